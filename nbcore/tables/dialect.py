@@ -1,0 +1,126 @@
+"""Find a text file's separator, and make its quoting regular."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbcore.errors import InputError
+
+SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+_STILL_JOINED = re.compile(r"[\t;|]|,(?![0-9 ])|(?<![0-9]),(?! )")
+
+
+def first_rows(data: bytes, separator: str) -> list[list[str]]:
+    """Split the first lines one by one, so that a stray quote spoils only its own."""
+    lines = data[:120_000].decode(errors="ignore").split("\n", 60)
+    lines = [line.strip(" ") for line in lines[: max(len(lines) - 1, 2)] if line.strip()]
+    return [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
+
+
+def first_records(data: bytes, separator: str) -> list[list[str]]:
+    """Split the start of a file whose quoted cells may hold line breaks."""
+    text = io.StringIO(data[:120_000].decode(errors="ignore"))
+    rows = list(islice(csv.reader(text, delimiter=separator, skipinitialspace=True), 60))
+    return [row for row in rows[: -1 if len(data) > 120_000 and rows[1:] else None] if row]
+
+
+def usual_width(rows: list[list[str]]) -> int:
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(widths, key=lambda width: widths[width], default=1)
+
+
+def guess_separator(data: bytes) -> str | None:
+    """Return the separator that gives the most even rows, or None for a single column."""
+    if declared := re.match(rb'"?sep=([ -~\t])"?[,;\t]*\n', data):
+        return declared[1].decode()
+    head = data[:120_000]
+    splits = (first_rows, first_records) if b'"' in head else (first_rows,)
+    scores = {
+        separator: max(_evenness(split(head, separator), separator) for split in splits)
+        for separator in SEPARATOR_NAMES
+        if separator.encode() in head
+    }
+    best = max(scores, key=lambda separator: scores[separator], default=None)
+    return best if best and scores[best][0] else None
+
+
+def _evenness(rows: list[list[str]], separator: str) -> tuple[float, float]:
+    """Return the share of rows of the usual width, then the share of cells split cleanly."""
+    width = usual_width(rows)
+    if width == 1:
+        return 0, 0
+    widths = [len(row) for row in rows]
+    even = widths.count(width)
+    even_below_titles = even / (len(rows) - widths.index(width))
+    cells = [cell for row in rows[-5:] for cell in row[:50]]
+    clean = sum(not _STILL_JOINED.search(cell) for cell in cells) / len(cells)
+    if separator == " ":
+        fits = even_below_titles >= 0.9 and clean == 1 and 2 * even > len(rows)
+    elif widths[0] > 1:
+        fits = 2 * widths.count(1) <= len(rows) or even_below_titles >= 0.7
+    else:
+        fits = even_below_titles >= 0.7 and even > 1
+    return (even / len(rows), clean) if fits else (0, 0)
+
+
+def single_spaced(data: bytes) -> bytes:
+    """Turn columns that are lined up with spaces into columns with one space between them."""
+    data = re.sub(rb'("[^"\n]*")|[ \t]{2,}|\t', lambda match: match[1] or b" ", data)
+    return data.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
+
+
+def has_plain_quotes(data: bytes, separator: str) -> bool:
+    """Whether every quote that opens a cell also closes it, on the same line."""
+    if b'"' not in data:
+        return True
+    mark = f"\\x{ord(separator):02x}"
+    cell = rf'(?:"(?:[^"\n]|"")*"| *(?:[^" \n{mark}][^\n{mark}]*)?)'
+    if separator == " ":
+        cell = r'(?:"(?:[^"\n]|"")*"|[^" \n][^ \n]*|)'
+    whole = pa.array([data], pa.large_binary())
+    return bool(pc.match_substring_regex(whole, rf"\A{cell}(?:[\n{mark}]{cell})*\z")[0].as_py())
+
+
+def with_regular_quotes(data: bytes, separator: str, width: int) -> bytes:
+    """Rewrite stray quotes as ordinary characters, so that they cannot swallow other rows."""
+    mark = re.escape(separator).encode()
+    pad = b"" if separator == " " else b" *"
+    start, end = rb"(?<![^\n%b])" % mark, rb"%b(?=[\n%b]|\Z)" % (pad, mark)
+    opening = re.compile(start + pad + b'"')
+    regular = re.compile(rb'((?:[^"]++|"")*+)"' + end)
+    loose = re.compile(rb'([^\n]*?)(?<!\\)"' + end)
+    bare = re.compile(rb"[^\n%b]*" % mark)
+    between_cells = re.compile(mark + (b"" if separator == "\t" else b"(?! )"))
+
+    def lines_around(first: int, last: int) -> list[bytes]:
+        stop = data.find(b"\n", last)
+        return data[data.rfind(b"\n", 0, first) + 1 : stop if stop >= 0 else None].split(b"\n")
+
+    def joins_whole_rows(cell: re.Match[bytes]) -> bool:
+        if b"\n" not in cell[1] or width == 1 or not between_cells.search(cell[1]):
+            return False
+        lines = filter(None, lines_around(*cell.span()))
+        return all(len(between_cells.findall(line)) >= width - 1 for line in lines)
+
+    pieces, done = [], 0
+    while quote := opening.search(data, done):
+        inside = quote.end()
+        if (cell := regular.match(data, inside)) and not joins_whole_rows(cell):
+            text, stop = cell[1], cell.end()
+        elif (cell := loose.match(data, inside)) and (
+            b'\\"' in cell[1] or lines_around(inside, inside)[0].count(separator.encode()) >= width
+        ):
+            text, stop = cell[1].replace(b'\\"', b'"').replace(b'"', b'""'), cell.end()
+        else:
+            if separator != "\t" and data.find(b"\n", inside) < 0 and data.find(b'"', inside) < 0:
+                raise InputError("The file is cut off inside a quoted cell. Export it again.")
+            stop = next(bare.finditer(data, inside)).end()
+            text = data[inside - 1 : stop].replace(b'"', b'""')
+        pieces += [data[done : quote.start()], b'"', text, b'"']
+        done = stop
+    return b"".join([*pieces, data[done:]])

@@ -1,0 +1,252 @@
+"""Find the row that names the columns, among titles, export details, group names and units."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from nbcore.tables.kinds import Kind, kind_of
+from nbcore.tables.labels import label_key, label_text, name_words, vocabulary
+from nbcore.tables.missing import MARKERS
+from nbcore.tables.numbers import UNIT
+
+Row = Sequence[str]
+
+HEAD_ROWS = 120
+_JUDGED_COLUMNS = 40
+_USUAL_NAMES = vocabulary(
+    "id name label class target text message category type date sentiment review outcome"
+)
+_UNIT = re.compile(rf"[(\[].*[)\]]|{UNIT}|:?-+:?|=+|\w{{1,4}}/\w{{1,3}}")
+_PLACEHOLDER = re.compile(r"(?i)(?:x|v|var|col|column|field|f)[ _]?\d+")
+_GENERATED = re.compile(r"Column \d+")
+
+
+@dataclass(frozen=True)
+class _Profile:
+    """What a column's cells are like."""
+
+    kind: Kind
+    counts: Counter[str]
+    repeats: bool
+    words: float
+    shape: str | None  # such as A000, where all cells share it
+
+    @classmethod
+    def of(cls, cells: Row) -> "_Profile":
+        filled = [cell for cell in cells if cell not in MARKERS]
+        lower = filled[len(filled) // 3 :][-12:] or [""]  # clear of titles and the header
+        kind, count = Counter(map(kind_of, lower)).most_common(1)[0]
+        counts = Counter(cell.casefold() for cell in filled)
+        shapes = set(map(_shape, lower)) if kind is Kind.WORD and len(lower) > 1 else set()
+        return cls(
+            kind if count > len(lower) / 2 else Kind.WORD,
+            counts,
+            repeats=2 * sum(n for n in counts.values() if n > 1) >= len(filled),
+            words=sum(len(cell.split()) for cell in lower) / len(lower),
+            shape=shapes.pop() if len(shapes) == 1 else None,
+        )
+
+    @property
+    def holds_values(self) -> bool:
+        return self.kind in (Kind.NUMBER, Kind.DATE)
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "A", cell[:40]))
+
+
+class Head:
+    """The first rows of a grid, and what they say about the table's layout."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.rows = rows
+        self.filled = [len(row) - row.count("") for row in rows]
+        self.used = [place for place, count in enumerate(self.filled) if count]
+        counts = sorted(filter(None, self.filled))
+        self.width = counts[len(counts) * 3 // 4]
+        # A header that is printed again on each page must not pass for labels that repeat.
+        seen = Counter(tuple(row) for row in rows)
+        self._copies = [seen[tuple(row)] for row in rows]
+        body = [
+            row for row, count in zip(rows, self.filled, strict=True) if count > (self.width > 2)
+        ]
+        columns = [
+            (place, cells) for place, cells in enumerate(zip(*body, strict=True)) if any(cells)
+        ]
+        half = _JUDGED_COLUMNS // 2
+        self.profiles = {
+            place: _Profile.of(cells) for place, cells in columns[:half] + columns[half:][-half:]
+        }
+
+    def find(self, known_names: Collection[str]) -> tuple[int, bool]:
+        """Return the table's first row, and whether it is a header."""
+        top = next((place for place in self.used if self._is_full(place)), self.used[0])
+        if known_names and all(map(_GENERATED.fullmatch, known_names)) and len(self.used) < 5:
+            return top, False
+        if keys := {label_key(name) for name in known_names}:
+            matches = [len(keys.intersection(map(label_key, row))) for row in self.rows[:30]]
+            best = matches.index(max(matches))
+            if 2 * matches[best] > self.filled[best] and self._is_full(best):
+                return best, True
+
+        for place in self.used[: len(self.used) * 2 // 3 + 1]:
+            if place > top and self._starts_anew(place, top):
+                top = place
+        if self._score(top) < 0:
+            return self._top_of_data(top)
+        if self.is_second_header(top + 1) and not self.is_units(top + 1):
+            upper = self.rows[top]
+            numbered = sum(bool(_PLACEHOLDER.fullmatch(name)) for name in upper)
+            if self._has_gaps(upper) or 2 * numbered > len(upper):
+                return top + 1, True
+        return top, True
+
+    def names(self, place: int) -> list[str]:
+        """Return a header's names, completed from the row above where they are blank or repeat."""
+        names = [label_text(cell) for cell in self.rows[place]]
+        if not place or not self._has_gaps(names):
+            return names
+        upper = [label_text(cell) for cell in self.rows[place - 1]]
+        is_title = not any(upper[1:])
+        if is_title or upper[0].endswith(":"):
+            return names
+        counts, group, joined = Counter(names), "", []
+        for above, name in zip(upper, names, strict=True):
+            group = above or group
+            joined.append(f"{group} {name}".strip() if name and counts[name] > 1 else name or above)
+        return joined
+
+    def is_units(self, place: int) -> bool:
+        if place >= len(self.rows) - 1 or not self.filled[place]:
+            return False
+        row = self.rows[place]
+        cells = [cell for cell in row if cell]
+        if all(_UNIT.fullmatch(cell) for cell in cells) and not {"n/a", "N/A"} & {*cells}:
+            return any(p.holds_values for p in self.profiles.values()) or "---" in cells[0]
+        over_words = [row[column] for column, p in self.profiles.items() if not p.holds_values]
+        return (
+            self._names_over_values(place) > 0
+            and {*over_words} <= {"", "-"}
+            and (bool(over_words) or any(_UNIT.fullmatch(cell) for cell in cells))
+            and (len(cells) > 1 or not any(map(str.isdigit, cells[0])))
+        )
+
+    def is_second_header(self, place: int) -> bool:
+        """Whether a row right under a header is more names, rather than data with dirty cells."""
+        if place >= len(self.rows) - 1:
+            return False
+        names = self._names_over_values(place)
+        enough = 1 if self._has_gaps(self.rows[place - 1]) and "" in self.rows[place] else 2
+        row = self.rows[place]
+        return names >= enough and not any(
+            row[column] != self.rows[place - 1][column] and self._recurs(place, column)
+            for column in self.profiles
+        )
+
+    def _names_over_values(self, place: int) -> int:
+        """Count a row's words in columns of numbers or dates; 0 if it has any such value."""
+        row = self.rows[place]
+        kinds = [kind_of(row[column]) for column, p in self.profiles.items() if p.holds_values]
+        return 0 if Kind.NUMBER in kinds or Kind.DATE in kinds else kinds.count(Kind.WORD)
+
+    def _has_gaps(self, names: Row) -> bool:
+        judged = [names[column] for column in self.profiles]
+        return "" in judged or len(set(judged)) < len(judged)
+
+    def _is_full(self, place: int) -> bool:
+        row, filled = self.rows[place], self.filled[place]
+        first = next(cell for cell in row if cell) if filled else ""
+        if filled < self.width and (first.startswith("#") or first.endswith(":")):
+            return False
+        return filled >= max(self.width / 2, min(self.width, 2))
+
+    def _starts_anew(self, place: int, top: int) -> bool:
+        """Whether a row is a better header than `top`, so that all above it is a preamble."""
+        is_wider = self.filled[place] > max(self.filled[top:place])
+        is_set_off = not self.filled[place - 1] and len(self.used) > 2 * self.used.index(place)
+        follows_details = all(
+            row[0].endswith(":") or row[0].startswith("# ")
+            for row in self.rows[top:place]
+            if any(row)
+        )
+        if not (is_wider or is_set_off or follows_details) or not self._is_full(place):
+            return False
+        if self.rows[place] == self.rows[top] or self.is_units(place):
+            return False
+        score = self._score(place)
+        return score > 0 and (
+            follows_details
+            or score >= self._score(top) + (not is_wider and self.filled[place] < self.filled[top])
+        )
+
+    def _top_of_data(self, top: int) -> tuple[int, bool]:
+        """Climb over sparse rows of data, to a header with few names if there is one."""
+        while top and self.filled[top - 1]:
+            is_title = self.filled[top - 1] == 1 and bool(self.rows[top - 1][0])
+            if self._score(top - 1) >= 0:
+                return (top, False) if is_title else (top - 1, True)
+            top -= 1
+        return top, False
+
+    def _recurs(self, place: int, column: int) -> bool:
+        copies = self._copies[place] if self._names_over_values(place) else 1
+        return self.profiles[column].counts[self.rows[place][column].casefold()] > copies
+
+    def _score(self, place: int) -> int:
+        """Add up each cell's signs of being a name (above 0) or a value (below 0)."""
+        row, score = self.rows[place], 0
+        is_numbered = self._is_numbered(row)
+        for column, profile in self.profiles.items():
+            cell = row[column]
+            kind = kind_of(cell)
+            if kind is Kind.BLANK:
+                continue
+            if profile.holds_values:
+                score += -2 if kind is profile.kind and not is_numbered else 2
+            elif cell.casefold() in _USUAL_NAMES or name_words(cell)[-1:] == ["id"]:
+                score += 2 if profile.counts[cell.casefold()] <= self._copies[place] else -1
+            elif profile.words >= 3 and not profile.repeats:
+                score += 1 if len(cell.split()) == 1 and cell.isidentifier() else -1
+            elif profile.counts[cell.casefold()] > 1 and self._recurs(place, column):
+                score -= 2
+            elif profile.repeats:
+                score += 1
+            elif profile.shape and "0" in profile.shape:
+                score += -1 if _shape(cell) == profile.shape else 1
+        return score
+
+    def _is_numbered(self, row: Row) -> bool:
+        """Whether the numbers in a row are names: 2022, 2023, 2024 or 0, 1, 2."""
+        columns = [c for c in self.profiles if kind_of(row[c]) is Kind.NUMBER][
+            : _JUDGED_COLUMNS // 2
+        ]
+        if len(columns) < 2 or not all(row[column].isdecimal() for column in columns):
+            return False
+        numbers = [int(row[column][:18]) for column in columns]
+        if any(after != before + 1 for before, after in pairwise(numbers)):
+            return False
+        below = [
+            other[column] for other in self.rows[-5:] if other is not row for column in columns
+        ]
+        if 1900 < numbers[0] < 2100:
+            return not all(re.fullmatch(r"(19|20)\d\d|", cell) for cell in below)
+        return numbers[0] <= 1 and (
+            len(numbers) > 5 or (len(numbers) > 2 and not "".join(below).isdecimal())
+        )
+
+
+def unique_names(names: Sequence[str]) -> list[str]:
+    """Name blank columns by their place, and number the later ones of a repeated name."""
+    taken, result = set(names), []
+    seen: set[str] = set()
+    for place, written in enumerate(names, start=1):
+        name, copy = written or f"Column {place}", 1
+        base = name
+        while name in seen or (name != written and name in taken):
+            copy += 1
+            name = f"{base} ({copy})"
+        seen.add(name)
+        result.append(name)
+    return result

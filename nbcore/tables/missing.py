@@ -1,0 +1,46 @@
+"""The ways in which people write "no value", and when such a word is a label after all."""
+
+from collections.abc import Collection
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbcore.tables.labels import name_words, vocabulary
+
+ALWAYS_MISSING = vocabulary(
+    "? n/a N/A N/a n.a. N.A. nan NaN NAN NaT null NULL Null (null) (blank) <NA> \\N #N/A #NA "
+    "#DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! #ERROR! #NV #WERT! #BEZUG! #N/D "
+    "#¡DIV/0! #¡VALOR! #¡REF! #VALEUR! #Н/Д #ДЕЛ/0! #ЗНАЧ!"
+) | {""}
+_NA = vocabulary("NA na")
+_NONE = vocabulary("None none NONE")
+_DASHES = vocabulary("- -- --- \u2013 \u2014 . ..")
+MAYBE_MISSING = _NA | _NONE | _DASHES
+MARKERS = ALWAYS_MISSING | MAYBE_MISSING
+
+_ANSWERS = vocabulary("yes no y n true false male female")
+_PLACE_WORDS = vocabulary("region country continent market territory iso")
+
+
+def without_markers(text: pa.ChunkedArray, kept: Collection[str] = ()) -> pa.ChunkedArray:
+    """Trim each cell, and make null those that say "no value"."""
+    trimmed = pc.utf8_trim(text, " \t\r\n\0\u00a0\u200b\u202f\u3000\ufeff")
+    is_marker = pc.is_in(trimmed, pa.array(MARKERS.difference(kept), pa.string()))
+    return pc.if_else(is_marker, None, trimmed) if pc.any(is_marker).as_py() else trimmed
+
+
+def markers_that_are_labels(labels: Collection[str], name: str) -> tuple[str, ...]:
+    """Return the markers that belong among these labels, like NA beside EU or None beside Mild."""
+    others = [label for label in labels if label not in MARKERS]
+    answers = {label.casefold() for label in others}
+    if answers <= _ANSWERS:
+        return tuple(sorted(_NONE.intersection(labels))) if answers == {"yes"} else ()
+    kept = set(_NONE)
+    codes = sum(2 <= len(label) <= 5 and label.isalpha() and label.isupper() for label in others)
+    if 2 * codes >= len(others) or not _PLACE_WORDS.isdisjoint(name_words(name)):
+        kept.add("NA")
+    if all(len(label) == 2 and label.isalpha() and label.islower() for label in others):
+        kept.add("na")
+    if "+" in others:
+        kept |= _DASHES
+    return tuple(sorted(kept.intersection(labels)))

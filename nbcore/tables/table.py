@@ -1,0 +1,31 @@
+"""A table that has been read, with the account of how."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import pandas as pd
+
+from nbcore.tables.options import ReadOptions
+from nbcore.tables.schema import Schema
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    frame: pd.DataFrame
+    schema: Schema
+    options: ReadOptions  # with every guess filled in
+    sheets: tuple[str, ...]
+    notes: tuple[str, ...]
+    changes: pd.DataFrame  # row, column, was, now, why
+    ambiguous_dates: tuple[str, ...]  # out of the model until `day_first` is chosen
+    ambiguous_numbers: tuple[str, ...]  # read with a decimal point until `decimal` is chosen
+    questions: tuple[str, ...]  # one for each ambiguous column
+    declared_target: str | None
+    load_original: Callable[[], pd.DataFrame] = field(repr=False)
+
+    @cached_property
+    def original(self) -> pd.DataFrame:
+        """The same rows and columns as `frame`, with the file's own names and cells."""
+        return self.load_original()

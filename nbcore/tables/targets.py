@@ -1,0 +1,157 @@
+"""Suggest what to predict, and turn a column into classes."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from nbcore.errors import InputError
+from nbcore.tables.labels import (
+    commonest_spellings,
+    label_key,
+    label_text,
+    name_words,
+    natural_order,
+    vocabulary,
+)
+from nbcore.tables.limits import MAX_CLASSES
+from nbcore.tables.schema import Role
+from nbcore.tables.table import Table
+
+_TARGET_NAMES = vocabulary("target class label y outcome clase objetivo klasse класс")
+_OUTCOME_WORDS = _TARGET_NAMES - {"y"} | vocabulary(
+    "approved attrition cancelled canceled churn churned converted default defaulted diagnosis "
+    "exited fraud fraudulent intent response result sentiment spam species survived"
+)
+_WEAK_WORDS = vocabulary("bought category left loan purchased quality segment status subscribed")
+_OF_INTEREST = vocabulary(
+    "yes y true 1 si sí ja oui да positive pos fraud fraudulent spam churn churned default bad "
+    "malignant left"
+)
+_MOST_FRACTIONAL_CLASSES = 12
+
+
+def suggest_target(table: Table) -> str:
+    """Return the column that most looks like an outcome, by its name, values and place."""
+    if table.declared_target in table.frame.columns:
+        return str(table.declared_target)
+    columns = [column for column in table.schema.columns if column.role.is_evidence]
+    columns = columns or list(table.schema.columns)
+
+    def promise(place: int) -> tuple[float, int]:
+        column = columns[place]
+        values = table.frame[column.name].head(5_000)
+        levels, words = values.nunique(), name_words(column.name)
+        is_label = column.role in (Role.FLAG, Role.CATEGORY)
+        is_usable = 2 <= levels <= min(MAX_CLASSES if is_label else 20, len(values) - 1)
+        if column.role in (Role.FLAG, Role.CATEGORY, Role.COUNT):
+            is_usable = is_usable or (levels == 1 and len(table.frame) > len(values))
+        score = 20.0 * (is_usable and column.role not in (Role.TEXT, Role.DATE))
+        score += 4 * (" ".join(words) in _TARGET_NAMES)
+        score += 4 * (not _OUTCOME_WORDS.isdisjoint(words)) + 3.5 * (
+            not _WEAK_WORDS.isdisjoint(words[-1:])
+        )
+        score += 3 * (place == len(columns) - 1) + (place == 0) + 0.5 * is_label
+        score += 0.25 * (column.role is Role.FLAG)
+        return score - 3 * values.hasnans, place  # answers have blanks more often than outcomes
+
+    return columns[max(range(len(columns)), key=promise)].name
+
+
+def suggest_class(labels: pd.Series) -> str:
+    """Return the class of interest: the one that reads like yes or fraud, or else the rarest."""
+    counts = as_classes(labels).value_counts(sort=False)
+    marked = [label for label in counts.index if label_key(label) in _OF_INTEREST]
+    if len(counts) > 2:
+        marked = [label for label in marked if label not in ("1", "y", "Y")]
+    return str(counts[marked].idxmin() if marked else counts.idxmin())
+
+
+def as_classes(column: pd.Series) -> pd.Series:
+    """Return a column as classes: text labels in natural order, with blanks left missing."""
+    title = "The target" if column.name is None else f'The target "{column.name}"'
+    is_ordered = isinstance(column.dtype, pd.CategoricalDtype) and bool(column.dtype.ordered)
+    codes, values = pd.factorize(column, sort=is_ordered)
+    if types.is_numeric_dtype(column.dtype) and _is_continuous(
+        np.asarray(values, float), len(column)
+    ):
+        raise InputError(
+            f"{title} is a continuous number with {len(values):,} different values. "
+            "Cut it into classes, such as low and high, or choose another column."
+        )
+    labels = [label_text(value) for value in values[: 10 * MAX_CLASSES]]
+    counts = np.bincount(codes + 1, minlength=len(values) + 1)[1 : len(labels) + 1]
+    labels = commonest_spellings(labels, counts.tolist())
+    classes = [label for label in dict.fromkeys(labels) if label]
+    if len(classes) > MAX_CLASSES or len(values) > len(labels):
+        raise InputError(
+            f"{title} has {len(values):,} different values, over the limit of {MAX_CLASSES} "
+            "classes. Group them into fewer, or choose another column."
+        )
+    if len(classes) < 2:
+        found = f'only one class, "{classes[0]}"' if classes else "no values"
+        raise InputError(f"{title} has {found}. Choose a column with at least two classes.")
+    if not is_ordered:
+        classes.sort(key=natural_order)
+    places = np.append(pd.Index(classes).get_indexer(pd.Index(labels)), -1)
+    result = pd.Categorical.from_codes(places[codes], pd.Index(classes), ordered=is_ordered)
+    return pd.Series(result, index=column.index, name=column.name)
+
+
+def _is_continuous(distinct: np.ndarray, rows: int) -> bool:
+    if (distinct != np.floor(distinct)).any():
+        return len(distinct) > min(_MOST_FRACTIONAL_CLASSES, max(rows / 2, 2))
+    is_numbering = len(distinct) > 0 and np.ptp(distinct) < 1.5 * len(distinct)
+    return len(distinct) > MAX_CLASSES or (
+        len(distinct) > 20 and (not is_numbering or len(distinct) > rows / 2)
+    )
+
+
+def suggest_cuts(numbers: pd.Series, n_classes: int = 2) -> tuple[float, ...]:
+    """Return round cuts that give classes of about equal size; fewer where values repeat."""
+    values = _as_floats(numbers)
+    values = np.sort(values[np.isfinite(values)])
+    if not 2 <= n_classes <= MAX_CLASSES:
+        raise InputError(f"Choose between 2 and {MAX_CLASSES} classes.")
+    if not len(values) or values[0] == values[-1]:
+        raise InputError(f'"{numbers.name}" has fewer than two different values to cut between.')
+    above_lowest = values[np.searchsorted(values, values[0], side="right")]
+    cuts = np.maximum(values[np.arange(1, n_classes) * len(values) // n_classes], above_lowest)
+    slack = len(values) // (20 * n_classes)
+    by_place = {
+        int(np.searchsorted(values, c)): c for c in (_rounded(cut, values, slack) for cut in cuts)
+    }
+    return tuple(sorted(by_place.values()))
+
+
+def _rounded(cut: float, ordered: np.ndarray, slack: int) -> float:
+    """Return the cut with as few digits as moves no more than `slack` rows across it."""
+    place = np.searchsorted(ordered, cut)
+    for digits in range(1, 16):
+        rounded = float(f"{cut:.{digits}g}")
+        moved_to = np.searchsorted(ordered, rounded)
+        if abs(moved_to - place) <= slack and 0 < moved_to < len(ordered):
+            return rounded
+    return float(cut)
+
+
+def cut_into_classes(numbers: pd.Series, cuts: Sequence[float]) -> pd.Series:
+    """Return ordered classes such as "under 10", "10 to under 20" and "20 or more"."""
+    edges = np.unique(np.asarray(cuts, dtype=float))
+    if not 0 < len(edges) < MAX_CLASSES or not np.isfinite(edges).all():
+        raise InputError(f"Give between 1 and {MAX_CLASSES - 1} numbers to cut at.")
+    shown = [f"{edge:,}".removesuffix(".0") for edge in edges.tolist()]
+    between = [f"{low} to under {high}" for low, high in pairwise(shown)]
+    labels = pd.Index([f"under {shown[0]}", *between, f"{shown[-1]} or more"])
+    values = _as_floats(numbers)
+    codes = np.where(np.isnan(values), -1, np.searchsorted(edges, values, side="right"))
+    classes = pd.Categorical.from_codes(codes, labels, ordered=True)
+    return pd.Series(classes, index=numbers.index, name=numbers.name)
+
+
+def _as_floats(numbers: pd.Series) -> np.ndarray:
+    if not types.is_numeric_dtype(numbers.dtype):
+        raise InputError(f'"{numbers.name}" does not hold numbers, so it cannot be cut.')
+    return numbers.to_numpy(dtype=float, na_value=np.nan)
