@@ -1,0 +1,1 @@
+"""P(value | class), one file per family. Each counts first and smooths later."""

@@ -1,0 +1,91 @@
+"""Array types, and the blocked loop that keeps large inputs in the processor's cache."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from threadpoolctl import ThreadpoolController
+
+Floats: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.integer[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+Matrix: TypeAlias = Any  # rows by columns: a NumPy array or a SciPy CSR array
+Rows: TypeAlias = slice | Integers
+Result = TypeVar("Result")
+
+BLOCK_CELLS = 2**17
+_FEWEST_BLOCK_ROWS = 512
+_FEWEST_BLOCKS_TO_SHARE = 4
+_WORKERS = min(4, os.cpu_count() or 1)
+_sharing = threading.Lock()
+_libraries = cache(ThreadpoolController)
+
+
+def width(values: Matrix) -> int:
+    """Return how many cells a row costs. Sparse blocks are larger, as each has a set-up cost."""
+    if sparse.issparse(values):
+        return int(values.nnz // (8 * max(1, values.shape[0])))
+    return int(values.shape[1])
+
+
+def over_blocks(
+    work: Callable[[slice], Result], n_rows: int, row_width: int, fewest_rows: int = 0
+) -> Iterator[Result]:
+    """Yield the work's result for each block of rows, in order, using spare cores if it pays."""
+    step = max(_FEWEST_BLOCK_ROWS, fewest_rows, BLOCK_CELLS // max(1, row_width))
+    blocks = [slice(start, min(start + step, n_rows)) for start in range(0, n_rows or 1, step)]
+    if len(blocks) < _FEWEST_BLOCKS_TO_SHARE or not _sharing.acquire(blocking=False):
+        yield from map(work, blocks)
+        return
+    try:
+        # BLAS would start threads of its own inside each of ours.
+        with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(_WORKERS) as pool:
+            yield from pool.map(work, blocks)
+    finally:
+        _sharing.release()
+
+
+def take_rows(values: Matrix, rows: Rows) -> Matrix:
+    """Return some rows; a slice of them shares its memory, sparse or not."""
+    if not isinstance(rows, slice):
+        by_column = isinstance(values, np.ndarray) and values.flags.f_contiguous
+        return values.T.take(rows, axis=1).T if by_column else values[rows]
+    if not sparse.issparse(values):
+        return values[rows]
+    start, stop, _ = rows.indices(values.shape[0])
+    if stop - start == values.shape[0]:
+        return values
+    pointers = values.indptr[start : stop + 1]
+    cells = slice(pointers[0], pointers[-1])
+    block = sparse.csr_array((stop - start, values.shape[1]))
+    block.data, block.indices = values.data[cells], values.indices[cells]
+    block.indptr = pointers - pointers[0]
+    return block
+
+
+def with_cells(values: Matrix, cells: NDArray[Any]) -> Matrix:
+    """Return a sparse matrix of the same pattern that holds other cells."""
+    return sparse.csr_array((cells, values.indices, values.indptr), shape=values.shape)
+
+
+def row_of_cells(values: Matrix) -> Integers:
+    """Return the row of each stored cell of a sparse matrix."""
+    return np.repeat(np.arange(values.shape[0]), np.diff(values.indptr))
+
+
+def sample_rows(n_rows: int, most: int) -> Rows:
+    """Return every row, or a repeatable random sample of them in order."""
+    if n_rows <= most:
+        return slice(None)
+    return np.sort(np.random.default_rng(0).choice(n_rows, most, replace=False, shuffle=False))
+
+
+def smallest_integers(largest: int) -> np.dtype[Any]:
+    """Return the smallest signed type that holds -1 and a little more than this number."""
+    return np.min_scalar_type(-largest - 2)

@@ -1,0 +1,283 @@
+"""NaiveBayes: a scikit-learn face on the model core."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags
+
+from nbcore.arrays import Flags, Floats, Integers
+from nbcore.errors import InputError
+from nbcore.inputs import as_columns, as_labels
+from nbcore.likelihoods.base import Smoothing
+from nbcore.model import labelled, parts, variants
+from nbcore.model.columns import keeps_sparse, lay_out
+from nbcore.model.model import Model
+from nbcore.model.recipe import Recipe
+from nbcore.model.saved import Saved
+from nbcore.tables.encoder import Encoded
+from nbcore.tables.features import Columns
+from nbcore.tables.schema import Role
+
+_ROWS_TO_SETTLE = 2_000  # until then, a new batch may change what a column seems to be
+
+
+class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Naive Bayes on DataFrames, arrays and sparse counts. docs/python.md lists the settings.
+
+    >>> reviews = pd.DataFrame({"review": ["This is a good movie", "I love this film",
+    ...                                    "This movie is terrible", "Worst movie ever"]})
+    >>> model = NaiveBayes("multinomial").fit(reviews, ["good", "good", "bad", "bad"])
+    >>> model.predict_proba(pd.DataFrame({"review": ["This is a good film"]})).round(3)
+    array([[0.143, 0.857]])
+    """
+
+    def __init__(
+        self,
+        variant: str = "auto",
+        alpha: float = 1.0,
+        priors: Sequence[float] | Mapping[Any, float] | None = None,
+        var_smoothing: float = 1e-9,
+        binarize: float | Literal["auto"] | None = 0.0,
+        *,
+        cuts: Mapping[str, float] | None = None,
+        likelihoods: Mapping[str, str] | None = None,
+        bins: int = 10,
+        roles: Mapping[str, str] | None = None,
+        weighting: str | None = None,
+        stop_words: bool = False,
+        word_pairs: bool = False,
+    ) -> None:
+        self.variant = variant
+        self.alpha = alpha
+        self.priors = priors
+        self.var_smoothing = var_smoothing
+        self.binarize = binarize
+        self.cuts = cuts
+        self.likelihoods = likelihoods
+        self.bins = bins
+        self.roles = roles
+        self.weighting = weighting
+        self.stop_words = stop_words
+        self.word_pairs = word_pairs
+
+    def fit(self, X: Any, y: Any) -> Self:
+        table, named = as_columns(X)
+        classes, labels = as_labels(y, len(table))
+        self._held: tuple[Columns, Integers] | None = None
+        return self._learn(table, named, classes, labels, getattr(y, "name", None))
+
+    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+        """Learn from one more batch. A series of batches gives the same model as one `fit`."""
+        if not hasattr(self, "saved_"):
+            table, named = as_columns(X)
+            classes, labels = as_labels(y, len(table), classes)
+            held = _stacked([table]), labels
+            self._learn(held[0], named, classes, labels, getattr(y, "name", None))
+        else:
+            table, saved = self._matched(X), self.saved_
+            labels = as_labels(y, len(table), self.classes_)[1]
+            if self._held is None:
+                return self._add(table, labels)
+            held = _stacked([self._held[0], table]), np.concatenate([self._held[1], labels])
+            self._learn(held[0], saved.named, self.classes_, held[1], saved.target)
+        exact = variants.merges_exactly(self._model.counted, self.saved_.recipe)
+        self._held = None if exact and len(held[1]) >= _ROWS_TO_SETTLE else held
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]  # type: ignore[no-any-return]
+
+    def predict_proba(self, X: Any) -> Floats:
+        return self._model.proba(self._encode(X))
+
+    def predict_log_proba(self, X: Any) -> Floats:
+        return self._model.log_proba(self._encode(X))
+
+    def explain(self, X: Any, for_class: Any = None, against: Any = None) -> pd.DataFrame:
+        """Split log P(for_class) - log P(against) into the prior and a push per term."""
+        rows, classes = self._encode(X), self.classes_.tolist()
+        if len(classes) == 2:
+            for_class = classes[classes[1] != against] if for_class is None else for_class
+            against = classes[classes[0] == for_class] if against is None else against
+        if for_class not in classes or against not in classes:
+            raise InputError(f"for_class and against must be among the classes: {classes}.")
+        pushes = parts.pushes(self._model, rows, classes.index(for_class), classes.index(against))
+        return _indexed_like(X, pushes)
+
+    def cell_notes(self, X: Any) -> pd.DataFrame:
+        """Mark each cell that is "blank", "unseen" or "out of range"; the rest are empty."""
+        table = self._matched(X).dense()
+        rows = self._model.counted.encoder.encode(table)
+        return _indexed_like(X, parts.cell_notes(self._model, table, rows))
+
+    def vetoed(self, X: Any) -> Flags:
+        """Return the rows that every class rules out, at alpha 0. They are given the prior."""
+        return self._model.vetoed(self._encode(X))
+
+    @property
+    def priors_(self) -> pd.Series:
+        return pd.Series(self._model.prior, self.classes_, name="prior")
+
+    @property
+    def means_(self) -> pd.DataFrame:
+        return labelled.bells(self._model, self.classes_.tolist())[0]
+
+    @property
+    def variances_(self) -> pd.DataFrame:
+        return labelled.bells(self._model, self.classes_.tolist())[1]
+
+    @property
+    def tables_(self) -> dict[str, pd.DataFrame]:
+        found = {
+            name: labelled.probability_table(self._model, part, self.classes_.tolist())
+            for name, part in parts.parts(self._model).items()
+        }
+        return {name: table for name, table in found.items() if table is not None}
+
+    @property
+    def terms_(self) -> pd.DataFrame:
+        return labelled.choices(self._model)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        Path(path).write_text(self._saved.to_json(), encoding="utf-8")
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        saved = Saved.from_json(Path(path).read_bytes())
+        settings = vars(saved.recipe) | vars(saved.model.smoothing)
+        for name in "cuts", "likelihoods":
+            settings[name] = dict(settings[name]) or None
+        estimator = cls(**settings)
+        estimator._held = None
+        return estimator._adopt(saved, np.array(saved.classes))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
+        tags.input_tags.positive_only = self.variant == "multinomial"
+        tags.input_tags.categorical = self.variant == "categorical"
+        tags.classifier_tags.poor_score = self.variant in ("multinomial", "bernoulli")
+        return tags
+
+    @property
+    def _saved(self) -> Saved:
+        if not hasattr(self, "saved_"):
+            raise NotFittedError("This NaiveBayes is not fitted yet. Call fit first.")
+        return self.saved_
+
+    @property
+    def _model(self) -> Model:
+        return self._saved.model
+
+    def _learn(
+        self, table: Columns, named: bool, classes: NDArray[Any], labels: Integers, target: object
+    ) -> Self:
+        recipe, smoothing = self._recipe(), self._smoothing(classes)
+        table, kept = _labelled_rows(table, labels)
+        if len(classes) < 2 or not len(kept):
+            raise InputError("The target has only one class, or none. At least two are needed.")
+        table = table if keeps_sparse(table, recipe) else table.dense()
+        layout = lay_out(table, recipe, self._roles(table))
+        if unusable := [name for name, why in layout.left_out.items() if "Auto" in why]:
+            warnings.warn(f"The {self.variant} variant leaves out {unusable}.", stacklevel=3)
+        encoder, rows = layout.encoder.learn(table)
+        model = Model(variants.count(encoder, rows, kept, len(classes), recipe), smoothing)
+        self.left_out_, self.n_unlabelled_ = layout.left_out, len(labels) - len(kept)
+        saved = Saved(model, recipe, tuple(classes.tolist()), table.names, named, str(target or ""))
+        return self._adopt(saved, classes)
+
+    def _add(self, table: Columns, labels: Integers) -> Self:
+        table, kept = _labelled_rows(table, labels)
+        self.n_unlabelled_ = getattr(self, "n_unlabelled_", 0) + len(labels) - len(kept)
+        encoder, rows = self._model.counted.encoder.learn(table)
+        model = Model(self._model.counted.plus(encoder, rows, kept), self._smoothing(self.classes_))
+        return self._adopt(replace(self.saved_, model=model), self.classes_)
+
+    def _adopt(self, saved: Saved, classes: NDArray[Any]) -> Self:
+        self.saved_, self.classes_, self.n_features_in_ = saved, classes, len(saved.columns)
+        vars(self).pop("feature_names_in_", None)
+        if saved.named:
+            self.feature_names_in_ = np.array(saved.columns, dtype=object)
+        return self
+
+    def _recipe(self) -> Recipe:
+        return Recipe(
+            self.variant,
+            likelihoods=tuple((self.likelihoods or {}).items()),
+            bins=self.bins,
+            binarize=0.0 if self.binarize is None else self.binarize,
+            cuts=tuple((self.cuts or {}).items()),
+            weighting=self.weighting,
+            stop_words=self.stop_words,
+            word_pairs=self.word_pairs,
+        )
+
+    def _smoothing(self, classes: NDArray[Any]) -> Smoothing:
+        priors: Any = self.priors
+        if isinstance(priors, Mapping | pd.Series):
+            priors = [priors[label] for label in classes.tolist() if label in priors]
+        if priors is not None and len(priors) != len(classes):
+            raise InputError(f"Give one prior for each of the classes {classes.tolist()}.")
+        shares = None if priors is None else tuple(map(float, priors))
+        return Smoothing(self.alpha, self.var_smoothing, shares)
+
+    def _roles(self, table: Columns) -> dict[str, Role]:
+        noted = table.data.attrs.get("roles", {}) if isinstance(table.data, pd.DataFrame) else {}
+        given = {name: noted[name] for name in table.names if name in noted} if noted else {}
+        try:
+            return {name: Role(role) for name, role in (given | dict(self.roles or {})).items()}
+        except ValueError as error:
+            raise InputError(f"{error}. The roles are {', '.join(Role)}.") from None
+
+    def _matched(self, X: Any) -> Columns:
+        """Return X under the training columns' names: matched by name, or else by position."""
+        saved, (table, named) = self._saved, as_columns(X)
+        if named and saved.named:
+            needed = () if table.names == saved.columns else saved.model.counted.encoder.columns
+            if missing := [name for name in needed if name not in table.position]:
+                raise InputError(f"X lacks {missing}. Add them, as blanks if they are not known.")
+            return table
+        if len(table.names) != len(saved.columns):
+            raise InputError(
+                f"X has {len(table.names)} features, but NaiveBayes is expecting "
+                f"{len(saved.columns)} features as input."
+            )
+        table = Columns(table.data, saved.columns)
+        return table if variants.reads_sparse(saved.model.counted) else table.dense()
+
+    def _encode(self, X: Any) -> Encoded:
+        return self._model.counted.encoder.encode(self._matched(X))
+
+
+def _labelled_rows(table: Columns, labels: Integers) -> tuple[Columns, Integers]:
+    if labels.min() >= 0:
+        return table, labels
+    return Columns(table.data[labels >= 0], table.names), labels[labels >= 0]
+
+
+def _stacked(tables: list[Columns]) -> Columns:
+    """Return a copy of the tables, one below the other, with the first one's columns."""
+    names, pieces = tables[0].names, [table.data for table in tables]
+    if any(map(sparse.issparse, pieces)):
+        return Columns(sparse.vstack([sparse.csr_array(piece) for piece in pieces], "csr"), names)
+    if not any(isinstance(piece, pd.DataFrame) for piece in pieces):
+        return Columns(np.concatenate(pieces), names)
+    frames = [pd.DataFrame(t.data).set_axis(t.names, axis=1).reindex(columns=names) for t in tables]
+    stacked = pd.concat(frames, ignore_index=True).infer_objects()
+    stacked.attrs = getattr(pieces[0], "attrs", {})
+    return Columns(stacked, names)
+
+
+def _indexed_like(X: Any, frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.set_axis(X.index) if isinstance(X, pd.DataFrame | pd.Series) else frame

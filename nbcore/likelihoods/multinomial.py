@@ -1,0 +1,100 @@
+"""Counts that share one die: each counted item is a draw from the class's own shares."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from nbcore.arrays import Flags, Floats, Integers, Matrix, row_of_cells, with_cells
+from nbcore.errors import InputError
+from nbcore.likelihoods.base import NOTHING, LogTable, Smoothing, blank_cells, class_sums, laplace
+
+
+class NegativeCount(InputError):  # noqa: N818
+    """Raised with the column's position, for the caller to put a name to."""
+
+    def __init__(self, position: int) -> None:
+        super().__init__(position)
+        self.position = position
+
+
+@dataclass(frozen=True, eq=False)
+class Multinomial:
+    alpha_scale: float = 1.0  # multiplies alpha, where Auto finds that another strength suits
+    counts: Floats = field(default_factory=NOTHING.copy)
+
+    @property
+    def kind(self) -> str:
+        return "counts"
+
+    def summarise(self, values: Matrix, labels: Integers, n_classes: int) -> Self:
+        return replace(self, counts=class_sums(_checked(values), labels, n_classes))
+
+    def merge(self, other: Self) -> Self:
+        return replace(self, counts=self.counts + other.counts)
+
+    def smooth(self, smoothing: Smoothing) -> "Shares":
+        totals = self.counts.sum(axis=1, keepdims=True)
+        alpha = smoothing.alpha * self.alpha_scale
+        log_p = laplace(self.counts, totals, alpha, k=self.counts.shape[1])
+        if alpha == 0:
+            log_p[:, ~self.counts.any(axis=0)] = 0  # an item never seen vetoes no class
+        return Shares(log_p)
+
+    def known(self, values: Matrix) -> Flags:
+        return np.asarray(_checked(values).sum(axis=1)) > 0
+
+    def held_out(
+        self, values: Matrix, labels: Integers, smoothing: Smoothing, forget: bool = False
+    ) -> Floats:
+        """Score training rows, each as if it had not been counted.
+
+        With `forget`, an item that only this row holds is skipped, as an unknown word would be.
+        """
+        values = sparse.csr_array(_checked(values), dtype=np.float64)
+        rows, items, own = row_of_cells(values), values.indices, values.data
+        classes, length = labels[rows], values.sum(axis=1)
+        kept = own * (self.counts.sum(axis=0)[items] > own + 1e-9) if forget else own
+        scores = self.smooth(smoothing).score(with_cells(values, kept))
+        log_p = laplace(
+            self.counts[classes, items] - own,
+            (self.counts.sum(axis=1)[labels] - length)[rows],
+            smoothing.alpha * self.alpha_scale,
+            k=self.counts.shape[1],
+        )
+        scores[labels, np.arange(len(labels))] = np.bincount(rows, kept * log_p, len(labels))
+        return scores
+
+
+@dataclass(frozen=True, eq=False)
+class Shares:
+    log_p: Floats
+
+    def score(self, values: Matrix) -> Floats:
+        return self._table.times(_checked(values))
+
+    @cached_property
+    def _table(self) -> LogTable:
+        return LogTable(self.log_p)
+
+
+def _checked(values: Matrix) -> Matrix:
+    """Return the counts with blanks as 0, refusing negative ones."""
+    is_sparse = sparse.issparse(values)
+    cells = values.data if is_sparse else values
+    if cells.dtype == np.float64:
+        # Read as whole numbers, negatives, blanks and infinity all come last: one pass finds them.
+        plain = cells.view(np.uint64).max(initial=0) < np.float64(np.inf).view(np.uint64)
+    else:
+        plain = cells.dtype.kind != "f" and cells.min(initial=0) >= 0
+    if plain:
+        return values
+    if (negative := cells < 0).any():
+        first = values.indices[negative].min() if is_sparse else negative.any(axis=0).argmax()
+        raise NegativeCount(int(first))
+    if (blank := blank_cells(cells)) is None:
+        return values
+    cells = np.where(blank, 0, cells)
+    return with_cells(values, cells) if is_sparse else cells

@@ -1,0 +1,98 @@
+"""The likelihoods that Auto tries on one column, judged on rows that they have not counted."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbcore.arrays import Floats, Integers, Matrix, Rows, take_rows
+from nbcore.likelihoods.base import Smoothing
+from nbcore.likelihoods.binned import Binned, quantile_edges
+from nbcore.likelihoods.gaussian import Gaussian
+from nbcore.likelihoods.kernel import FINE_BINS, Kernel
+from nbcore.likelihoods.multinomial import Multinomial
+from nbcore.likelihoods.power import Power
+from nbcore.likelihoods.words import WEIGHTINGS, Words
+from nbcore.model.weights import Judge
+
+# Choices and weights are learned at the default alpha, so moving alpha only smooths again.
+REFERENCE = Smoothing()
+_WIDTHS = (0.3, 0.15, 0.08, 0.04, 0.02, 0.008)
+_ALPHA_SCALES = (1, 0.3, 0.1, 0.03, 0.01)
+_POOLING = 2.0
+_CLEAR_GAIN = 1.0  # standard errors by which a curve must beat a simpler one
+
+
+def best_kernel(x: Floats, labels: Integers, n_classes: int) -> Binned:
+    """Return the counted kernel density whose width best predicts each row left out."""
+    return min(_histograms(x, labels, n_classes)[:-1], key=_table_loss)
+
+
+def best_curve(
+    x: Floats, labels: Integers, n_classes: int, rows: Rows, judge: Judge
+) -> tuple[Gaussian | Binned, str]:
+    """Return the counted curve that predicts the judge's rows best, and why it was chosen."""
+    values = x[:, None]
+    histogram = min(_histograms(x, labels, n_classes), key=_table_loss)
+    trial, trial_labels = values[rows], labels[rows]
+
+    def losses(candidate: Gaussian | Binned) -> Floats:
+        return judge.losses(candidate.held_out(trial, trial_labels, REFERENCE))
+
+    bell = plain_bell().summarise(values, labels, n_classes)
+    best: Gaussian | Binned = bell
+    least, reason = losses(bell), "No other curve predicts unseen rows clearly better."
+    if (power := Power.learn(x, labels, n_classes)).exponent != 1:
+        straightened = plain_bell(power).summarise(values, labels, n_classes)
+        if judge.clearly_lower(loss := losses(straightened), least, _CLEAR_GAIN):
+            best, least = straightened, loss
+            reason = "It is lopsided, and a bell predicts unseen rows better after the transform."
+    if judge.clearly_lower(losses(histogram), least, _CLEAR_GAIN):
+        return histogram, "Following the data's own shape predicts unseen rows better than a bell."
+    return best, reason
+
+
+def plain_bell(power: Power | None = None) -> Gaussian:
+    return Gaussian(power, clip=True, pooling=_POOLING)
+
+
+def best_words(
+    counts: Matrix,
+    labels: Integers,
+    n_classes: int,
+    rows: Rows,
+    judge: Judge,
+    weighting: str | None,
+) -> tuple[Words, str]:
+    """Return the counted weighting and smoothing that predict the judge's rows best."""
+    vocabulary, trial = Words.learn(counts), take_rows(counts, rows)
+    tried: list[tuple[float, Words]] = []
+    for name in [weighting] if weighting else WEIGHTINGS:
+        words = replace(vocabulary, weighting=name).summarise(counts, labels, n_classes)
+        assert isinstance(words.inner, Multinomial)
+        previous = np.inf
+        for scale in _ALPHA_SCALES:
+            candidate = replace(words, inner=replace(words.inner, alpha_scale=scale))
+            loss = judge.weighted_loss(candidate.held_out(trial, labels[rows], REFERENCE)[None])
+            if loss >= previous:
+                break
+            tried.append((previous := loss, candidate))
+    best = min(tried, key=lambda pair: pair[0])[1]
+    assert isinstance(best.inner, Multinomial)
+    how = f"{WEIGHTINGS[best.weighting]}, with alpha times {best.inner.alpha_scale:g}"
+    return best, f"Unseen rows are predicted best by {how}."
+
+
+def _histograms(x: Floats, labels: Integers, n_classes: int) -> list[Binned]:
+    """Count fine bins once, and return them blurred at each width, then as they are."""
+    fine = Binned(quantile_edges(x, FINE_BINS)).summarise(x[:, None], labels, n_classes)
+    blurred = [Kernel(fine.edges, fine.counts, fine.low, fine.high, width) for width in _WIDTHS]
+    return [*blurred, fine]
+
+
+def _table_loss(table: Binned) -> float:
+    """Return the leave-one-out log loss. The rows of a cell share it, so the counts are enough."""
+    prior = table.counts.sum(axis=1, keepdims=True)
+    others, own = (prior * np.exp(table.log_p(REFERENCE.alpha, without)) for without in (0, 1))
+    filled = table.counts > 0
+    chance = own[filled] / (others.sum(axis=0) - others + own)[filled]
+    return float(-table.counts[filled] @ np.log(chance))

@@ -1,0 +1,120 @@
+"""How a variant reads each column: as numbers, as levels, as words, or not at all."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from nbcore.arrays import sample_rows
+from nbcore.errors import InputError
+from nbcore.model.recipe import VARIANTS, Recipe
+from nbcore.tables.encoder import Encoder
+from nbcore.tables.features import Category, Columns, date_parts
+from nbcore.tables.roles import role_of
+from nbcore.tables.schema import Role
+from nbcore.tables.words import Text
+
+MOST_NUMBER_LEVELS = 20  # the categorical variant bins a number column with more values
+_MOST_CODES = 1000
+_NUMBERS_ONLY = ("gaussian", "multinomial", "bernoulli")
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    encoder: Encoder  # names only: it has not seen levels or words yet
+    left_out: dict[str, str]  # column -> why
+
+
+def lay_out(table: Columns, recipe: Recipe, roles: Mapping[str, Role]) -> Layout:
+    """Sort the columns for this variant. A column with no given role is judged by its values."""
+    variant, chosen = recipe.variant, dict(recipe.likelihoods)
+    if unknown := (chosen.keys() | dict(recipe.cuts).keys() | roles.keys()) - set(table.names):
+        raise InputError(f"A setting names “{min(unknown)}”, but there is no such column.")
+    all_numbers = variant in _NUMBERS_ONLY and len(table.numeric) == len(table.names)
+    if sparse.issparse(table.data) or (all_numbers and not (roles or chosen)):
+        return Layout(Encoder(table.names), {})
+    code_sizes = _code_sizes(table, roles) if variant == "categorical" else {}
+    numbers, categories, texts, left_out = [], [], [], {}
+    for name in table.names:
+        if name in code_sizes and name not in chosen:
+            categories.append(Category(name, name, tuple(range(code_sizes[name]))))
+            continue
+        role = roles.get(name) or _guess_role(table, name, variant, name in chosen)
+        if not role.is_evidence:
+            left_out[name] = (
+                "It is an identifier." if role is Role.IDENTIFIER else "It never varies."
+            )
+        elif _is_number(table, name, role, variant, chosen.get(name)):
+            numbers.append(name)
+        elif role is Role.TEXT and variant in ("gaussian", "categorical"):
+            left_out[name] = "It is text, which Multinomial, Bernoulli and Auto can read."
+        elif role is Role.TEXT:
+            texts.append(Text(name, recipe.stop_words, recipe.word_pairs))
+        elif variant == "gaussian" and name not in chosen:
+            left_out[name] = "A bell needs numbers. Mixed and Auto can use this column."
+        elif role is Role.DATE:
+            categories += date_parts(name, table.series(name), table.names)
+        else:
+            categories.append(Category(name, name))
+    if not (numbers or categories or texts):
+        raise InputError(_nothing_usable(left_out, variant))
+    return Layout(Encoder(tuple(numbers), tuple(categories), tuple(texts)), left_out)
+
+
+def keeps_sparse(table: Columns, recipe: Recipe) -> bool:
+    """Whether this variant can work on a sparse matrix as it is."""
+    if not sparse.issparse(table.data) or recipe.likelihoods:
+        return False
+    if recipe.variant == "bernoulli":
+        return (
+            recipe.binarize != "auto" and min([recipe.binarize, *dict(recipe.cuts).values()]) >= 0
+        )
+    if recipe.variant == "auto":
+        return bool(table.data.data.min(initial=0) >= 0)
+    return recipe.variant == "multinomial"
+
+
+def _guess_role(table: Columns, name: str, variant: str, chosen: bool) -> Role:
+    if name not in table.numeric:
+        role = role_of(table.series(name))[0]
+        # A later batch may bring the second level.
+        return Role.CATEGORY if role is Role.CONSTANT else role
+    if chosen or variant in (*_NUMBERS_ONLY, "categorical"):
+        return Role.NUMBER
+    role = role_of(table.series(name))[0]
+    guessed = (Role.FLAG, Role.COUNT, Role.IDENTIFIER) if variant == "auto" else (Role.FLAG,)
+    return role if role in guessed else Role.NUMBER
+
+
+def _is_number(table: Columns, name: str, role: Role, variant: str, chosen: str | None) -> bool:
+    if role is Role.FLAG and name in table.numeric:
+        return chosen != "table" if chosen else variant in _NUMBERS_ONLY
+    if role not in (Role.NUMBER, Role.COUNT):
+        return False
+    if chosen or variant != "categorical":
+        return chosen != "table"
+    column = table.series(name)
+    return any(part.nunique() > MOST_NUMBER_LEVELS for part in (column.iloc[:500], column))
+
+
+def _code_sizes(table: Columns, roles: Mapping[str, Role]) -> dict[str, int]:
+    """Find the columns that are already coded 0, 1, 2 ..., as an ordinal encoder leaves them."""
+    names = tuple(name for name in table.names if name in table.numeric and name not in roles)
+    sample = table.numbers(names)[sample_rows(len(table), 2000)].astype(np.float64)
+    largest = sample.max(axis=0)
+    whole = (sample == np.floor(sample)).all(axis=0)
+    coded = whole & (sample.min(axis=0) == 0) & (largest < _MOST_CODES)
+    return {
+        names[j]: int(largest[j]) + 1
+        for j in np.flatnonzero(coded)
+        if largest[j] < MOST_NUMBER_LEVELS or 2 * len(pd.unique(sample[:, j])) > largest[j]
+    }
+
+
+def _nothing_usable(left_out: dict[str, str], variant: str) -> str:
+    if not left_out:
+        return "There is no column to learn from. Use at least one besides the target."
+    name, why = min(left_out.items(), key=lambda item: "Auto" not in item[1])
+    return f"The {VARIANTS[variant]} variant can use none of the columns. Take “{name}”: {why}"

@@ -1,0 +1,55 @@
+"""The settings that decide what is counted. Changing one means reading the data again."""
+
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Literal
+
+from nbcore.errors import InputError
+from nbcore.likelihoods.words import WEIGHTINGS
+
+VARIANTS = {
+    "auto": "Auto",
+    "mixed": "Mixed",
+    "gaussian": "Gaussian",
+    "multinomial": "Multinomial",
+    "bernoulli": "Bernoulli",
+    "categorical": "Categorical",
+}
+KINDS = {
+    "bell": "Bell",
+    "yeo-johnson": "Bell after Yeo-Johnson",
+    "kernel": "Kernel density",
+    "bins": "Bins",
+    "table": "Category table",
+    "counts": "Counts",
+    "cut": "Yes or no",
+    "words": "Words",
+}
+NUMBER_KINDS = ("bell", "yeo-johnson", "kernel", "bins", "table", "counts")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    variant: str = "auto"
+    likelihoods: tuple[tuple[str, str], ...] = ()  # number column -> one of NUMBER_KINDS
+    bins: int = 10
+    binarize: float | Literal["auto"] = 0.0
+    cuts: tuple[tuple[str, float], ...] = ()
+    weighting: str | None = None  # of words; None leaves it to the variant
+    stop_words: bool = False
+    word_pairs: bool = False
+
+    def __post_init__(self) -> None:
+        _require(self.variant, tuple(VARIANTS), "variant")
+        _require(self.weighting, (None, *WEIGHTINGS), "weighting")
+        for column, kind in self.likelihoods:
+            _require(kind, NUMBER_KINDS, f"The likelihood for “{column}”")
+        if not (isinstance(self.bins, Integral) and self.bins >= 2):
+            raise InputError(f"bins must be a whole number, 2 or more, not {self.bins!r}.")
+        if self.binarize != "auto" and not isinstance(self.binarize, Real):
+            raise InputError(f"binarize must be a number or 'auto', not {self.binarize!r}.")
+
+
+def _require(value: object, allowed: tuple[object, ...], what: str) -> None:
+    if value not in allowed:
+        raise InputError(f"{what} must be one of {', '.join(map(repr, allowed))}, not {value!r}.")

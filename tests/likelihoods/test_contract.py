@@ -1,0 +1,121 @@
+"""What every likelihood must do. Add a new one to CASES."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import sparse
+
+from nbcore.likelihoods.base import Smoothing
+from nbcore.likelihoods.bernoulli import Bernoulli
+from nbcore.likelihoods.binned import Binned, quantile_edges
+from nbcore.likelihoods.categorical import Categorical
+from nbcore.likelihoods.gaussian import Gaussian
+from nbcore.likelihoods.kernel import Kernel
+from nbcore.likelihoods.multinomial import Multinomial
+from nbcore.likelihoods.power import Power
+from nbcore.likelihoods.words import Words
+
+ROWS, CLASSES = 90, 3
+
+
+def numbers(rng, width=1):
+    return np.where(rng.random((ROWS, width)) < 0.1, np.nan, rng.lognormal(size=(ROWS, width)))
+
+
+def words(rng, **options):
+    counts = sparse.csr_array(rng.poisson(0.4, (ROWS, 9)).astype(float))
+    return Words.learn(counts, **options), counts
+
+
+CASES = {
+    "bell": lambda rng: (Gaussian(), numbers(rng)),
+    "bells": lambda rng: (Gaussian(), numbers(rng, 30)),
+    "yeo-johnson": lambda rng: (Gaussian(Power(0.25, 0.5)), numbers(rng)),
+    "cut": lambda rng: (Bernoulli(np.array([1.0, 2.0])), numbers(rng, 2)),
+    "counts": lambda rng: (Multinomial(), numbers(rng, 4).round()),
+    "table": lambda rng: (Categorical(np.array([4])), rng.integers(-1, 4, (ROWS, 1))),
+    "tables": lambda rng: (Categorical(np.array([3, 5])), rng.integers(-1, 3, (ROWS, 2))),
+    "bins": lambda rng: (Binned(np.array([0.5, 1, 2])), numbers(rng)),
+    "kernel": lambda rng: (Kernel(np.array([0.5, 1, 2]), width=0.2), numbers(rng)),
+    "words": words,
+    "tfidf": lambda rng: words(rng, weighting="tfidf"),
+    "word presence": lambda rng: words(rng, bernoulli=True),
+}
+LABELS = np.arange(ROWS) % CLASSES
+seeds = given(seed=st.integers(0, 10**6))
+quick = settings(derandomize=True, max_examples=10, deadline=None)
+
+
+def scores(likelihood, values):
+    return likelihood.smooth(Smoothing()).score(values)
+
+
+@pytest.mark.parametrize("name", CASES)
+@quick
+@given(seed=st.integers(0, 10**6), cut=st.integers(0, ROWS))
+def test_merged_halves_equal_the_whole(name, seed, cut):
+    blank, values = CASES[name](np.random.default_rng(seed))
+    first, second = (
+        blank.summarise(values[p], LABELS[p], CLASSES) for p in (slice(cut), slice(cut, None))
+    )
+    whole = blank.summarise(values, LABELS, CLASSES)
+    np.testing.assert_allclose(
+        scores(first.merge(second), values), scores(whole, values), atol=1e-9
+    )
+
+
+@pytest.mark.parametrize("name", CASES)
+@quick
+@seeds
+def test_scores_are_finite_and_unknown_rows_score_nothing(name, seed):
+    blank, values = CASES[name](np.random.default_rng(seed))
+    counted = blank.summarise(values, LABELS, CLASSES + 1)
+    found = scores(counted, values)
+    assert found.shape == (CLASSES + 1, ROWS)
+    assert np.isfinite(found).all()
+    np.testing.assert_allclose(found[:, ~counted.known(values)], 0, atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    "name", ["bell", "yeo-johnson", "counts", "table", "bins", "words", "tfidf"]
+)
+@quick
+@seeds
+def test_held_out_scores_equal_a_recount_without_the_row(name, seed):
+    blank, values = CASES[name](np.random.default_rng(seed))
+    held_out = blank.summarise(values, LABELS, CLASSES).held_out(values, LABELS, Smoothing())
+    for row in range(5):
+        rest = np.flatnonzero(np.arange(ROWS) != row)
+        recounted = blank.summarise(values[rest], LABELS[rest], CLASSES)
+        np.testing.assert_allclose(
+            held_out[:, row], scores(recounted, values[[row]])[:, 0], atol=1e-6
+        )
+
+
+@pytest.mark.parametrize("name", ["bins", "kernel"])
+@pytest.mark.parametrize("alpha", [0, 1, 50])
+def test_each_class_spreads_exactly_one_over_the_bins(name, alpha):
+    blank, values = CASES[name](np.random.default_rng(0))
+    log_p = blank.summarise(values, LABELS, CLASSES).smooth(Smoothing(alpha)).log_p
+    np.testing.assert_allclose(np.exp(log_p).sum(axis=1), 1)
+
+
+def test_a_transformed_bell_is_a_density_in_real_units():
+    x = np.random.default_rng(0).lognormal(4, 0.8, 3000)
+    labels = np.zeros(3000, int)
+    power = Power.learn(x, labels, 1)
+    grid = np.linspace(-300, 20_000, 400_001)
+    density = Gaussian(power).summarise(x[:, None], labels, 1).smooth(Smoothing()).density(grid)
+    assert power.exponent <= 0.25
+    assert np.trapezoid(density[0], grid) == pytest.approx(1, abs=2e-3)
+
+
+@quick
+@given(seed=st.integers(0, 10**6), bins=st.integers(2, 70), spread=st.integers(1, 200))
+def test_no_bin_is_empty_and_both_searches_agree(seed, bins, spread):
+    x = np.random.default_rng(seed).integers(0, spread, (2500, 1)) ** 2.0
+    binned = Binned(quantile_edges(x[:, 0], bins))
+    assert np.bincount(binned.bins(x), minlength=len(binned.edges) + 1).all()
+    assert len(binned.edges) < bins
+    np.testing.assert_array_equal(binned.bins(x)[:99], binned.bins(x[:99]))

@@ -1,0 +1,88 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from nbcore import InputError, NaiveBayes
+from nbcore.model.recipe import VARIANTS
+
+pytestmark = pytest.mark.filterwarnings("ignore:The .* variant leaves out")
+FIXTURES = Path(__file__).parent / "saved"
+OVERRIDES = {"spend": "yeo-johnson", "age": "kernel", "calls": "counts"}
+settings = pytest.mark.parametrize(
+    "settings", [{"variant": v, "likelihoods": k} for v in VARIANTS for k in (None, OVERRIDES)]
+)
+
+
+@settings
+def test_pushes_add_up_to_the_log_odds(shop, settings):
+    X, y = shop
+    model = NaiveBayes(**settings).fit(X[:400], y[:400])
+    log_p, pushes = model.predict_log_proba(X[400:]), model.explain(X[400:], "stay", "leave")
+    np.testing.assert_allclose(pushes.sum(axis=1), log_p[:, 2] - log_p[:, 0], rtol=0, atol=1e-8)
+    assert pushes.columns.tolist() == ["prior", *model.terms_.index]
+    assert pushes.index.equals(X.index[400:])
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_pushes_add_up_on_sparse_counts(variant):
+    rng = np.random.default_rng(0)
+    y = np.arange(200) % 2
+    X = sparse.csr_array(rng.poisson(0.3 + y[:, None] * rng.random(12)))
+    model = NaiveBayes(variant).fit(X, y)
+    np.testing.assert_allclose(
+        model.explain(X).sum(axis=1), model.predict_log_proba(X) @ [-1, 1], atol=1e-8
+    )
+    np.testing.assert_allclose(model.predict_proba(X.toarray()), model.predict_proba(X))
+
+
+def test_labelled_tables_hold_the_textbook_figures():
+    X = pd.DataFrame({"x": [1.0, 3, 10, 20], "colour": ["red", "red", "red", "blue"]})
+    model = NaiveBayes("mixed", var_smoothing=0).fit(X, list("aabb"))
+    assert model.means_["x"].to_dict() == {"a": 2, "b": 15}
+    assert model.variances_["x"].to_dict() == {"a": 1, "b": 25}
+    assert model.tables_["colour"].loc["a"].to_dict() == pytest.approx({"blue": 0.25, "red": 0.75})
+
+
+@settings
+def test_a_saved_model_predicts_identically(shop, settings, tmp_path):
+    X, y = shop
+    X = X.assign(empty=np.nan)
+    model = NaiveBayes(**settings, alpha=0.5, priors={"stay": 0.2, "leave": 0.3, "pause": 0.5}).fit(
+        X, y
+    )
+    model.save(tmp_path / "model.json")
+    loaded = NaiveBayes.load(tmp_path / "model.json")
+    np.testing.assert_array_equal(loaded.predict_proba(X), model.predict_proba(X))
+    np.testing.assert_array_equal(loaded.predict(X), model.predict(X))
+    assert (loaded.variant, loaded.alpha) == (settings["variant"], 0.5)
+    assert X.note[0] not in (tmp_path / "model.json").read_text()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda text: text[: len(text) // 2], "damaged"),
+        (lambda text: text.replace('"alpha": 1.0', '"alpha": 7.0'), "damaged"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        (lambda text: json.dumps({**json.loads(text), "model": None}), "damaged"),
+        (lambda _: "[1, 2]", "not a model"),
+        (lambda _: "a,b\n1,2", "not a model"),
+    ],
+)
+def test_a_spoilt_file_gets_a_clear_message(shop, tmp_path, spoil, message):
+    path = tmp_path / "model.json"
+    NaiveBayes("mixed").fit(*shop).save(path)
+    path.write_text(spoil(path.read_text(encoding="utf-8")), encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        NaiveBayes.load(path)
+
+
+@pytest.mark.parametrize("name", ["auto", "bernoulli"])
+def test_models_saved_in_format_1_still_open(name):
+    cases = pd.read_csv(FIXTURES / "cases.csv", parse_dates=["joined"])
+    model = NaiveBayes.load(FIXTURES / f"{name}-format-1.json")
+    np.testing.assert_allclose(model.predict_proba(cases)[:, 0], cases[f"{name} says"], atol=1e-12)
