@@ -8,9 +8,9 @@ import pyarrow as pa
 
 from nbcore.tables.changes import Change
 from nbcore.tables.conventions import Conventions
-from nbcore.tables.grid import Cells, as_mask, sample_of
+from nbcore.tables.grid import Cells, as_mask, cells_at, sample_of
 from nbcore.tables.kinds import read_as, read_if_values
-from nbcore.tables.labels import commonest_spellings, label_text, natural_order
+from nbcore.tables.labels import commonest_spellings, label_key, label_text, natural_order
 from nbcore.tables.limits import MAX_LISTED_CHANGES
 from nbcore.tables.missing import MARKERS, MAYBE_MISSING, markers_that_are_labels, without_markers
 from nbcore.tables.numbers import as_percent
@@ -49,7 +49,8 @@ class Typed:
 def scan(source: Source) -> Reading | None:
     """Read the column as numbers or dates, if that is what it holds or is meant to hold."""
     role, cells = source.role, source.cells
-    if role in (Role.CATEGORY, Role.TEXT, Role.IDENTIFIER):
+    had_two_labels = role is Role.FLAG and source.known and not source.known.decimal
+    if role in (Role.CATEGORY, Role.TEXT, Role.IDENTIFIER) or had_two_labels:
         return None
     if isinstance(cells, pd.Series):
         if role in (None, Role.CONSTANT) or (role is Role.DATE) == (cells.dtype.kind == "M"):
@@ -57,10 +58,10 @@ def scan(source: Source) -> Reading | None:
         cells = Cells(_text_of(source))
     if role in (*_AMOUNTS, Role.DATE):
         return read_as(role, cells)
-    reading = read_if_values(source.name, cells)
-    if role is Role.FLAG and reading and source.known and not source.known.decimal:
-        return None
-    return reading
+    if role is Role.FLAG and source.known:
+        reading = read_as(role, cells)
+        return None if pd.isna(reading.values).all() and len(cells.text.drop_null()) else reading
+    return read_if_values(source.name, cells)
 
 
 def finish(source: Source, reading: Reading | None, conventions: Conventions) -> Typed:
@@ -102,7 +103,8 @@ def _as_numbers(source: Source, reading: Reading, has_point: bool | None) -> Typ
     column = _column(source, series)
     if column.role in (Role.IDENTIFIER, Role.CATEGORY):
         return _as_words(replace(source, role=column.role, reason=column.reason))
-    if column.role is Role.FLAG and source.role and not series.dropna().isin([0, 1]).all():
+    is_chosen_flag = source.role is Role.FLAG and not source.known
+    if is_chosen_flag and not series.dropna().isin([0, 1]).all():
         return _as_words(source)
     is_share = column.role is Role.NUMBER and not unit and _are_shares(values)
     decimal = "," if has_point is False else "."
@@ -167,7 +169,7 @@ def _lost_cells(source: Source, values: np.ndarray, what: str) -> tuple[Change, 
 
 def _change(source: Source, changed: np.ndarray, why: str, now: pd.Series | None = None) -> Change:
     listed = np.flatnonzero(changed)[:MAX_LISTED_CHANGES]
-    was = _text_of(source).take(listed).to_pylist() if len(listed) else []
+    was = [cell or "" for cell in cells_at(_text_of(source), listed)]
     became = [""] * len(listed) if now is None else now.iloc[listed].tolist()
     rows = source.row_numbers[listed].tolist()
     return Change(why, int(changed.sum()), rows, was, became, source.name)
@@ -198,7 +200,8 @@ def _kept_markers(source: Source, labels: list[str]) -> tuple[str, ...]:
 
 
 def _as_strings(source: Source, text: pa.ChunkedArray) -> Typed:
-    cleaned, kept = without_markers(text), ()
+    cleaned = without_markers(text)
+    kept: tuple[str, ...] = ()
     changes: tuple[Change, ...] = ()
     if cleaned.null_count > text.null_count:
         # NA among country codes is Namibia, even where each code occurs once.
@@ -222,14 +225,16 @@ def _as_labels(source: Source, text: pa.ChunkedArray) -> Typed:
     kept = _kept_markers(source, labels)
     blanks = MARKERS.difference(kept)
     present = [place for place, label in enumerate(labels) if label not in blanks]
-    counts = np.bincount(places + 1, minlength=len(labels) + 1)[1:]
-    spellings = commonest_spellings([labels[place] for place in present], counts[present].tolist())
+    spellings = [labels[place] for place in present]
+    if len(set(map(label_key, spellings))) < len(spellings):
+        counts = np.bincount(places + 1, minlength=len(labels) + 1)[1:]
+        spellings = commonest_spellings(spellings, counts[present].tolist())
 
     levels = {label: code for code, label in enumerate(sorted(set(spellings), key=natural_order))}
-    codes = np.full(len(labels) + 1, -1, np.int8 if len(levels) < 127 else np.int32)
+    codes: np.ndarray = np.full(len(labels) + 1, -1, np.int8 if len(levels) < 127 else np.int32)
     codes[present] = [levels[spelling] for spelling in spellings]
-    categories = pd.CategoricalDtype(pd.Index(list(levels), dtype="str"))
-    values = pd.Categorical.from_codes(codes.take(places), dtype=categories, validate=False)
+    categories = pd.Index(list(levels), dtype="str")
+    values = pd.Categorical.from_codes(codes.take(places), categories, validate=False)
     series = pd.Series(values, name=source.name, copy=False)
 
     is_marker, is_respelled = np.append(codes[:-1] < 0, False), np.zeros(len(codes), bool)

@@ -44,7 +44,7 @@ _WRITTEN = (
 )
 _WRITTEN_CELL = re.compile(_WRITTEN)
 _DATE_WORDS = vocabulary("date datetime fecha datum дата dob birthday birthdate joined created")
-_NO_DATE = np.datetime64("NaT", "us")
+_NO_DATE = np.array("NaT", "datetime64[us]")
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
 
 

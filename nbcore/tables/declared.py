@@ -101,9 +101,9 @@ def with_orange_header(grid: Grid) -> Grid:
     if len(below) == 2 and _are_orange_rows(*below):
         kinds, flags, height = below[0], [flag.split() for flag in below[1]], 3
         is_discrete = [kind in ("d", "discrete") or " " in kind for kind in kinds]
-    elif all(prefixed := [_ORANGE_PREFIX.fullmatch(name) for name in names]):
-        marks, height = [match[1] for match in prefixed if match], 1
-        names = [match[2] for match in prefixed if match]
+    elif any(name.startswith(("cD#", "c#", "cC#")) for name in names):
+        prefixed = [_ORANGE_PREFIX.fullmatch(name) or (name, "", name) for name in names]
+        marks, names, height = [m[1] for m in prefixed], [m[2] for m in prefixed], 1
         flags, is_discrete = [list(mark) for mark in marks], ["D" in mark for mark in marks]
     else:
         return grid

@@ -2,10 +2,11 @@
 
 import codecs
 import re
+from itertools import cycle, islice
 
 from nbcore.errors import InputError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be"]
 _OTHER_FORMATS = {
     rb"%PDF-": "a PDF. Export the table as CSV or Excel from the program that made it",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture. Use the spreadsheet that holds the table",
@@ -15,7 +16,8 @@ _OTHER_FORMATS = {
     rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML. Open it in Excel and save as xlsx",
 }
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
-_FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z \x80-\xff]{0,60}")
+_LONE_RETURN = re.compile(rb"\r(?!\r?\n)")
+_CYRILLIC_WORD = re.compile(rb"(?<![A-Za-z\xc0-\xff])[\xc0-\xff]{2,}+(?![A-Za-z])")
 _BINARY = "This is a binary file, not a table. Use a CSV, Excel, ODS, Parquet or ARFF file."
 
 
@@ -24,10 +26,11 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     for signature, advice in _OTHER_FORMATS.items():
         if re.match(signature, data[:200].removeprefix(codecs.BOM_UTF8)):
             raise InputError(f"This file is {advice}.")
-    encoding = encoding or _guess_encoding(data)
+    is_ascii = data.isascii() and 0 not in data[:4]
+    encoding = encoding or ("utf-8" if is_ascii else _guess_encoding(data))
     try:
         encoding = codecs.lookup(encoding).name
-        if encoding != "utf-8" or not data.isascii():
+        if encoding != "utf-8" or not is_ascii:
             data = data.decode(encoding).removeprefix("\ufeff").encode()
     except LookupError:
         raise InputError(f'"{encoding}" is not an encoding. Try utf-8 or cp1252.') from None
@@ -41,27 +44,39 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if len(_CONTROL.findall(head)) > len(head) / 100 or head.count(0) > len(head) / 2:
         raise InputError(_BINARY)
     if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data.replace(b"\0", b"").removesuffix(b"\x1a"), encoding
+        data = _with_plain_line_ends(data)
+    if 0 in data:  # padding, from fixed-width exports
+        data = data.replace(b"\0", b"")
+    return data.removesuffix(b"\x1a"), encoding
+
+
+def _with_plain_line_ends(data: bytes) -> bytes:
+    if _LONE_RETURN.search(data):
+        return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data.replace(b"\r", b"")
 
 
 def _guess_encoding(data: bytes) -> str:
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 0 in data[:4]
-    try:
-        if not is_wide:
-            if not data.isascii():
-                codecs.utf_8_decode(data, "strict", data[:-3].isascii())
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 0 in data[:4]:
+        sample, candidates = data[: min(20_000, len(data) // 2 * 2)], _WIDE_ENCODINGS
+    else:
+        try:
+            codecs.utf_8_decode(data, "strict", data[:-3].isascii())  # it may be cut off
+        except UnicodeDecodeError as error:
+            # Only lines with accents say anything, and the first may be far down the file.
+            start = data.rfind(b"\n", 0, error.start) + 1
+            lines = [
+                line for line in data[start : start + 10**6].splitlines() if not line.isascii()
+            ]
+            sample = b"\n".join(islice(cycle(lines), 200))
+        else:
             return "utf-8"
-        sample = data[: min(20_000, len(data) // 2 * 2)]
-    except UnicodeDecodeError as error:
-        # Only the words with accents say anything, and the first may be far down the file.
-        start = max(error.start - 20, 0)
-        sample = b" ".join(_FOREIGN_WORD.findall(data[start : start + 200_000]))
+        # A lone euro sign or accent is never Cyrillic, though the detector often says so.
+        candidates = ["cp1252", "cp1251"] if _CYRILLIC_WORD.search(sample) else ["cp1252"]
 
     from charset_normalizer import from_bytes
 
-    isolation = _ENCODINGS[1:4] if is_wide else _ENCODINGS[4:]
-    best = from_bytes(sample, cp_isolation=isolation, threshold=10.0, enable_fallback=False).best()
+    best = from_bytes(sample, cp_isolation=candidates, threshold=10.0).best()
     if best is None:
         raise InputError(_BINARY)
     return best.encoding

@@ -33,7 +33,8 @@ def read_delimited(data: bytes, encoding: str, separator: str | None) -> Grid:
         )
         data = dialect.with_regular_quotes(data, separator, max(widths))
     head = dialect.first_records(data, separator)
-    usual = _table_width(head)
+    has_row_names = _has_row_names(head, data, separator)
+    usual = _table_width(head, separator, has_row_names)
     table, odd_rows = _parse(data, separator, usual, has_line_breaks=not has_plain_quotes)
     count = table.num_rows + len(odd_rows)
 
@@ -42,25 +43,23 @@ def read_delimited(data: bytes, encoding: str, separator: str | None) -> Grid:
     options = ReadOptions(
         separator=None if separator == NO_SEPARATOR else separator, encoding=encoding
     )
-    columns, changes = table.columns, []
+    columns, joined, short = table.columns, [], []
     if odd_rows:
         _check_last_row(data, separator, odd_rows, count, usual)
         above = next(place for place, row in enumerate(head) if len(row) == usual or usual == 1)
         width = max(usual, *(len(row) for row in head[: above + 1]))
         limits.check_shape(max(count - _ROWS_AROUND_TABLE, 0), width)
-        if 1 in odd_rows and _has_row_names(head):
+        if 1 in odd_rows and has_row_names:
             odd_rows[1] = ["", *odd_rows[1]]
         joined = [number for number, row in odd_rows.items() if any(map(str.strip, row[width:]))]
         for number in joined:
             odd_rows[number] = _rejoined(odd_rows[number], number, head, usual, separator)
-        short = [n for n, row in odd_rows.items() if 1 < len(row) < usual and n > above + 1]
-        changes = [
-            change_of_rows("had an unquoted separator in a text, put together", np.array(joined)),
-            change_of_rows("ended early, the last cells read as missing", np.array(short)),
-        ]
+        short = [number for number, row in odd_rows.items() if len(row) < usual]
         columns = _merged(table, odd_rows, width)
     cells = [Cells(column) for column in columns]
-    return Grid(cells, np.arange(1, count + 1), f"{layout} ({encoding})", options, tuple(changes))
+    changes = (change_of_rows("had a separator inside a text, which was kept", np.array(joined)),)
+    numbers = np.arange(1, count + 1)
+    return Grid(cells, numbers, f"{layout} ({encoding})", options, changes, short_rows=short)
 
 
 def _check_size(data: bytes, separator: str) -> None:
@@ -71,24 +70,38 @@ def _check_size(data: bytes, separator: str) -> None:
         + 1,
     )
     if len(data) > limits.MAX_ROWS:
-        lines = data.count(b"\n")
+        raw = np.frombuffer(data, np.uint8)
+        blocks = np.array_split(raw, len(raw) // 2**18 + 1)
+        lines = sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
         if lines > limits.MAX_ROWS + _ROWS_AROUND_TABLE:
             # A line break inside quotes has an odd number of quotes before it, and starts no row.
-            raw = np.frombuffer(data, np.uint8)
             is_quoted = np.logical_xor.accumulate(raw == ord('"')) if b'"' in data else False
-            lines -= np.count_nonzero(is_quoted & (raw == ord("\n")))
+            lines -= int(np.count_nonzero(is_quoted & (raw == ord("\n"))))
             if lines > limits.MAX_ROWS + _ROWS_AROUND_TABLE:
                 limits.check_shape(lines - 1, 1)
 
 
-def _table_width(head: list[list[str]]) -> int:
-    """The first row's width if a fair share of rows agree with it, or else the commonest."""
-    first = len(head[0])
-    agreeing = sum(len(row) == first for row in head)
-    is_even = len({len(row) for row in head[agreeing:]}) == 1  # export details, then the table
-    if first > 1 and agreeing > max(1, len(head) / 5) and not is_even:
-        return first
-    return dialect.usual_width(head[::-1])
+def _table_width(head: list[list[str]], separator: str, has_row_names: bool) -> int:
+    """Return how many cells a row of the table should have: as a rule, the commonest number."""
+    widths = [len(row) for row in head]
+    first, last = widths[0], widths[-1]
+    start = widths.index(last)
+    is_even = widths[start:] == [last] * (len(head) - start)
+    if is_even and start < len(head) - 2 and last > first and _are_names(head[start]):
+        return last  # export details, then a short table
+    usual = dialect.usual_width(head[::-1])
+    if first < 2 or first >= usual or has_row_names or not _are_names(head[0]):
+        return usual
+    # Unquoted commas in texts or numbers can make most rows longer than their header.
+    is_header = widths.count(first) > max(1, len(head) / 5) and not is_even
+    is_header |= (
+        separator == "," and not any(map(_are_names, head[1:])) and all(row[-1] for row in head[:5])
+    )
+    return first if is_header else usual
+
+
+def _are_names(row: list[str]) -> bool:
+    return all(kind_of(cell.strip()) is Kind.WORD for cell in row if cell)
 
 
 def _parse(
@@ -142,15 +155,16 @@ def _check_last_row(
         )
 
 
-def _has_row_names(head: list[list[str]]) -> bool:
+def _has_row_names(head: list[list[str]], data: bytes, separator: str) -> bool:
     """Whether the header has no cell for a first column of row names, as R and pandas write."""
     header, *rows = head
     return (
         len(header) > 1
-        and all(kind_of(name) is Kind.WORD for name in header)
         and all(len(row) == len(header) + 1 for row in rows)
         and any(row[-1].strip() for row in rows)
         and len({row[0] for row in rows}) == len(rows)
+        and _are_names(header)
+        and (separator != "," or data.startswith(b'"', data.find(b"\n") + 1))
     )
 
 

@@ -17,7 +17,7 @@ _STILL_JOINED = re.compile(r"[\t;|]|,(?![0-9 ])|(?<![0-9]),(?! )")
 
 def first_rows(data: bytes, separator: str) -> list[list[str]]:
     """Split the first lines one by one, so that a stray quote spoils only its own."""
-    lines = data[:120_000].decode(errors="ignore").split("\n", 60)
+    lines = data[:120_000].decode(errors="ignore").lstrip("\n").split("\n", 60)
     lines = [line.strip(" ") for line in lines[: max(len(lines) - 1, 2)] if line.strip()]
     return [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
 
@@ -25,8 +25,9 @@ def first_rows(data: bytes, separator: str) -> list[list[str]]:
 def first_records(data: bytes, separator: str) -> list[list[str]]:
     """Split the start of a file whose quoted cells may hold line breaks."""
     text = io.StringIO(data[:120_000].decode(errors="ignore"))
-    rows = list(islice(csv.reader(text, delimiter=separator, skipinitialspace=True), 60))
-    return [row for row in rows[: -1 if len(data) > 120_000 and rows[1:] else None] if row]
+    records = csv.reader(text, delimiter=separator, skipinitialspace=True)
+    rows = list(islice(filter(None, records), 60))
+    return rows[:-1] if len(data) > 120_000 and rows[1:] else rows or [[""]]
 
 
 def usual_width(rows: list[list[str]]) -> int:
@@ -104,8 +105,9 @@ def with_regular_quotes(data: bytes, separator: str, width: int) -> bytes:
     def joins_whole_rows(cell: re.Match[bytes]) -> bool:
         if b"\n" not in cell[1] or width == 1 or not between_cells.search(cell[1]):
             return False
-        lines = filter(None, lines_around(*cell.span()))
-        return all(len(between_cells.findall(line)) >= width - 1 for line in lines)
+        rows = [between_cells.split(line) for line in lines_around(*cell.span()) if line]
+        starts = {row[0].lstrip(b'"')[:1].isdigit() for row in rows}
+        return len(starts) == 1 and all(len(row) >= width for row in rows)
 
     pieces, done = [], 0
     while quote := opening.search(data, done):

@@ -42,6 +42,7 @@ class Grid:
     units: Mapping[str, str] = field(default_factory=dict)
     roles: Mapping[str, Role] = field(default_factory=dict)  # where the format declares them
     target: str | None = None
+    short_rows: Sequence[int] = ()  # lines that had fewer cells than the table
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -63,6 +64,18 @@ def text_columns(rows: Sequence[Sequence[str | None]], width: int) -> list[pa.Ar
         pa.array([cell or None for cell in cells], pa.string()) for cells in zip_longest(*rows)
     ]
     return columns + [pa.nulls(len(rows), pa.string())] * (width - len(columns))
+
+
+def cells_at(text: pa.ChunkedArray, rows: np.ndarray) -> list[str | None]:
+    """Return the cells in these ascending rows. Arrow's own `take` would first copy them all."""
+    starts = np.cumsum([0, *map(len, text.chunks)])
+    groups = np.split(rows, np.searchsorted(rows, starts[1:-1]))
+    return [
+        cell
+        for chunk, start, group in zip(text.chunks, starts, groups, strict=False)
+        if len(group)
+        for cell in chunk.take(group - start).to_pylist()
+    ]
 
 
 def as_mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:

@@ -16,7 +16,8 @@ Row = Sequence[str]
 HEAD_ROWS = 120
 _JUDGED_COLUMNS = 40
 _USUAL_NAMES = vocabulary(
-    "id name label class target text message category type date sentiment review outcome"
+    "body category class comment content date email id label message name outcome phrase review "
+    "sentence sentiment target text tweet type"
 )
 _UNIT = re.compile(rf"[(\[].*[)\]]|{UNIT}|:?-+:?|=+|\w{{1,4}}/\w{{1,3}}")
 _PLACEHOLDER = re.compile(r"(?i)(?:x|v|var|col|column|field|f)[ _]?\d+")
@@ -94,14 +95,12 @@ class Head:
         for place in self.used[: len(self.used) * 2 // 3 + 1]:
             if place > top and self._starts_anew(place, top):
                 top = place
-        if self._score(top) < 0:
-            return self._top_of_data(top)
         if self.is_second_header(top + 1) and not self.is_units(top + 1):
             upper = self.rows[top]
             numbered = sum(bool(_PLACEHOLDER.fullmatch(name)) for name in upper)
             if self._has_gaps(upper) or 2 * numbered > len(upper):
                 return top + 1, True
-        return top, True
+        return self._top_of_data(top) if self._score(top) < 0 else (top, True)
 
     def names(self, place: int) -> list[str]:
         """Return a header's names, completed from the row above where they are blank or repeat."""
@@ -123,12 +122,15 @@ class Head:
             return False
         row = self.rows[place]
         cells = [cell for cell in row if cell]
+        if any(self._recurs(place, c) for c, p in self.profiles.items() if not p.holds_values):
+            return False
         if all(_UNIT.fullmatch(cell) for cell in cells) and not {"n/a", "N/A"} & {*cells}:
             return any(p.holds_values for p in self.profiles.values()) or "---" in cells[0]
         over_words = [row[column] for column, p in self.profiles.items() if not p.holds_values]
         return (
             self._names_over_values(place) > 0
             and {*over_words} <= {"", "-"}
+            and all(name for name, cell in zip(self.rows[place - 1], row, strict=True) if cell)
             and (bool(over_words) or any(_UNIT.fullmatch(cell) for cell in cells))
             and (len(cells) > 1 or not any(map(str.isdigit, cells[0])))
         )
@@ -208,7 +210,7 @@ class Head:
             elif cell.casefold() in _USUAL_NAMES or name_words(cell)[-1:] == ["id"]:
                 score += 2 if profile.counts[cell.casefold()] <= self._copies[place] else -1
             elif profile.words >= 3 and not profile.repeats:
-                score += 1 if len(cell.split()) == 1 and cell.isidentifier() else -1
+                score += 1 if cell.isidentifier() else -1 if len(cell.split()) < 3 else -2
             elif profile.counts[cell.casefold()] > 1 and self._recurs(place, column):
                 score -= 2
             elif profile.repeats:
@@ -218,23 +220,25 @@ class Head:
         return score
 
     def _is_numbered(self, row: Row) -> bool:
-        """Whether the numbers in a row are names: 2022, 2023, 2024 or 0, 1, 2."""
+        """Whether the numbers in a row are names: 2022, 2023 or 0, 1, 2 or 400, 410, 420 ...."""
         columns = [c for c in self.profiles if kind_of(row[c]) is Kind.NUMBER][
             : _JUDGED_COLUMNS // 2
         ]
         if len(columns) < 2 or not all(row[column].isdecimal() for column in columns):
             return False
         numbers = [int(row[column][:18]) for column in columns]
-        if any(after != before + 1 for before, after in pairwise(numbers)):
+        steps = {after - before for before, after in pairwise(numbers)}
+        if len(numbers) > 5 and len(steps) == 1:
+            return steps.pop() > 0
+        if steps != {1}:
             return False
         below = [
             other[column] for other in self.rows[-5:] if other is not row for column in columns
         ]
         if 1900 < numbers[0] < 2100:
             return not all(re.fullmatch(r"(19|20)\d\d|", cell) for cell in below)
-        return numbers[0] <= 1 and (
-            len(numbers) > 5 or (len(numbers) > 2 and not "".join(below).isdecimal())
-        )
+        is_from_zero = numbers[0] == 0 and columns[0] == min(self.profiles)
+        return is_from_zero and all("." in cell for cell in below[:: len(columns)])
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from nbcore.errors import InputError
 from nbcore.tables.changes import Change, change_of_rows
-from nbcore.tables.grid import Grid, as_mask
+from nbcore.tables.grid import Grid, as_mask, cells_at
 from nbcore.tables.header import HEAD_ROWS, Head, Row, unique_names
 from nbcore.tables.kinds import Kind, kind_of
 from nbcore.tables.limits import MAX_LISTED_CHANGES
@@ -54,8 +54,8 @@ def cut_table(grid: Grid, header_row: int | None, known_names: Collection[str]) 
     first = offset + top
     body = first + has_header + extra
     skipped = (
-        _skipped(grid, np.arange(first), "skipped above the table"),
-        _skipped(grid, np.arange(body - extra, body), "read as units or a second header row"),
+        _rows_changed(grid, np.arange(first), "skipped above the table"),
+        _rows_changed(grid, np.arange(body - extra, body), "read as units or a second header row"),
     )
     number = int(grid.row_numbers[first]) if has_header else 0
     table = replace(
@@ -65,9 +65,13 @@ def cut_table(grid: Grid, header_row: int | None, known_names: Collection[str]) 
     )
     table = _without(table, is_empty[body:], "skipped as empty")
     if has_header:
-        table = _without(table, _copies_of(head.rows[top], table), "skipped as a repeated header")
+        table = _without(table, _copies_of(grid, first, table), "skipped as a repeated header")
     table = _without(table, _footer(table, head), "skipped as a total or a note")
     table = _without(table, _subtotals(table, head), "skipped as a total or a note")
+    if table.short_rows:
+        short = np.flatnonzero(np.isin(table.row_numbers, table.short_rows))
+        ended = _rows_changed(table, short, "ended early, the last cells read as missing")
+        table = replace(table, changes=(*table.changes, ended))
     return _with_names(table, names, units)
 
 
@@ -98,9 +102,9 @@ def _with_names(table: Grid, names: Sequence[str], units: Row) -> Grid:
     )
 
 
-def _skipped(grid: Grid, places: np.ndarray, why: str) -> Change:
+def _rows_changed(grid: Grid, places: np.ndarray, why: str) -> Change:
     listed = places[:MAX_LISTED_CHANGES]
-    columns = [cells.text.take(listed).to_pylist() for cells in grid.columns[:12] if len(listed)]
+    columns = [cells_at(cells.text, listed) for cells in grid.columns[:12]]
     was = [" | ".join(filter(None, row))[:200] for row in zip(*columns, strict=True)]
     return change_of_rows(why, grid.row_numbers[places], was)
 
@@ -111,7 +115,7 @@ def _without(grid: Grid, unwanted: np.ndarray, why: str) -> Grid:
         return grid
     are_last = places[0] == len(grid) - len(places)
     kept = grid.keep(slice(0, int(places[0])) if are_last else ~unwanted)
-    return replace(kept, changes=(*grid.changes, _skipped(grid, places, why)))
+    return replace(kept, changes=(*grid.changes, _rows_changed(grid, places, why)))
 
 
 def _is_blank(text: pa.ChunkedArray) -> np.ndarray:
@@ -127,13 +131,14 @@ def _empty_rows(grid: Grid) -> np.ndarray:
     return is_empty
 
 
-def _copies_of(header: Row, table: Grid) -> np.ndarray:
-    is_copy = np.full(len(table), len(header) > 1)
-    for name, cells in zip(header, table.columns, strict=True):
+def _copies_of(grid: Grid, header: int, table: Grid) -> np.ndarray:
+    """Mark repeats of the header. In joined files its first cell may carry a byte-order mark."""
+    is_copy = np.full(len(table), len(grid.columns) > 1)
+    for above, cells in reversed(list(zip(grid.columns, table.columns, strict=True))):
+        name = above.text[header].as_py()
         if name and is_copy.any():
-            is_copy &= as_mask(pc.match_substring(cells.text, name))
-            found = pc.utf8_trim(cells.text.filter(is_copy), " \ufeff")
-            is_copy[is_copy] = as_mask(pc.equal(found, name))
+            text = pc.utf8_ltrim(cells.text, "\ufeff") if above is grid.columns[0] else cells.text
+            is_copy &= as_mask(pc.equal(text, name))
     return is_copy
 
 
@@ -211,7 +216,7 @@ def _adds_up(row: Row, table: Grid, needed: int) -> bool:
         reading = read_numbers(table.columns[place])
         values = reading.under(reading.verdict is not False)
         above = np.nan_to_num(values[:-1])
-        sums += np.count_nonzero(above) > 1 and np.isclose(above.sum(), values[-1], rtol=1e-4)
+        sums += bool(np.count_nonzero(above) > 1 and np.isclose(above.sum(), values[-1], rtol=1e-4))
     return bool(sums >= max(needed, len(places) / 2))
 
 

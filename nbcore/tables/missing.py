@@ -24,7 +24,10 @@ _PLACE_WORDS = vocabulary("region country continent market territory iso")
 
 def without_markers(text: pa.ChunkedArray, kept: Collection[str] = ()) -> pa.ChunkedArray:
     """Trim each cell, and make null those that say "no value"."""
-    trimmed = pc.utf8_trim(text, " \t\r\n\0\u00a0\u200b\u202f\u3000\ufeff")
+    if pc.all(pc.string_is_ascii(text)).as_py():
+        trimmed = pc.ascii_trim_whitespace(text)
+    else:
+        trimmed = pc.utf8_trim(text, " \t\r\n\u00a0\u200b\u202f\u3000\ufeff")
     is_marker = pc.is_in(trimmed, pa.array(MARKERS.difference(kept), pa.string()))
     return pc.if_else(is_marker, None, trimmed) if pc.any(is_marker).as_py() else trimmed
 

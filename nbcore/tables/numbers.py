@@ -61,10 +61,14 @@ def as_percent(shares: np.ndarray) -> np.ndarray:
 
 def are_codes(text: pa.ChunkedArray, values: np.ndarray) -> bool:
     """Whether reading these whole numbers as amounts would lose leading zeros or last digits."""
-    if max(np.nanmax(values), -np.nanmin(values)) >= 1e15:
+    highest = np.nanmax(values)
+    if highest >= 1e15:
         return bool(pc.any(pc.match_substring_regex(text, r"^\s*[0-9]{16,}\s*$")).as_py())
-    if sample_of(text, 4)[0].startswith(" "):
-        text = pc.utf8_ltrim_whitespace(text)
+    if values.dtype.kind == "i" and values.min() >= 0:
+        longer = sum(np.count_nonzero(values >= 10**size) for size in range(1, len(str(highest))))
+        if pc.sum(pc.binary_length(text)).as_py() == len(values) + longer:
+            return False  # every character is a significant digit
+    text = pc.ascii_ltrim_whitespace(text)
     lengths = pc.binary_length(text)
     suspects = pc.and_(pc.starts_with(text, "0"), pc.greater(lengths, pa.scalar(1, pa.int32())))
     if not pc.any(suspects).as_py():

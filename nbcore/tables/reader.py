@@ -145,7 +145,9 @@ def _from_frame(
         for key, dtype in frame.dtypes.items()
         if isinstance(dtype, pd.CategoricalDtype) and 1 < frame[key].nunique() < len(frame)
     }
-    grid = Grid((), np.arange(1, len(frame) + 1), description, names=tuple(frame), roles=roles)
+    grid = Grid(
+        (), np.arange(1, len(frame) + 1), description, names=tuple(frame.columns), roles=roles
+    )
     columns = [cells_of(frame[key]) for key in frame]
     return _typed_table(name, grid, columns, frame.copy, options, schema)
 
@@ -208,7 +210,7 @@ def _typed_table(
     sources = _sources(grid, columns, options, schema)
     # Arrow and NumPy release the interpreter lock, so long columns gain from threads.
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        each = pool.map if len(grid) > 200_000 else map
+        each = pool.map if len(grid) > 50_000 else map
         readings = list(each(scan, sources))
         conventions = Conventions.of(readings, options, grid.options.separator)
         typed = list(each(partial(finish, conventions=conventions), sources, readings))

@@ -58,8 +58,13 @@ class Reading:
 
 def distinct_cells(text: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
     """Return each different cell once, and every row's place among them (-1 for a blank)."""
-    encoded = pc.dictionary_encode(text).combine_chunks()
-    return encoded.dictionary, np.asarray(encoded.indices.fill_null(-1))
+    chunks = pc.dictionary_encode(text).chunks  # they share one dictionary
+    places = [
+        chunk.indices.fill_null(-1) if chunk.null_count else chunk.indices for chunk in chunks
+    ]
+    if not chunks:
+        return pa.array([], pa.string()), np.empty(0, np.intp)
+    return chunks[-1].dictionary, np.concatenate(places, dtype=np.intp)
 
 
 def cast_or_none(text: pa.ChunkedArray, sample: list[str], to: pa.DataType) -> np.ndarray | None:

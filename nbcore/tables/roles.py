@@ -9,15 +9,17 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.api import types
 
+from nbcore.tables.grid import cells_at
 from nbcore.tables.labels import name_words, vocabulary
 from nbcore.tables.schema import Role
 
 Verdict = tuple[Role, str]
 
 _SAMPLE = 200
-_LARGE_SAMPLE = 10_000
+_LARGE_SAMPLE = 5_000
 _MOST_CODE_LEVELS = 50
 
 _ID_WORDS = vocabulary("id uuid guid key ref rowid userid customerid clientid orderid")
@@ -87,7 +89,11 @@ def _spread(column: pd.Series, size: int) -> np.ndarray:
     values = column.array
     if len(values) > size:
         rows = (_fractions(size) * len(values)).astype(np.intp)
-        values = values.take(rows[np.diff(rows, prepend=-1) > 0])
+        rows = rows[np.diff(rows, prepend=-1) > 0]
+        if isinstance(values, pd.arrays.ArrowStringArray):
+            cells = cells_at(pa.table([values], names=["text"])[0], rows)
+            return np.array([cell for cell in cells if cell is not None], dtype=object)
+        values = values.take(rows)
     return np.asarray(values[~values.isna()])
 
 
@@ -99,7 +105,6 @@ def _role_of_numbers(column: pd.Series, sample: np.ndarray) -> Verdict:
     low, high = sample.min(), sample.max()
     if low < high and (sample != np.floor(sample)).any():
         return _NUMBER
-    words = name_words(column.name)
     if low == high or (low >= 0 and high <= 1):
         values = _present(column)
         low, high = values.min(), values.max()
@@ -110,7 +115,18 @@ def _role_of_numbers(column: pd.Series, sample: np.ndarray) -> Verdict:
     if low < 0 or not np.isfinite(high):
         return _NUMBER
 
-    levels = len(np.unique(sample))
+    if verdict := _role_of_codes(column, sample):
+        return verdict
+    if low <= 10 and high <= 1_000 and (sample <= 25).mean() >= 0.9:
+        values = _present(column)
+        if values.min() >= 0 and _are_whole(values):
+            return Role.COUNT, "It holds small whole numbers, none negative."
+    return _NUMBER
+
+
+def _role_of_codes(column: pd.Series, sample: np.ndarray) -> Verdict | None:
+    """Recognise whole numbers that name things rather than measure them."""
+    words, levels = name_words(column.name), len(np.unique(sample))
     if is_named_as_code(column.name) and _are_whole(_present(column)):
         if _distinct_share(column) > 0.9 or (_is_named_as_id(words) and levels > _MOST_CODE_LEVELS):
             return Role.IDENTIFIER, "Its name and its many different values mark an identifier."
@@ -118,12 +134,7 @@ def _role_of_numbers(column: pd.Series, sample: np.ndarray) -> Verdict:
     may_be_serial = types.is_integer_dtype(column.dtype) and _MEASURE_WORDS.isdisjoint(words)
     if may_be_serial and levels >= 0.98 * len(sample) and _is_serial(_present(column), words):
         return Role.IDENTIFIER, "It numbers the rows: each has its own whole number."
-
-    if low <= 10 and high <= 1_000 and (sample <= 25).mean() >= 0.9:
-        values = _present(column)
-        if values.min() >= 0 and _are_whole(values):
-            return Role.COUNT, "It holds small whole numbers, none negative."
-    return _NUMBER
+    return None
 
 
 def _present(column: pd.Series) -> np.ndarray:
@@ -213,6 +224,7 @@ def _is_prose(labels: set[str], distinct_share: float, name: list[str]) -> bool:
     is_capitalised = sum(word.lstrip('("')[:1].isupper() for word in words) > 0.75 * len(words)
     if length < 5.5 and not _NAME_WORDS.isdisjoint(name):
         return False
-    if length < 4.5 and is_capitalised:  # people, places and firms
+    repeat_a_word = sum(len(set(label.split())) < len(label.split()) for label in some)
+    if length < 4.5 and is_capitalised and repeat_a_word < 0.4 * len(some):  # people and places
         return False
     return distinct_share > (0.8 if length < 3 else 0.5) or (length >= 4 and len(labels) > 30)

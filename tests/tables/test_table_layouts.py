@@ -1,0 +1,138 @@
+import pytest
+
+from nbcore import InputError
+from nbcore.tables.reader import ReadOptions, open_table
+
+HEADER = "city,plan,spend,visits,churn\n"
+BODY = "Lugo,a,10.5,1,yes\nVigo,b,20,2,no\nLugo,b,30,3,no\nVigo,a,4,4,yes\n"
+
+
+def opened(text, **options):
+    return open_table(text.encode(), "file", ReadOptions(**options))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sales report\n\n" + HEADER + BODY,
+        "Sales report,,,,\n,,,,\n" + HEADER + BODY,
+        "Sales, by city, 2024\n" + HEADER + BODY,
+        "# Exported: 2024-03-13\n# Source: shop\n" + HEADER + BODY,
+        "Exported,2024-03-13\nBy,Ana\nRows,4\nShop,North\nPage,1\nOf,1\n\n" + HEADER + BODY,
+        "\n" * 150 + HEADER + BODY,
+        "Who,,What,,\n" + HEADER + BODY,
+        "X1,X2,X3,X4,Y\n" + HEADER + BODY,
+        HEADER + ",,EUR,per week,\n" + BODY,
+        HEADER + "-,-,(€),-,-\n" + BODY,
+        HEADER + "Home town,Price plan,Money spent,Times seen,Left us\n" + BODY,
+        HEADER + "\n" + BODY.replace("\n", "\n\n"),
+        HEADER + BODY.replace("no\n", "no\n   \n,,,,\n"),
+        HEADER + BODY + "Total,,64.5,10,\n",
+        HEADER + BODY + "\nGrand Total,,64.5,10\nAverage,,16.1,2.5,\n",
+        HEADER + BODY + ",,64.5,10,\n",
+        HEADER + BODY + "\nSource: the shop's till\n* provisional figures",
+        HEADER + BODY + "(4 rows affected)\n",
+        HEADER + BODY.replace("no\n", "no\n" + HEADER, 1),
+        HEADER + BODY.replace("no\n", "no\nNorth Total,,30.5,3,\n", 1),
+        "".join(f",{line.replace(',', ',,', 1)}\n" for line in (HEADER + BODY).splitlines()),
+    ],
+)
+def test_what_surrounds_the_table_is_skipped_and_accounted_for(text):
+    table = opened(text)
+    assert table.frame.to_dict("list") == opened(HEADER + BODY).frame.to_dict("list")
+    skipped = table.changes.query("column == ''")["row"]
+    assert skipped.is_unique
+    assert len(skipped) + len(table.frame) + 1 == len(text.splitlines())
+
+
+def test_the_guesses_read_the_file_the_same_way_again():
+    text = "Report\n\n" + HEADER + ",,EUR,,\n" + BODY
+    table = opened(text)
+    assert table.options == ReadOptions(None, 3, ",", ".", "utf-8")
+    assert open_table(text.encode(), "file", table.options).frame.equals(table.frame)
+    assert table.schema.columns[2].unit == "EUR"
+
+
+def test_export_details_as_wide_as_the_table():
+    table = opened("Exported:,2024-03-13\nBy:,Ana\nspend,churn\n1.5,yes\n2,no\n3,no\n")
+    assert table.frame["spend"].tolist() == [1.5, 2, 3]
+
+
+def test_group_names_complete_repeated_and_blank_names():
+    text = "city,2023,,2024,,churn\n,low,high,low,high,\n"
+    text += "Lugo,1,5,2,6,yes\nVigo,2,7,3,9,no\nLugo,4,8,1,5,no\n"
+    frame = opened(text).frame
+    assert list(frame) == ["city", "2023 low", "2023 high", "2024 low", "2024 high", "churn"]
+    assert len(frame) == 3
+
+
+def test_repeated_and_blank_names_become_unique():
+    frame = opened("a,a,,a (2),b\n1,2,3,4,5\n6,7,8,9,0\n").frame
+    assert list(frame) == ["a", "a (3)", "Column 3", "a (2)", "b"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BODY,
+        "1.5,2,0\n2.5,3,1\n3.5,1,0\n",
+        "red,small,yes\nblue,large,no\nred,large,yes\nblue,small,no\n",
+        "green,small,yes\nblue,large,no\nred,large,yes\nblue,small,no\nred,small,no\n",
+        "spam\tWin a prize now\nham\tSee you at five\nham\tCall me when home\nham\tI am late\n",
+        "5.1,?,setosa\n4.9,3.0,setosa\n6.2,2.9,virginica\n",
+        "5.1,oops,setosa\n4.9,3.0,setosa\n6.2,2.9,virginica\n6.1,2.8,virginica\n",
+        "1,,,,a\n2,5,6,7,b\n3,4,2,1,a\n4,2,2,9,b\n",
+        "1,2,3\n4,1,1\n2,2,5\n",
+    ],
+)
+def test_a_file_without_a_header_keeps_its_first_row(text):
+    table = opened(text)
+    assert (len(table.frame), table.options.header_row) == (text.count("\n"), 0)
+    assert table.frame.columns[0] == "Column 1"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "colour,size,ok\nred,small,yes\nblue,large,no\n",
+        "text,spam\nWin a prize now,spam\nSee you at five,ham\nClaim your free gift,spam\n",
+        "email,spam\nWin a prize now,spam\nSee you at five,ham\nClaim your free gift,spam\n",
+        "country,2022,2023,2024\nSpain,5,6,7\nPeru,1,9,2\n",
+        "0,1,2,3\n0.5,1.5,0.25,1\n0.75,2.5,0.5,0\n",
+        "0,1,target\n0.5,1.5,a\n0.75,2.5,b\n0.25,2.5,b\n",
+        "kind,400,410,420,430,440,450\nA,5,6,7,1,1,2\nB,1,9,2,3,3,1\n",
+        "shop,Jan 2024,Feb 2024\nNorth,5,6\nSouth,1,9\n",
+        "spend,churn\nunknown,yes\n2.5,no\n3.5,yes\n4.5,no\n5.5,no\n",
+        "spend,age,churn\nn/a,n/a,\n2.5,30,no\n3.5,40,yes\n",
+        "spend,age,churn\n-,-,no\n2.5,30,no\n3.5,40,yes\n",
+        "name,spend\nAcme,5\nBolt,9\nCork,2\nTotal Energies,7\n",
+        "rating,spend\nGood,5\nPoor,9\nGood,2\nAverage,7\n",
+        "id,spend,churn\nC1,5,yes\nC2,9,no\nC3,,\n",
+        "text,label\nWin a prize now,spam\nSee you at five,ham\nNote: call me,\n",
+        "a,b,c,d\n1,,,\n2,,,\n3,,,\n4,5,6,7\n",
+        ",x\n0,1.5\n1,2.5\n2,0.5\n",
+        "size,n,m\nm,,\ns,1,2\nm,3,4\ns,2,2\n",
+    ],
+)
+def test_a_header_is_found_and_no_row_of_data_is_taken_for_anything_else(text):
+    table = opened(text)
+    assert (len(table.frame), table.options.header_row) == (text.count("\n") - 1, 1)
+
+
+def test_the_header_row_can_be_chosen():
+    assert len(opened(HEADER + BODY, header_row=0).frame) == 5
+    assert list(opened(HEADER + BODY, header_row=2).frame)[:2] == ["Lugo", "a"]
+    with pytest.raises(InputError, match="Row 9 cannot be the header"):
+        opened(HEADER + BODY, header_row=9)
+
+
+def test_names_with_markup_stay_as_written():
+    names = ["<b>x</b>", "**y** %{y}", "[a](b)"]
+    assert list(opened(",".join(names) + "\n1,2,3\n4,5,6\n").frame) == names
+
+
+def test_counts_stay_exact_when_the_list_of_changes_is_cut_short():
+    table = opened("a,b\n" + "?,x\n1.5,y\n2.5,x\n" * 1500 + "oops,y\n")
+    assert len(table.changes) == 1000
+    assert "oops" in table.changes["was"].tolist()
+    assert any(note.startswith("1,500 cells") for note in table.notes)
