@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 import pytest
 
 
@@ -23,3 +24,12 @@ def shop():
     X.loc[::17, "age"] = np.nan
     X.loc[::23, "plan"] = None
     return X, np.array(["stay", "leave", "pause"])[y]
+
+
+@pytest.fixture(autouse=True)
+def validated_charts(monkeypatch):
+    """The app skips Plotly's validation for speed; every chart that a test builds gets it."""
+    build = go.Figure.__init__
+    monkeypatch.setattr(
+        go.Figure, "__init__", lambda *args, _validate=True, **more: build(*args, **more)
+    )

@@ -1,0 +1,1 @@
+"""Finished results as Plotly figures, shared by the pages and the report."""

@@ -128,7 +128,9 @@ def date_parts(name: str, column: pd.Series, taken: Sequence[str]) -> list[Categ
 
 
 def _date_part(column: pd.Series, part: str) -> tuple[Integers, list[Any]]:
-    codes, found = pd.factorize(getattr(_as_dates(column).dt, part.replace("weekday", "day_of_week")), sort=True)
+    codes, found = pd.factorize(
+        getattr(_as_dates(column).dt, part.replace("weekday", "day_of_week")), sort=True
+    )
     names = {"month": dict(enumerate(_MONTHS, 1)), "weekday": dict(enumerate(_WEEKDAYS))}
     return codes, [names.get(part, {}).get(int(value), int(value)) for value in found]
 

@@ -1,0 +1,51 @@
+"""Cross-validation that counts each fold once, and then answers for any smoothing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbcore.arrays import Integers
+from nbcore.evaluation.metrics import OutOfFold
+from nbcore.likelihoods.base import Smoothing
+from nbcore.model import variants
+from nbcore.model.model import Model
+from nbcore.model.recipe import Recipe
+from nbcore.model.terms import Counted
+from nbcore.tables.encoder import Encoded, Encoder
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    counted: Counted  # learned from the other folds alone
+    members: Integers  # positions among the scored rows
+    rows: Encoded
+
+
+@dataclass(frozen=True, eq=False)
+class Folded:
+    labels: Integers
+    fold_of_row: Integers
+    folds: dict[int, Fold]
+
+    def out_of_fold(self, smoothing: Smoothing) -> OutOfFold:
+        n_classes = len(next(iter(self.folds.values())).counted.class_count)
+        log_proba = np.empty((n_classes, len(self.labels)))
+        for fold in self.folds.values():
+            log_proba[:, fold.members] = Model(fold.counted, smoothing).log_proba(fold.rows).T
+        return OutOfFold(self.labels, log_proba.T, self.fold_of_row)
+
+
+def count_folds(
+    encoder: Encoder,
+    rows: Encoded,
+    labels: Integers,
+    n_classes: int,
+    folds: Integers,
+    recipe: Recipe,
+) -> Folded:
+    counted = {}
+    for fold in np.unique(folds).tolist():
+        test, train = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
+        learned = variants.count(encoder, rows.take(train), labels[train], n_classes, recipe)
+        counted[fold] = Fold(learned, test, rows.take(test))
+    return Folded(labels, folds, counted)

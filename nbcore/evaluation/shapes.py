@@ -1,0 +1,153 @@
+"""What a column looks like in each class, beside what the model makes of it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from nbcore.arrays import Floats, sample_rows
+from nbcore.evaluation.study import Study
+from nbcore.evaluation.training import Fitted
+from nbcore.likelihoods.base import Smoothing
+from nbcore.likelihoods.binned import Steps
+from nbcore.likelihoods.gaussian import Bells, Gaussian
+from nbcore.likelihoods.words import WordScores
+from nbcore.model.labelled import probability_table
+from nbcore.model.model import Model
+from nbcore.model.parts import Part, parts
+
+CURVED = ("bell", "yeo-johnson", "kernel", "bins")
+_BARS, _POINTS = 36, 240
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    """One number column's data. It does not depend on alpha."""
+
+    edges: Floats
+    density: Floats  # classes by bars
+    bell: Gaussian  # the plain bell's statistics, whichever curve the model uses
+    beyond: int  # rows in a far tail, which the axis leaves out
+    whole: bool  # whether the values are whole numbers
+
+    @property
+    def points(self) -> Floats:
+        return np.linspace(self.edges[0], self.edges[-1], _POINTS)
+
+    def statistics(self, classes: tuple[str, ...]) -> pd.DataFrame:
+        bells, count = self.bell.smooth(Smoothing(var_smoothing=0)), self.bell.count[:, 0]
+        seen = np.where(count > 0, 1, np.nan)
+        deviation = np.sqrt(bells.variance[:, 0] * self.bell.varies) * seen
+        columns = {"Class": classes, "Rows": count.astype(int), "Mean": bells.mean[:, 0] * seen}
+        return pd.DataFrame(columns | {"Standard deviation": deviation.round(12)})
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """Densities in real units, classes by points."""
+
+    x: Floats
+    density: Floats
+
+
+def histogram(fitted: Fitted, name: str) -> Histogram:
+    n_classes, labels = len(fitted.counted.class_count), fitted.labels
+    x = fitted.rows.numbers[:, fitted.counted.encoder.numbers.index(name)].astype(np.float64)
+    bell = Gaussian().summarise(x[:, None], labels, n_classes)
+    some = x[sample_rows(len(x), 20_000)]
+    some = some[~np.isnan(some)] if not np.isnan(some).all() else np.zeros(1)
+    whole = bool((some == np.floor(some)).all())
+    edges = _bar_edges(some, whole)
+    bars = np.floor((x - edges[0]) / (edges[1] - edges[0]))
+    inside = (bars >= 0) & (bars < len(edges) - 1)
+    cells = labels[inside].astype(np.intp) * (len(edges) - 1) + bars[inside].astype(np.intp)
+    counts = np.bincount(cells, minlength=n_classes * (len(edges) - 1)).reshape(n_classes, -1)
+    density = counts / np.maximum(bell.count, 1) / np.diff(edges)
+    return Histogram(edges, density, bell, int(bell.count.sum() - inside.sum()), whole)
+
+
+def plain_bells(data: Histogram, smoothing: Smoothing) -> Curves:
+    return Curves(data.points, data.bell.smooth(smoothing).density(data.points))
+
+
+def model_curves(part: Part, data: Histogram) -> Curves:
+    """Return the curves that the model scores with, for one of the CURVED likelihoods."""
+    if isinstance(part.scorer, Bells):
+        return Curves(data.points, part.scorer.density(data.points))
+    assert isinstance(part.scorer, Steps)
+    bins, half = part.scorer.source, 0.5 * data.whole
+    bounds = np.r_[
+        min(bins.low - half, data.edges[0]), bins.edges, max(bins.high + half, data.edges[-1])
+    ]
+    chance = np.exp(part.scorer.log_p)
+    if bins.kind == "bins":
+        x = np.repeat(bounds.clip(data.edges[0], data.edges[-1]), 2)[1:-1]
+        return Curves(x, np.repeat(chance / np.diff(bounds), 2, axis=1))
+    # The kernel's bins are finer than the bars, so its chance is gathered bar by bar.
+    below = np.array([np.interp(data.edges, bounds, np.r_[0, np.cumsum(row)]) for row in chance])
+    return Curves((data.edges[1:] + data.edges[:-1]) / 2, np.diff(below) / np.diff(data.edges))
+
+
+def flips(part: Part, data: Histogram, log_prior: Floats) -> list[tuple[float, int]]:
+    """Return where the likeliest class changes along this column alone, and what it becomes.
+
+    The first entry is the likeliest class at the low end.
+    """
+    low, high = max(data.edges[0], data.bell.low[0]), min(data.edges[-1], data.bell.high[0])
+    x = np.linspace(low, high, 2000) if low <= high else data.edges[:1]
+    scores = part.scorer.score(x[:, None]) + log_prior[:, None]
+    winner = scores.argmax(axis=0)
+    changes = np.flatnonzero(np.diff(winner))
+    return [
+        (float(x[0]), int(winner[0])),
+        *((float(x[i] + x[i + 1]) / 2, int(winner[i + 1])) for i in changes),
+    ]
+
+
+def chances(study: Study, name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the smoothed probabilities and the raw shares, classes by outcomes.
+
+    Count columns come together, as they share one table.
+    """
+
+    def table(model: Model) -> pd.DataFrame:
+        found = parts(model) if model is not study.model else study.parts
+        part = found[name]
+        shared = (
+            [p for p in found.values() if p.whole is part.whole]
+            if part.likelihood.kind == "counts"
+            else [part]
+        )
+        return pd.concat([probability_table(model, p, study.classes) for p in shared], axis=1)
+
+    return table(study.model), table(Model(study.fitted.counted, replace(study.smoothing, alpha=0)))
+
+
+def telling_words(study: Study, name: str, label: int, most: int = 12) -> pd.Series:
+    """Return the words that speak most for one class, with how many times likelier each is there."""
+    part = study.parts[name]
+    assert isinstance(part.scorer, WordScores)
+    table = probability_table(study.model, part, study.classes)
+    assert table is not None
+    chance = table.to_numpy()
+    others = np.average(np.delete(chance, label, 0), 0, np.delete(study.problem.class_count, label))
+    ratio = chance[label] / np.maximum(others, chance[chance > 0].min(initial=1) / 2)
+    # A word tells much if it is both lopsided and common.
+    worth = np.sqrt(chance[label]) * np.log(np.maximum(ratio, 1))
+    best = [i for i in np.argsort(-worth)[:most] if worth[i] > 0]
+    return pd.Series(ratio[best], table.columns[best]).sort_values(ascending=False)
+
+
+def _bar_edges(x: Floats, whole: bool) -> Floats:
+    """Return even bars over all but a far tail. Whole numbers get bars of whole width."""
+    low, first, last, high = np.quantile(x, [0, 0.01, 0.99, 1], method="nearest")
+    if last > first:
+        low, high = max(low, first - (last - first) / 4), min(high, last + (last - first) / 4)
+    bars = int(np.clip(2 * np.sqrt(len(x)), 8, _BARS))
+    if whole:
+        step = np.ceil((high - low + 1) / bars)
+        return (
+            np.floor(low) - 0.5 + step * np.arange(np.ceil((high - np.floor(low) + 1) / step) + 1)
+        )
+    margin = (high - low) * 1e-9 or 0.5
+    return np.linspace(low - margin, high + margin, bars + 1)

@@ -1,0 +1,118 @@
+"""The model's worth in one sentence, and which columns tell most."""
+
+import numpy as np
+import pandas as pd
+
+from nbcore.arrays import Floats
+from nbcore.evaluation.metrics import METRICS, OutOfFold, log_odds, ranked_counts, roc_auc
+from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.study import Study
+from nbcore.evaluation.training import encode_scored
+from nbcore.likelihoods.categorical import Categorical
+from nbcore.model.candidates import REFERENCE, best_kernel, best_words
+from nbcore.model.recipe import Recipe
+from nbcore.model.weights import Judge
+from nbcore.wording import percent
+
+_ROWS_TO_RANK_COLUMNS = 5_000
+
+
+def baseline(problem: Problem) -> OutOfFold:
+    """Return the result of ignoring every column, and so always guessing the commonest class."""
+    labels = problem.labels[problem.scored]
+    log_proba = np.broadcast_to(np.log(problem.shares), (len(labels), len(problem.classes)))
+    return OutOfFold(labels, log_proba, problem.folds[problem.scored])
+
+
+def verdict(study: Study) -> str:
+    problem, result, story = study.problem, study.result, study.story
+    if not _beats_chance(study):
+        return "The model does no better than guessing: these columns say little about the target."
+    if problem.is_lopsided and len(study.classes) == 2:
+        rare = int(problem.shares.argmin())
+        top = 0.1 if problem.shares[rare] < 0.1 else 0.25
+        hits, misses = ranked_counts(log_odds(result.log_proba, rare), result.labels == rare)
+        found = np.interp(top * len(result.labels), hits + misses, hits) / hits[-1]
+        cases = story.outcome if rare == study.positive else f"are “{study.classes[rare]}”"
+        return (
+            f"The {top:.0%} of {story.rows} that the model ranks highest include "
+            f"{percent(found)} of those that {cases}."
+        )
+    if problem.is_lopsided:
+        return (
+            f"In the average class the model recognises "
+            f"{percent(METRICS['balanced'].measure(result, 0))} of {story.rows}, "
+            f"where guessing gets {percent(1 / len(study.classes))}."
+        )
+    return (
+        f"The model is right for {percent(METRICS['accuracy'].measure(result, 0))} of {story.rows}, "
+        f"where always guessing “{study.classes[problem.shares.argmax()]}” gets "
+        f"{percent(problem.shares.max())}."
+    )
+
+
+def headlines(study: Study) -> list[tuple[str, str, str]]:
+    """Return the main figures as (label, value, comparison), each beside always guessing."""
+    problem, guess = study.problem, baseline(study.problem)
+    commonest = study.classes[problem.shares.argmax()]
+    label = study.classes[study.positive]
+    share = percent(problem.shares[study.positive])
+    found = [
+        (
+            f"Share of “{label}”",
+            share,
+            f"{problem.class_count[study.positive]:,} of {problem.n_labelled:,} {study.story.rows}",
+        )
+    ]
+    for name in "auc", "balanced" if problem.is_lopsided and len(study.classes) > 2 else "accuracy":
+        metric = METRICS[name]
+        ours, theirs = (
+            metric.text(metric.measure(r, study.positive)) for r in (study.result, guess)
+        )
+        found.append(
+            (metric.plain, ours, f"{metric.name}. Always guessing “{commonest}” gets {theirs}.")
+        )
+    return found
+
+
+def telling_columns(problem: Problem) -> pd.Series:
+    """Return the share of the uncertainty that each column removes by itself, largest first.
+
+    It is measured on rows left out one at a time, and does not depend on the variant or alpha.
+    """
+    encoder, rows = encode_scored(problem, Recipe("mixed"))
+    labels, k = problem.labels[problem.scored], len(problem.classes)
+    trial, judge = Judge.sample(labels, np.bincount(labels).astype(float), _ROWS_TO_RANK_COLUMNS)
+
+    def loss(evidence: Floats) -> float:
+        return float(judge.losses(evidence).sum())
+
+    losses = {}
+    for j, name in enumerate(encoder.numbers):
+        x = rows.numbers[:, j].astype(float)
+        losses[name] = loss(
+            best_kernel(x, labels, k).held_out(x[trial, None], labels[trial], REFERENCE)
+        )
+    for j, category in enumerate(encoder.categories):
+        table = Categorical(encoder.sizes[j : j + 1]).summarise(rows.codes[:, [j]], labels, k)
+        losses[category.name] = loss(
+            table.held_out(rows.codes[:, [j]][trial], labels[trial], REFERENCE)
+        )
+    for text, counts in zip(encoder.texts, rows.words, strict=True):
+        words = best_words(counts, labels, k, trial, judge, "counts")[0]
+        losses[text.name] = judge.weighted_loss(
+            words.held_out(counts[trial], labels[trial], REFERENCE)[None]
+        )
+    removed = 1 - pd.Series(losses) / loss(np.zeros((k, len(judge.labels))))
+    return removed.sort_values(ascending=False, kind="stable").clip(lower=0)
+
+
+def _beats_chance(study: Study) -> bool:
+    """Whether the result is two standard errors better than chance."""
+    result, k = study.result, len(study.classes)
+    sizes = result.confusion.sum(axis=1)
+    if k == 2:
+        error = np.sqrt((sizes.sum() + 1) / (12 * sizes.prod(dtype=float)))
+        return bool(roc_auc(log_odds(result.log_proba, 1), result.labels == 1) > 0.5 + 2 * error)
+    error = np.sqrt((k - 1) * (1 / sizes).sum()) / k**2
+    return bool(METRICS["balanced"].measure(result, 0) > 1 / k + 2 * error)

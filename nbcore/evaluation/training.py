@@ -1,0 +1,67 @@
+"""A recipe carried out on a problem: once on all its rows, and once per fold."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbcore.arrays import Integers
+from nbcore.errors import InputError
+from nbcore.evaluation.folds import Folded, count_folds
+from nbcore.evaluation.problem import Problem
+from nbcore.model import variants
+from nbcore.model.columns import Layout, lay_out
+from nbcore.model.recipe import Recipe
+from nbcore.model.terms import Counted
+from nbcore.tables.encoder import Encoded, Encoder
+from nbcore.tables.features import Columns
+from nbcore.tables.schema import Role
+
+_NEGATIVE = "It has negative values, which cannot be counts. Gaussian, Mixed and Auto can use it."
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """Counted on every row that has a target."""
+
+    counted: Counted
+    rows: Encoded
+    labels: Integers
+    left_out: dict[str, str]  # the columns that this variant cannot use, and why
+
+
+def fit(problem: Problem, recipe: Recipe) -> Fitted:
+    members, layout = np.flatnonzero(problem.labels >= 0), layout_of(problem, recipe)
+    encoder, rows = layout.encoder.learn(Columns.of(problem.features(members)))
+    labels = problem.labels[members]
+    counted = variants.count(encoder, rows, labels, len(problem.classes), recipe)
+    return Fitted(counted, rows, labels, layout.left_out)
+
+
+def fold(problem: Problem, recipe: Recipe) -> Folded:
+    labels, folds = problem.labels[problem.scored], problem.folds[problem.scored]
+    return count_folds(*encode_scored(problem, recipe), labels, len(problem.classes), folds, recipe)
+
+
+def encode_scored(problem: Problem, recipe: Recipe) -> tuple[Encoder, Encoded]:
+    return layout_of(problem, recipe).encoder.learn(Columns.of(problem.features(problem.scored)))
+
+
+def layout_of(problem: Problem, recipe: Recipe) -> Layout:
+    """Lay the columns out. The multinomial goes on without those that it would refuse."""
+    frame, roles, chosen = problem.table.frame, problem.roles, dict(recipe.likelihoods)
+    usual = variants.NUMBER_KIND.get(recipe.variant)
+    numbers = (name for name, role in roles.items() if role in (Role.NUMBER, Role.COUNT))
+    negative = [n for n in numbers if chosen.get(n, usual) == "counts" and frame[n].min() < 0]
+    if len(negative) == len(roles):
+        raise InputError(f"The multinomial can use no column. Take “{negative[0]}”: {_NEGATIVE}")
+    roles = {name: role for name, role in roles.items() if name not in negative}
+    layout = lay_out(Columns.of(frame[list(roles)]), narrowed(recipe, set(roles)), roles)
+    return replace(layout, left_out=layout.left_out | dict.fromkeys(negative, _NEGATIVE))
+
+
+def narrowed(recipe: Recipe, columns: set[str]) -> Recipe:
+    """Return the recipe without its settings for other columns."""
+    likelihoods = tuple(pair for pair in recipe.likelihoods if pair[0] in columns)
+    return replace(
+        recipe, likelihoods=likelihoods, cuts=tuple(p for p in recipe.cuts if p[0] in columns)
+    )

@@ -1,0 +1,54 @@
+"""The cross-validated score across smoothing strengths."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbcore.arrays import Floats
+from nbcore.evaluation.folds import Folded
+from nbcore.evaluation.metrics import Metric
+from nbcore.likelihoods.base import Smoothing
+
+ALPHAS = (0.0, *(float(f"{step}e{power}") for power in range(-3, 3) for step in (1, 2, 5)), 1000.0)
+VARIANCE_SMOOTHINGS = (1e-9, 1e-6, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    metric: Metric
+    values: tuple[float, ...]
+    scores: Floats  # over all folds together, as the other pages show them
+    fold_scores: Floats  # values by folds
+
+    def best(self, current: float) -> float:
+        """Return the best value; the current one, where no other is visibly better."""
+        gains = np.nan_to_num(self.metric.gain(self.scores, self.score(current)))
+        return self.values[gains.argmax()] if gains.max() >= 0.0005 else current
+
+    def score(self, value: float) -> float:
+        return float(self.scores[self.values.index(value)])
+
+    def fair_gain(self, current: float) -> float:
+        """Return what taking the best value gains, when each fold's is chosen by the others."""
+        now = self.fold_scores[self.values.index(current)]
+        gains = np.nan_to_num(self.metric.gain(self.fold_scores, now))
+        chosen = (gains.sum(axis=1, keepdims=True) - gains).argmax(axis=0)
+        return float(gains[chosen, np.arange(gains.shape[1])].mean())
+
+
+def sweep(
+    folded: Folded,
+    smoothing: Smoothing,
+    setting: str,
+    values: Sequence[float],
+    metric: Metric,
+    positive: int,
+) -> Sweep:
+    """Score each value of "alpha" or "var_smoothing", with the other settings as they are."""
+    scores, fold_scores = [], []
+    for value in values:
+        result = folded.out_of_fold(replace(smoothing, **{setting: value}))  # type: ignore[arg-type]
+        scores.append(metric.measure(result, positive))
+        fold_scores.append(metric.by_fold(result, positive))
+    return Sweep(metric, tuple(values), np.array(scores), np.array(fold_scores))

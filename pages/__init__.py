@@ -1,0 +1,1 @@
+"""The pages: layout only, with no arithmetic."""

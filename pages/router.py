@@ -1,0 +1,48 @@
+"""Runs on every change: the navigation, the sidebar, and then the chosen page."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from nbcore.errors import InputError
+from pages.ui import cache, course, memory, room, show, sidebar, sources
+
+EXPLORER = (
+    "Overview",
+    "Data",
+    "Distributions",
+    "Tune",
+    "Compare",
+    "Checks",
+    "Explain",
+    "Decide",
+    "Export",
+)
+
+st.set_page_config(layout="wide", page_icon="🔔")
+explorer = [
+    st.Page(f"{title.lower()}.py", title=title, default=title == "Overview")
+    for title in EXPLORER
+    if (Path(__file__).parent / f"{title.lower()}.py").exists()
+]
+page = st.navigation({"": explorer, "Lessons": course.pages()}, position="top")
+st.set_page_config(page_title=f"{page.title} · Naive Bayes Explorer")
+
+memory.read_link()
+room.style()
+data_key = None
+if page.title in EXPLORER:
+    source = sources.current()
+    memory.enter(source.key, linkable=source.sample is not None)
+    cache.use(source.cache)
+    sidebar.draw()
+    data_key = source.key if source.sample else None
+else:
+    memory.enter(page.url_path, linkable=True)
+room.draw()
+memory.write_link(data_key)
+
+try:
+    page.run()
+except InputError as error:
+    show.error(error)

@@ -1,0 +1,101 @@
+"""Everything that goes on a page. All text given to these functions is plain, never Markdown."""
+
+import re
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from pages.ui import memory
+
+_PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
+# Streamlit finds links, icons and arrows after it has removed the backslashes.
+_STILL_LIVE = re.compile(r"(?i)(:(?=\S)|@|www(?=\.)|[-<>~](?=[-=>]))")
+_CHART_CONFIG = {"displayModeBar": False, "showSendToCloud": False}
+
+
+def safe(text: object) -> str:
+    """Return Markdown that shows this text as it is."""
+    inert = _STILL_LIVE.sub("\\1\u2060", " ".join(str(text).split()))
+    return _PUNCTUATION.sub(r"\\\1", inert)
+
+
+def presenting() -> bool:
+    """Whether to use large type, and hide secondary controls."""
+    return memory.recall(memory.PRESENT, False)
+
+
+def title(text: str) -> None:
+    st.title(safe(text), anchor=False)
+
+
+def heading(text: str, help: str | None = None) -> None:  # noqa: A002
+    st.subheader(safe(text), anchor=False, help=help and safe(help))
+
+
+def verdict(text: str) -> None:
+    """Lead a page with its answer."""
+    st.markdown(f"#### {safe(text)}", anchors=False)
+
+
+def say(text: str) -> None:
+    st.markdown(safe(text))
+
+
+def note(text: str) -> None:
+    st.caption(safe(text))
+
+
+def info(text: str) -> None:
+    st.info(safe(text), icon=":material/info:")
+
+
+def warning(text: str) -> None:
+    st.warning(safe(text), icon=":material/warning:")
+
+
+def error(text: object) -> None:
+    st.error(safe(text), icon=":material/error:")
+
+
+def figures(*items: tuple[str, str, str]) -> None:
+    """Show a row of headline figures, each as (label, value, a line below it)."""
+    for column, (label, value, below) in zip(
+        st.columns(len(items), border=True), items, strict=True
+    ):
+        with column, st.container(gap=None):
+            st.metric(safe(label), safe(value))
+            note(below)
+
+
+def folded(label: str) -> Any:
+    """Return an expander whose body need only run if its `.open` is true."""
+    return st.expander(safe(label), key=f"folded:{label}", on_change="rerun")
+
+
+def table(frame: pd.DataFrame, alt: str, **more: Any) -> Any:
+    return st.dataframe(frame, alt=alt, **{"hide_index": True, "placeholder": "", **more})
+
+
+def chart(figure: go.Figure, alt: str, **more: Any) -> Any:
+    """Show a chart. Two on one page need different `alt` texts."""
+    spec = figure.to_dict()  # a copy, as the figure may be cached for every visitor
+    size = 20 if presenting() else 14
+    _enlarge(spec["layout"], size)
+    if presenting():
+        for trace in spec["data"]:
+            if width := trace.get("line", {}).get("width"):
+                trace["line"]["width"] = width * 1.7
+    return st.plotly_chart(go.Figure(spec, _validate=False), alt=alt, config=_CHART_CONFIG, **more)
+
+
+def _enlarge(layout: dict[str, Any], size: int) -> None:
+    """Set the type size part by part, because Streamlit's theme gives each part its own."""
+    font = {"size": size}
+    layout["font"] = layout.get("font", {}) | font
+    layout.setdefault("legend", {})["font"] = font
+    for name in {"xaxis", "yaxis", *(key for key in layout if key[1:5] == "axis")}:
+        axis = layout.setdefault(name, {})
+        axis.setdefault("tickfont", font)
+        axis.setdefault("title", {})["font"] = font

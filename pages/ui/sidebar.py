@@ -1,0 +1,103 @@
+"""The settings that every explorer page shares."""
+
+import streamlit as st
+
+from nbcore.errors import InputError
+from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.tuning import ALPHAS, VARIANCE_SMOOTHINGS
+from nbcore.model.recipe import VARIANTS
+from nbcore.wording import listing, number
+from pages.ui import controls, memory, show, sources, state
+
+ABOUT_VARIANTS = {
+    "auto": "Weighted Naive Bayes: the best curve per column, with probabilities you can trust.",
+    "mixed": "A bell per number and a table per category.",
+    "gaussian": "A bell per number.",
+    "multinomial": "Numbers and words as counts.",
+    "bernoulli": "Numbers and words as yes or no.",
+    "categorical": "A table per column.",
+}
+_NOT_ABOUT_THE_TARGET = (*state.READING, "types", "target", "variant", "alpha", "left_out")
+
+
+def draw() -> None:
+    """Draw as many controls as the data allows. The page itself reports what is wrong."""
+    titles = sources.titles()
+    with st.sidebar:
+        controls.select(
+            "Data set", memory.DATA, list(titles), sources.DEFAULT, format_func=titles.get
+        )
+    try:
+        _model_controls()
+    except InputError:
+        return
+
+
+def target_control(twin: str = "") -> str:
+    return controls.select(
+        "Target",
+        "target",
+        list(state.table().frame.columns),
+        state.usual_target(),
+        help="The column to predict.",
+        then=lambda: memory.forget_all_but(_NOT_ABOUT_THE_TARGET),
+        twin=twin,
+    )
+
+
+def alpha_acts(problem: Problem) -> bool:
+    terms = state.fitted(problem, state.recipe()).counted.terms
+    return any(
+        term.weight and term.likelihood.kind not in ("bell", "yeo-johnson") for term in terms
+    )
+
+
+def smoothing_control(acts: bool, twin: str = "") -> None:
+    if acts:
+        about = "Imagined rows added to every count, so that a value never seen is not impossible."
+        controls.steps("Alpha", "alpha", ALPHAS, 1.0, format_func=number, help=about, twin=twin)
+        return
+    controls.steps(
+        "Variance smoothing",
+        "var_smoothing",
+        VARIANCE_SMOOTHINGS,
+        VARIANCE_SMOOTHINGS[0],
+        format_func=number,
+        help="Widens every bell by this share of its column's variance.",
+        twin=twin,
+    )
+    show.note("Alpha smooths counts, so it does nothing to a model that has only bells.")
+
+
+def _model_controls() -> None:
+    framing = state.framing()
+    with st.sidebar:
+        target_control()
+        if framing.target_cuts:
+            cuts = listing([number(cut, 6) for cut in framing.target_cuts])
+            show.note(f"A number, cut into classes at {cuts}. The Data page can change that.")
+    problem = state.problem()
+    with st.sidebar:
+        controls.select(
+            "Class of interest",
+            "positive",
+            problem.classes,
+            state.usual_positive(problem),
+            help="The outcome that you want to find.",
+            then=lambda: memory.remember("priors", None),
+        )
+        variant = controls.select(
+            "Variant",
+            "variant",
+            list(VARIANTS),
+            state.usual_variant(),
+            format_func=VARIANTS.get,
+            then=lambda: memory.remember("likelihoods", None),
+        )
+        textbook = "" if variant == "auto" else " Textbook model: probabilities are uncalibrated."
+        show.note(ABOUT_VARIANTS[variant] + textbook)
+    acts = alpha_acts(problem)
+    with st.sidebar:
+        smoothing_control(acts)
+        if state.smoothing(problem).priors:
+            show.note("The priors are set by hand, on the Tune page.")

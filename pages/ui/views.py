@@ -1,0 +1,37 @@
+"""One column's picture, as several pages show it."""
+
+from collections.abc import Sequence
+
+from nbcore.charts import distributions
+from nbcore.charts.base import Palette
+from nbcore.evaluation import shapes
+from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.study import Study
+from nbcore.model.recipe import Recipe
+from pages.ui import show, state
+from pages.ui.cache import cached
+
+
+@cached("Drawing the column", entries=16)
+def histogram(problem: Problem, recipe: Recipe, name: str) -> shapes.Histogram:
+    return shapes.histogram(state.fitted(problem, recipe), name)
+
+
+def column_chart(
+    study: Study, name: str, shown: Sequence[int], marks: Sequence[tuple[float, str]] = ()
+) -> None:
+    """Show a small chart of what the model has learned about one column."""
+    part, palette, height = study.parts[name], Palette.of(study.problem), 270
+    if part.term.source == "words":
+        chart = distributions.words(
+            shapes.telling_words(study, name, shown[0], 7), palette, shown[0]
+        )
+    elif part.likelihood.kind in shapes.CURVED:
+        data = histogram(study.problem, study.recipe, name)
+        curves = shapes.model_curves(part, data)
+        chart = distributions.bells(name, data, curves, palette, shown, marks=marks, height=height)
+    else:
+        smoothed = shapes.chances(study, name)[0]
+        own = smoothed[[name]] if part.likelihood.kind == "counts" else smoothed
+        chart = distributions.chances(name, own, None, palette, shown, height)
+    show.chart(chart, alt=f"{name}, class by class")
