@@ -101,6 +101,8 @@ def _as_numbers(source: Source, reading: Reading, has_point: bool | None) -> Typ
         values = values.astype(np.int64)
     series = pd.Series(values, name=source.name, copy=False)
     column = _column(source, series)
+    if column.role is Role.IDENTIFIER and values.dtype.kind == "i" and _are_bare_digits(source):
+        return Typed(series, column)
     if column.role in (Role.IDENTIFIER, Role.CATEGORY):
         return _as_words(replace(source, role=column.role, reason=column.reason))
     is_chosen_flag = source.role is Role.FLAG and not source.known
@@ -111,6 +113,12 @@ def _as_numbers(source: Source, reading: Reading, has_point: bool | None) -> Typ
     column = replace(column, unit=unit, decimal=decimal, is_share=is_share)
     doubt = _doubt(source, reading) if has_point is None else ""
     return Typed(series, column, _lost_cells(source, values, "a number"), doubt)
+
+
+def _are_bare_digits(source: Source) -> bool:
+    if isinstance(source.cells, pd.Series):
+        return True
+    return all(cell.strip().removesuffix(".0").isdigit() for cell in sample_of(source.cells.text))
 
 
 def _are_shares(values: np.ndarray) -> bool:

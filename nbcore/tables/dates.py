@@ -43,7 +43,8 @@ _WRITTEN = (
     r" ?(?:z|utc|gmt|[a-z]{1,3}t)? ?(?:[-+][0-9]{2}:?(?:[0-9]{2})?)?)?$"
 )
 _WRITTEN_CELL = re.compile(_WRITTEN)
-_DATE_WORDS = vocabulary("date datetime fecha datum дата dob birthday birthdate joined created")
+_CLOCK_TIME = re.compile(r"(?i) ?[0-2]?[0-9]:[0-5][0-9](:[0-5][0-9](\.[0-9]+)?)?( ?[ap]m)? ?")
+_DATE_WORDS = vocabulary("date datetime fecha datum дата dob birthday birthdate")
 _NO_DATE = np.array("NaT", "datetime64[us]")
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
 
@@ -75,9 +76,19 @@ def read_dates(text: pa.ChunkedArray) -> Reading:
     )
 
 
+def read_hours(text: pa.ChunkedArray) -> Reading | None:
+    """Read a column of clock times as hours since midnight, so that 14:30 is 14.5."""
+    sample = sample_of(text)
+    if 2 * sum(bool(_CLOCK_TIME.fullmatch(cell)) for cell in sample) <= len(sample):
+        return None
+    moments = read_dates(pc.binary_join_element_wise("1970-01-01", without_markers(text), " "))
+    return Reading((moments.values - np.datetime64(0, "us")) / np.timedelta64(1, "h"), unit="h")
+
+
 def is_named_as_date(name: str) -> bool:
     words = name_words(name)
-    return bool(words) and len(words) <= 3 and not _DATE_WORDS.isdisjoint({words[0], words[-1]})
+    is_plain = 0 < len(words) <= 3 and "to" not in words  # not "sales to date"
+    return is_plain and not _DATE_WORDS.isdisjoint({words[0], words[-1]})
 
 
 def dates_from_numbers(values: np.ndarray) -> np.ndarray:
@@ -124,7 +135,12 @@ def _calendar_days(parts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
-    fits = (year >= 1600) & (year <= 2300) & (month >= 1) & (month <= 12) & (day >= 1)
+    fits = (
+        (((year >= 1600) & (year <= 2300)) | (year == 9999))
+        & (month >= 1)
+        & (month <= 12)
+        & (day >= 1)
+    )
     months = np.where(fits, (year - 1970) * 12 + month - 1, 0).astype(np.int64).astype("M8[M]")
     days = months.astype("M8[D]") + np.where(fits, day - 1, 0).astype("m8[D]")
     return np.where(fits & (days.astype("M8[M]") == months), days, _NO_DATE)

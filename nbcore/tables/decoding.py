@@ -4,9 +4,12 @@ import codecs
 import re
 from itertools import cycle, islice
 
-from nbcore.errors import InputError
+import pyarrow as pa
 
-_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be"]
+from nbcore.errors import InputError
+from nbcore.tables.grid import as_one_cell
+
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _OTHER_FORMATS = {
     rb"%PDF-": "a PDF. Export the table as CSV or Excel from the program that made it",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture. Use the spreadsheet that holds the table",
@@ -18,7 +21,10 @@ _OTHER_FORMATS = {
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _LONE_RETURN = re.compile(rb"\r(?!\r?\n)")
 _CYRILLIC_WORD = re.compile(rb"(?<![A-Za-z\xc0-\xff])[\xc0-\xff]{2,}+(?![A-Za-z])")
-_BINARY = "This is a binary file, not a table. Use a CSV, Excel, ODS, Parquet or ARFF file."
+_BINARY = (
+    "This is a binary file, or text in an unusual encoding. "
+    "Save the table as Excel or as CSV UTF-8, or choose the encoding."
+)
 
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -26,12 +32,12 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     for signature, advice in _OTHER_FORMATS.items():
         if re.match(signature, data[:200].removeprefix(codecs.BOM_UTF8)):
             raise InputError(f"This file is {advice}.")
-    is_ascii = data.isascii() and 0 not in data[:4]
-    encoding = encoding or ("utf-8" if is_ascii else _guess_encoding(data))
+    is_utf8 = 0 not in data[:4] and _is_utf8(data)
+    encoding = encoding or ("utf-8" if is_utf8 else _guess_encoding(data))
     try:
         encoding = codecs.lookup(encoding).name
-        if encoding != "utf-8" or not is_ascii:
-            data = data.decode(encoding).removeprefix("\ufeff").encode()
+        if encoding != "utf-8" or not is_utf8:
+            data = data.decode(encoding).encode()
     except LookupError:
         raise InputError(f'"{encoding}" is not an encoding. Try utf-8 or cp1252.') from None
     except UnicodeError as error:
@@ -47,7 +53,15 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         data = _with_plain_line_ends(data)
     if 0 in data:  # padding, from fixed-width exports
         data = data.replace(b"\0", b"")
-    return data.removesuffix(b"\x1a"), encoding
+    return data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"), encoding
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        as_one_cell(data).cast(pa.large_string())
+    except pa.ArrowInvalid:
+        return False
+    return True
 
 
 def _with_plain_line_ends(data: bytes) -> bytes:
@@ -58,11 +72,18 @@ def _with_plain_line_ends(data: bytes) -> bytes:
 
 def _guess_encoding(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 0 in data[:4]:
-        sample, candidates = data[: min(20_000, len(data) // 2 * 2)], _WIDE_ENCODINGS
+        sample, candidates = data[: min(20_000, len(data) // 4 * 4)], _WIDE_ENCODINGS
     else:
         try:
             codecs.utf_8_decode(data, "strict", data[:-3].isascii())  # it may be cut off
         except UnicodeDecodeError as error:
+            before = data[: error.start]
+            if len(before) - len(before.decode()) > 1 and not _CONTROL.search(data[:200]):
+                line = before.count(b"\n") + 1
+                raise InputError(
+                    f"The file is UTF-8 until line {line:,}, and then another encoding. "
+                    "Retype that line's accents, or choose the encoding."
+                ) from None
             # Only lines with accents say anything, and the first may be far down the file.
             start = data.rfind(b"\n", 0, error.start) + 1
             lines = [

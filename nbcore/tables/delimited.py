@@ -2,6 +2,7 @@
 
 import csv
 import re
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -62,23 +63,44 @@ def read_delimited(data: bytes, encoding: str, separator: str | None) -> Grid:
     return Grid(cells, numbers, f"{layout} ({encoding})", options, changes, short_rows=short)
 
 
-def _check_size(data: bytes, separator: str) -> None:
-    first_line = data[: data.find(b"\n")]
-    limits.check_shape(
-        0,
-        re.sub(rb'"[^"]*"', b"", first_line).strip(separator.encode()).count(separator.encode())
-        + 1,
+def split_again(grid: Grid) -> Grid:
+    """Split a table that Excel left in one column, as it does with a CSV of another separator."""
+    if len(grid.columns) > 1:
+        return grid
+    text = grid.columns[0].text.fill_null("")
+    head = "\n".join(text[:60].to_pylist()).encode() + b"\n"
+    separator = dialect.guess_separator(head)
+    if separator is None or separator == " ":
+        return grid
+    rows = dialect.first_records(head, separator)
+    if len({len(row) for row in rows}) > 1 or any(
+        cell != cell.lstrip() for cell in head.decode().split(separator)
+    ):
+        return grid
+    above = "\n" * int(grid.row_numbers[0] - 1)
+    split = read_delimited(
+        (above + "\n".join(text.to_pylist()) + "\n").encode(), "utf-8", separator
     )
-    if len(data) > limits.MAX_ROWS:
-        raw = np.frombuffer(data, np.uint8)
-        blocks = np.array_split(raw, len(raw) // 2**18 + 1)
-        lines = sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
-        if lines > limits.MAX_ROWS + _ROWS_AROUND_TABLE:
-            # A line break inside quotes has an odd number of quotes before it, and starts no row.
-            is_quoted = np.logical_xor.accumulate(raw == ord('"')) if b'"' in data else False
-            lines -= int(np.count_nonzero(is_quoted & (raw == ord("\n"))))
-            if lines > limits.MAX_ROWS + _ROWS_AROUND_TABLE:
-                limits.check_shape(lines - 1, 1)
+    description = f"{grid.description}, split at {dialect.SEPARATOR_NAMES.get(separator)}"
+    return replace(split, description=description, options=grid.options, sheets=grid.sheets)
+
+
+def _check_size(data: bytes, separator: str) -> None:
+    mark = separator.encode()
+    first_line = re.sub(rb'"[^"]*"', b"", data[: data.find(b"\n")])
+    limits.check_shape(0, first_line.strip(mark).count(mark) + 1)
+    blocks = np.array_split(np.frombuffer(data, np.uint8), len(data) // 2**18 + 1)
+    most = limits.MAX_ROWS + _ROWS_AROUND_TABLE
+    if sum(np.count_nonzero(block == ord("\n")) for block in blocks) <= most:
+        return
+    # A line break inside a cell has an odd number of quotes before it, and starts no row.
+    rows, starts_quoted = 0, False
+    for block in blocks:
+        is_quoted = np.logical_xor.accumulate(block == ord('"')) ^ starts_quoted
+        rows += int(np.count_nonzero((block == ord("\n")) & ~is_quoted))
+        starts_quoted = is_quoted[-1]
+    if rows > most:
+        limits.check_shape(rows - 1, 1)
 
 
 def _table_width(head: list[list[str]], separator: str, has_row_names: bool) -> int:

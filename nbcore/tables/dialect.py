@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from itertools import islice
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbcore.errors import InputError
+from nbcore.tables.grid import as_one_cell
 
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _STILL_JOINED = re.compile(r"[\t;|]|,(?![0-9 ])|(?<![0-9]),(?! )")
@@ -62,17 +62,22 @@ def _evenness(rows: list[list[str]], separator: str) -> tuple[float, float]:
     clean = sum(not _STILL_JOINED.search(cell) for cell in cells) / len(cells)
     if separator == " ":
         fits = even_below_titles >= 0.9 and clean == 1 and 2 * even > len(rows)
+        fits &= widths[0] == width or any(cell[-1:].isdigit() for cell in cells)
     elif widths[0] > 1:
         fits = 2 * widths.count(1) <= len(rows) or even_below_titles >= 0.7
     else:
-        fits = even_below_titles >= 0.7 and even > 1
+        # One name above 1,5 and 2,25 is a single column with decimal commas.
+        are_decimals = width == 2 and all(
+            cell.lstrip("-").isdigit() for r in rows[1:] for cell in r
+        )
+        fits = even_below_titles >= 0.7 and even > 1 and not (separator == "," and are_decimals)
     return (even / len(rows), clean) if fits else (0, 0)
 
 
 def single_spaced(data: bytes) -> bytes:
     """Turn columns that are lined up with spaces into columns with one space between them."""
     data = re.sub(rb'("[^"\n]*")|[ \t]{2,}|\t', lambda match: match[1] or b" ", data)
-    return data.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
+    return data.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ").removeprefix(b"# ")
 
 
 def has_plain_quotes(data: bytes, separator: str) -> bool:
@@ -83,7 +88,7 @@ def has_plain_quotes(data: bytes, separator: str) -> bool:
     cell = rf'(?:"(?:[^"\n]|"")*"| *(?:[^" \n{mark}][^\n{mark}]*)?)'
     if separator == " ":
         cell = r'(?:"(?:[^"\n]|"")*"|[^" \n][^ \n]*|)'
-    whole = pa.array([data], pa.large_binary())
+    whole = as_one_cell(data)
     return bool(pc.match_substring_regex(whole, rf"\A{cell}(?:[\n{mark}]{cell})*\z")[0].as_py())
 
 

@@ -194,6 +194,8 @@ class Head:
 
     def _recurs(self, place: int, column: int) -> bool:
         copies = self._copies[place] if self._names_over_values(place) else 1
+        if self.filled[place] == 1 and self.width > 2:  # such a row is not in the counts
+            copies = 0
         return self.profiles[column].counts[self.rows[place][column].casefold()] > copies
 
     def _score(self, place: int) -> int:

@@ -8,7 +8,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbcore.tables.dates import dates_from_numbers, is_named_as_date, looks_like_date, read_dates
+from nbcore.tables.dates import (
+    dates_from_numbers,
+    is_named_as_date,
+    looks_like_date,
+    read_dates,
+    read_hours,
+)
 from nbcore.tables.grid import Cells, as_mask, sample_of
 from nbcore.tables.missing import MARKERS, without_markers
 from nbcore.tables.numbers import are_codes, looks_like_number, read_numbers
@@ -37,7 +43,7 @@ def kind_of(cell: str) -> Kind:
 def read_as(role: Role, cells: Cells) -> Reading:
     """Read a column as dates or as numbers, however few of its cells fit."""
     if role is not Role.DATE:
-        return read_numbers(cells)
+        return read_hours(cells.text) or read_numbers(cells)
     dates = read_dates(cells.text)
     if pd.isna(dates.values).sum() == cells.text.null_count:
         return dates
@@ -57,7 +63,8 @@ def read_if_values(name: str, cells: Cells) -> Reading | None:
         sample = sample_of(without_markers(cells.text))
     kinds = Counter(map(kind_of, sample))
     if 2 * (kinds[Kind.NUMBER] + kinds[Kind.DATE]) <= kinds[Kind.WORD]:
-        return None
+        hours = read_hours(cells.text)
+        return hours if hours and _is_mostly_read(cells.text, hours.values, name) else None
     if kinds[Kind.DATE] > kinds[Kind.NUMBER]:
         dates = read_as(Role.DATE, cells)
         if _is_mostly_read(cells.text, dates.values, name):

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 _INVISIBLE = dict.fromkeys(map(ord, "\x00\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _WHOLE_WITH_POINT = re.compile(r"(-?\d+)\.0+")
+_TYPOGRAPHIC = str.maketrans("’‘“”–", "''\"\"-")
+_FINAL_STOP = re.compile(r"(?<=\w[^\W\d])\.$")
 _LETTER_PAIRS = ({"y", "n"}, {"s", "n"}, {"j", "n"}, {"t", "f"}, {"m", "f"})
 
 
@@ -24,7 +26,8 @@ def label_key(value: object) -> str:
     >>> label_key(" Yes ") == label_key("YES"), label_key(1.0) == label_key("1")
     (True, True)
     """
-    key = unicodedata.normalize("NFKC", label_text(value)).casefold()
+    key = unicodedata.normalize("NFKC", label_text(value)).casefold().translate(_TYPOGRAPHIC)
+    key = _FINAL_STOP.sub("", key)
     whole = _WHOLE_WITH_POINT.fullmatch(key)
     return whole[1] if whole else key
 

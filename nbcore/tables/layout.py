@@ -189,7 +189,7 @@ def _is_total(row: Row, table: Grid, head: Head) -> bool:
     if not words:
         return (
             "" in [row[place] for place in head.profiles]
-            and len(table) > 3
+            and len(table) > 4 + (not labels)
             and _adds_up(row, table, 2 - bool(labels))
         )
     label, profile = row[words[0]], head.profiles.get(words[0])

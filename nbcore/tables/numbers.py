@@ -25,6 +25,7 @@ _WRITTEN = (
     r"(?P<digits>[0-9][0-9.,' ]*?|[.,][0-9]+)(?P<exponent>[eE][-+]?[0-9]+|)"
     rf"(?P<close>\)?) ?(?P<after>{UNIT}|) ?(?P<trail>[-)]?)$"
 )
+_ACCOUNTING_ZERO = rf"^(?:(?:{_CURRENCY}) *-|- *(?:{_CURRENCY}))$"
 _GROUPED = r"[1-9][0-9]{0,2}(?:[MARK' ][0-9]{3})+"
 _INDIAN = r"[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
 _WITH_POINT = rf"^(?:[0-9]*|{_GROUPED.replace('MARK', ',')}|{_INDIAN})(?:\.[0-9]*)?$"
@@ -33,11 +34,12 @@ _PLAIN_SIGNS = {"[\u2212\u2013]": "-", "\u2019": "'"}
 
 _WRITTEN_CELL = re.compile(_WRITTEN)
 _COULD_BE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{3}")
-_TO_PLAIN = str.maketrans("\u2212\u2013\u2019\u00a0\u202f\u2009", "--'   ")
+_PHONE = re.compile(r"\+[0-9][0-9 ]{8,}")
+_TO_PLAIN = str.maketrans("\u2212\u2013\u2019", "--'")
 
 
 def looks_like_number(cell: str) -> bool:
-    return len(cell) < 60 and bool(_WRITTEN_CELL.match(cell.translate(_TO_PLAIN)))
+    return len(cell) < 60 and bool(_WRITTEN_CELL.match(" ".join(cell.translate(_TO_PLAIN).split())))
 
 
 def read_numbers(cells: Cells) -> Reading:
@@ -61,6 +63,8 @@ def as_percent(shares: np.ndarray) -> np.ndarray:
 
 def are_codes(text: pa.ChunkedArray, values: np.ndarray) -> bool:
     """Whether reading these whole numbers as amounts would lose leading zeros or last digits."""
+    if all(_PHONE.fullmatch(cell) for cell in sample_of(text, 12)):
+        return True
     highest = np.nanmax(values)
     if highest >= 1e15:
         return bool(pc.any(pc.match_substring_regex(text, r"^\s*[0-9]{16,}\s*$")).as_py())
@@ -103,10 +107,13 @@ def _read_plain(text: pa.ChunkedArray) -> Reading | None:
 
 def _read_written(text: pa.ChunkedArray) -> Reading:
     distinct, places = distinct_cells(text)
+    if pc.any(pc.match_substring(distinct, "  ")).as_py():  # accounting formats pad the sign
+        distinct = pc.replace_substring_regex(distinct, " +", " ")
     if not pc.all(pc.string_is_ascii(distinct)).as_py():
         distinct = pc.utf8_normalize(distinct, "NFKC")
         for fancy, plain in _PLAIN_SIGNS.items():
             distinct = pc.replace_substring_regex(distinct, fancy, plain)
+    distinct = pc.replace_substring_regex(distinct, _ACCOUNTING_ZERO, "0")
     parts = pc.extract_regex(distinct, _WRITTEN)
 
     def joined(*names: str) -> pa.Array:

@@ -19,7 +19,7 @@ from nbcore.tables.columns import DECLARED, Source, Typed, finish, scan
 from nbcore.tables.conventions import Conventions
 from nbcore.tables.declared import is_arff, read_arff, with_orange_header
 from nbcore.tables.decoding import to_utf8
-from nbcore.tables.delimited import NO_SEPARATOR, read_delimited
+from nbcore.tables.delimited import NO_SEPARATOR, read_delimited, split_again
 from nbcore.tables.frames import cells_of, read_parquet, with_plain_axes
 from nbcore.tables.grid import Cells, Grid
 from nbcore.tables.labels import label_key
@@ -115,7 +115,7 @@ def _read_grid(data: bytes, options: ReadOptions, known_names: Sequence[str]) ->
     if data.startswith(_WORKBOOK_SIGNATURES):
         from nbcore.tables.workbooks import read_workbook
 
-        return read_workbook(data, options.sheet, known_names)
+        return split_again(read_workbook(data, options.sheet, known_names))
     data, encoding = to_utf8(data, options.encoding)
     if not data or data.isspace():
         raise InputError("The file is empty. Choose one that holds a table.")
@@ -129,6 +129,8 @@ def _read_grid(data: bytes, options: ReadOptions, known_names: Sequence[str]) ->
         raise InputError(
             f"The text cannot be split into cells ({error}). Save it as CSV."
         ) from None
+    if not options.separator and not is_one_column:
+        grid = split_again(grid)
     return with_orange_header(grid) if options.header_row is None else grid
 
 

@@ -51,6 +51,9 @@ def test_any_separator_and_line_end(separator, end):
         written().replace("churn", "churn,"),
         written(end=",\n").replace("churn,", "churn"),
         written().rstrip(),
+        written(end="\r\r\n"),
+        "# " + written(" "),
+        "".join(f'"{line}"\n' for line in written().splitlines()),
         written() + "\n\n,,\n",
         "```csv\n" + written() + "```\n",
         "```\n" + written() + "```",
@@ -112,6 +115,16 @@ def test_the_extension_does_not_matter(tmp_path, name):
 
 def test_semicolons_with_decimal_commas_and_no_header():
     assert list(columns("1,5;2,5\n3,5;4,25\n").values()) == [[1.5, 3.5], [2.5, 4.25]]
+
+
+def test_one_column_of_decimals_or_of_names_is_not_split():
+    assert columns("x\n1,5\n2,5\n3,25\n") == {"x": [1.5, 2.5, 3.25]}
+    assert columns("name\nAna Diaz\nJo Smith\n") == {"name": ["Ana Diaz", "Jo Smith"]}
+
+
+def test_a_file_in_two_encodings_names_the_line():
+    with pytest.raises(InputError, match="UTF-8 until line 6"):
+        opened(written().encode() + "Málaga,1,no\n".encode("cp1252"))
 
 
 def test_one_column_of_sentences_is_not_split():

@@ -176,6 +176,11 @@ def test_a_workbooks_own_numbers_dates_and_errors():
     assert (table.options.header_row, table.changes["row"].tolist()) == (2, [5])
 
 
+def test_a_csv_that_excel_left_in_one_column_is_split():
+    data = xlsx(Data=[[f"{spend},{churn}"] for spend, churn in ROWS])
+    assert read_table(io.BytesIO(data)).to_dict("list") == CLEAN
+
+
 def test_a_merged_cell_holds_for_all_its_rows():
     rows = [["area", "spend"], ["North", 1.5], [None, 2], ["South", 3], [None, 4]]
     frame = read_table(io.BytesIO(xlsx(lambda sheet: sheet.merge_cells("A2:A3"), Data=rows)))
