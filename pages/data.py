@@ -1,1 +1,136 @@
+"""What is in the data, and was it read right?"""
+
+from typing import Any
+
+import pandas as pd
 import streamlit as st
+
+from nbcore.charts import distributions
+from nbcore.charts.base import Palette
+from nbcore.errors import InputError
+from nbcore.evaluation import inventory
+from nbcore.tables.reader import ReadOptions
+from nbcore.tables.schema import Role
+from nbcore.tables.targets import suggest_cuts
+from nbcore.wording import counted
+from pages.ui import controls, memory, show, sidebar, sources, state, upload
+from pages.ui.cache import cached
+
+PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_CUTS = 100, 100, 9
+
+
+@cached("Counting blanks")
+def listed_columns(_options: ReadOptions) -> pd.DataFrame:
+    return inventory.columns(state.table())
+
+
+def edit_column(row: int, field: str, value: Any) -> None:
+    column = table.schema.columns[row]
+    if field == "Use":
+        left_out = framing.left_out - {column.name} if value else framing.left_out | {column.name}
+        memory.remember("left_out", sorted(left_out) or None)
+        if not value or column.role.is_evidence:
+            return
+        value = "number" if table.frame[column.name].dtype.kind in "iuf" else "category"
+    types = {name: role.value for name, role in table.options.types} | {column.name: value}
+    memory.remember("types", types)
+    memory.remember("likelihoods", None)
+
+
+def cut_target() -> None:
+    """Let a number be cut into classes, at places that the user may move."""
+    cuts, values = list(framing.target_cuts), table.frame[framing.target]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for place, cut in enumerate(cuts):
+            moved = st.number_input(
+                "Cut at", value=float(cut), format="%g", key=f"cut {place} {cuts}", width=140
+            )
+            if moved != cut:
+                memory.remember("target_cuts", sorted({*cuts[:place], moved, *cuts[place + 1 :]}))
+                st.rerun()
+        if len(cuts) < MOST_CUTS and st.button("One more class" if cuts else "Cut into ranges"):
+            memory.remember("target_cuts", list(suggest_cuts(values, len(cuts) + 2)))
+            st.rerun()
+        if memory.recall("target_cuts", []):
+            controls.button("Reset", {"target_cuts": None}, type="tertiary")
+
+
+source = sources.current()
+show.title("What is in the data?")
+answer = st.container()
+upload.take()
+try:
+    table, framing = state.table(), state.framing()
+except InputError:
+    upload.overrides(source.table)
+    raise
+upload.questions(table)
+
+try:
+    problem = state.problem()
+except InputError as error:
+    problem = None
+    with answer:
+        show.error(error)
+else:
+    with answer:
+        show.verdict(
+            f"{source.title} has {counted(len(table.frame), 'row')}. "
+            f"{counted(len(problem.roles), 'column')} can help to predict “{framing.target}”."
+        )
+    with st.container(horizontal=True, gap="medium"):
+        st.page_link(
+            "overview.py", label="See how good the model is", icon=":material/arrow_forward:"
+        )
+
+if source.sample:
+    show.note(source.sample.credit)
+else:
+    show.heading("How it was read")
+    st.markdown(
+        "\n".join(f"- {show.safe(line)}" for line in table.notes if line not in table.questions)
+    )
+    if len(table.changes):
+        with show.folded("The rows and cells that were skipped or changed") as fold:
+            if fold.open:
+                show.table(table.changes, alt="Skipped and changed cells")
+    with show.folded("Read it another way"):
+        upload.overrides(source.table)
+
+show.heading("What to predict")
+choice, classes = st.columns([2, 3], gap="large")
+with choice:
+    sidebar.target_control(twin=" on the page")
+    if table.schema.roles[framing.target] in (Role.NUMBER, Role.COUNT):
+        cut_target()
+    if problem and (unlabelled := len(table.frame) - problem.n_labelled):
+        show.note(
+            f"Kept out of training, for want of a target: {counted(unlabelled, 'row')}. The Export page scores them."
+        )
+if problem:
+    with classes:
+        show.chart(
+            distributions.balance(problem.class_count, Palette.of(problem)),
+            alt="The size of each class",
+        )
+
+show.heading("Columns")
+show.note(
+    "Tick the columns to use, and double-click a type to change it. A blank cell gives no evidence; its row stays."
+)
+listed = listed_columns(table.options).copy()
+listed.insert(0, "Use", listed["Column"].isin(problem.roles if problem else []))
+listed.loc[listed["Column"] == framing.target, "Why this type"] = "This is the target."
+controls.editor(
+    listed,
+    edit_column,
+    alt="Each column's type and use",
+    disabled=["Column", "Blanks", "Examples", "Why this type"],
+    column_config={
+        "Type": st.column_config.SelectboxColumn(options=[r.value for r in Role], required=True)
+    },
+    height=min(36 * len(listed) + 38, 560),
+)
+
+show.heading("The first rows")
+show.table(table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], alt="The first rows", height=280)

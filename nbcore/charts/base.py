@@ -95,7 +95,7 @@ def rule(x: float, text: str = "", colour: str = MUTED) -> dict[str, Any]:
         "x0": x,
         "x1": x,
         "y0": 0,
-        "y1": 0.92,
+        "y1": 0.9,
         "yref": "paper",
         "line": line,
         "label": label,

@@ -52,9 +52,13 @@ class OutOfFold:
 
 def log_odds(log_proba: Floats, positive: int) -> Floats:
     """Return one class against the rest. It still ranks rows whose probability rounds to 1."""
-    others = np.delete(log_proba, positive, axis=1)
-    rest = others[:, 0] if others.shape[1] == 1 else np.logaddexp.reduce(others, axis=1)
-    return log_proba[:, positive] - rest
+    own = log_proba[:, positive]
+    if log_proba.shape[1] == 2:
+        return own - log_proba[:, 1 - positive]
+    likely = own > -0.5  # here, 1 - p has lost digits that the other classes still hold
+    rest = np.log1p(-np.exp(np.minimum(own, -0.5)))
+    rest[likely] = np.logaddexp.reduce(np.delete(log_proba[likely], positive, axis=1), axis=1)
+    return own - rest
 
 
 def ranked_counts(scores: Floats, is_positive: Flags) -> tuple[Integers, Integers]:

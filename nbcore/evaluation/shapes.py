@@ -1,15 +1,17 @@
 """What a column looks like in each class, beside what the model makes of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Floats, sample_rows
+from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study
-from nbcore.evaluation.training import Fitted
 from nbcore.likelihoods.base import Smoothing
 from nbcore.likelihoods.binned import Steps
+from nbcore.likelihoods.categorical import Categorical
 from nbcore.likelihoods.gaussian import Bells, Gaussian
 from nbcore.likelihoods.words import WordScores
 from nbcore.model.labelled import probability_table
@@ -28,7 +30,7 @@ class Histogram:
     density: Floats  # classes by bars
     bell: Gaussian  # the plain bell's statistics, whichever curve the model uses
     beyond: int  # rows in a far tail, which the axis leaves out
-    whole: bool  # whether the values are whole numbers
+    grain: float  # the step that values are rounded to, or 0
 
     @property
     def points(self) -> Floats:
@@ -50,20 +52,21 @@ class Curves:
     density: Floats
 
 
-def histogram(fitted: Fitted, name: str) -> Histogram:
-    n_classes, labels = len(fitted.counted.class_count), fitted.labels
-    x = fitted.rows.numbers[:, fitted.counted.encoder.numbers.index(name)].astype(np.float64)
+def histogram(problem: Problem, name: str) -> Histogram:
+    n_classes, labelled = len(problem.classes), problem.labels >= 0
+    x = problem.table.frame[name].to_numpy(np.float64, na_value=np.nan)[labelled]
+    labels = problem.labels[labelled]
     bell = Gaussian().summarise(x[:, None], labels, n_classes)
     some = x[sample_rows(len(x), 20_000)]
     some = some[~np.isnan(some)] if not np.isnan(some).all() else np.zeros(1)
-    whole = bool((some == np.floor(some)).all())
-    edges = _bar_edges(some, whole)
+    grain = _grain(some)
+    edges = _bar_edges(some, grain)
     bars = np.floor((x - edges[0]) / (edges[1] - edges[0]))
     inside = (bars >= 0) & (bars < len(edges) - 1)
     cells = labels[inside].astype(np.intp) * (len(edges) - 1) + bars[inside].astype(np.intp)
     counts = np.bincount(cells, minlength=n_classes * (len(edges) - 1)).reshape(n_classes, -1)
     density = counts / np.maximum(bell.count, 1) / np.diff(edges)
-    return Histogram(edges, density, bell, int(bell.count.sum() - inside.sum()), whole)
+    return Histogram(edges, density, bell, int(bell.count.sum() - inside.sum()), grain)
 
 
 def plain_bells(data: Histogram, smoothing: Smoothing) -> Curves:
@@ -75,7 +78,7 @@ def model_curves(part: Part, data: Histogram) -> Curves:
     if isinstance(part.scorer, Bells):
         return Curves(data.points, part.scorer.density(data.points))
     assert isinstance(part.scorer, Steps)
-    bins, half = part.scorer.source, 0.5 * data.whole
+    bins, half = part.scorer.source, data.grain / 2
     bounds = np.r_[
         min(bins.low - half, data.edges[0]), bins.edges, max(bins.high + half, data.edges[-1])
     ]
@@ -123,6 +126,19 @@ def chances(study: Study, name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     return table(study.model), table(Model(study.fitted.counted, replace(study.smoothing, alpha=0)))
 
 
+def most_smoothed(study: Study, names: Iterable[str], alpha: bool) -> str:
+    """Return the first of these columns that shows smoothing well: by preference, a small table."""
+    order = ["table", "cut", "bins", "counts", "kernel", "words"] if alpha else []
+
+    def rank(name: str) -> tuple[int, float]:
+        likelihood = study.parts[name].likelihood
+        is_table = isinstance(likelihood, Categorical) and 0 < likelihood.seen.sum() <= 12
+        rarest = likelihood.counts[:, likelihood.seen].min() if is_table else np.inf  # type: ignore[attr-defined]
+        return [*order, likelihood.kind].index(likelihood.kind), rarest
+
+    return min((name for name in names if name in study.parts), key=rank)
+
+
 def telling_words(study: Study, name: str, label: int, most: int = 12) -> pd.Series:
     """Return the words that speak most for one class, with how many times likelier each is there."""
     part = study.parts[name]
@@ -138,16 +154,25 @@ def telling_words(study: Study, name: str, label: int, most: int = 12) -> pd.Ser
     return pd.Series(ratio[best], table.columns[best]).sort_values(ascending=False)
 
 
-def _bar_edges(x: Floats, whole: bool) -> Floats:
-    """Return even bars over all but a far tail. Whole numbers get bars of whole width."""
+def _grain(x: Floats) -> float:
+    """Return the step that the values are rounded to, such as 1 or 0.1; 0 if there is none."""
+    gaps = np.diff(np.unique(x))
+    if not len(gaps) or gaps.min() < 1e-4 * np.median(gaps):
+        return 0.0
+    steps = gaps / gaps.min()
+    return float(gaps.min()) if np.allclose(steps, steps.round(), rtol=0, atol=1e-3) else 0.0
+
+
+def _bar_edges(x: Floats, grain: float) -> Floats:
+    """Return even bars over all but a far tail, each as many grains wide as the next."""
     low, first, last, high = np.quantile(x, [0, 0.01, 0.99, 1], method="nearest")
     if last > first:
-        low, high = max(low, first - (last - first) / 4), min(high, last + (last - first) / 4)
+        reach = (last - first) / 4
+        low, high = x[x >= first - reach].min(), x[x <= last + reach].max()
     bars = int(np.clip(2 * np.sqrt(len(x)), 8, _BARS))
-    if whole:
-        step = np.ceil((high - low + 1) / bars)
-        return (
-            np.floor(low) - 0.5 + step * np.arange(np.ceil((high - np.floor(low) + 1) / step) + 1)
-        )
-    margin = (high - low) * 1e-9 or 0.5
+    if grain:
+        grains = round((high - low) / grain) + 1
+        per_bar = np.ceil(grains / bars)
+        return low + grain * (per_bar * np.arange(np.ceil(grains / per_bar) + 1) - 0.5)
+    margin = (high - low) * 1e-9 or max(0.5, abs(low) * 1e-6)
     return np.linspace(low - margin, high + margin, bars + 1)

@@ -6,7 +6,7 @@ import pandas as pd
 from nbcore.arrays import Floats
 from nbcore.evaluation.metrics import METRICS, OutOfFold, log_odds, ranked_counts, roc_auc
 from nbcore.evaluation.problem import Problem
-from nbcore.evaluation.study import Study
+from nbcore.evaluation.study import Study, headline_metric
 from nbcore.evaluation.training import encode_scored
 from nbcore.likelihoods.categorical import Categorical
 from nbcore.model.candidates import REFERENCE, best_kernel, best_words
@@ -73,6 +73,30 @@ def headlines(study: Study) -> list[tuple[str, str, str]]:
             (metric.plain, ours, f"{metric.name}. Always guessing “{commonest}” gets {theirs}.")
         )
     return found
+
+
+def beside(
+    study: Study, before: OutOfFold, names: tuple[str, ...], when: str
+) -> list[tuple[str, str, str]]:
+    """Return some scores as (label, value, comparison), each beside its value in another result."""
+    found = []
+    for metric in (METRICS[name] for name in names):
+        now, then = (metric.text(metric.measure(r, study.positive)) for r in (study.result, before))
+        found.append((metric.plain, now, f"{metric.name}. {then} {when}."))
+    return found
+
+
+def change(study: Study, before: OutOfFold) -> str:
+    """Say how the study's scores differ from another result's."""
+    clauses = []
+    for metric in headline_metric(study.problem), METRICS["log_loss"]:
+        now, then = (metric.measure(r, study.positive) for r in (study.result, before))
+        moved = (
+            f"{'improves' if metric.gain(now, then) > 0 else 'worsens'} from {metric.text(then)} to"
+        )
+        verb = "stays at" if metric.text(now) == metric.text(then) else moved
+        clauses.append(f"{metric.plain.lower()} ({metric.name}) {verb} {metric.text(now)}")
+    return f"{'; '.join(clauses)}."
 
 
 def telling_columns(problem: Problem) -> pd.Series:

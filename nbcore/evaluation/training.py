@@ -15,6 +15,7 @@ from nbcore.model.terms import Counted
 from nbcore.tables.encoder import Encoded, Encoder
 from nbcore.tables.features import Columns
 from nbcore.tables.schema import Role
+from nbcore.wording import listing
 
 _NEGATIVE = "It has negative values, which cannot be counts. Gaussian, Mixed and Auto can use it."
 
@@ -57,6 +58,26 @@ def layout_of(problem: Problem, recipe: Recipe) -> Layout:
     roles = {name: role for name, role in roles.items() if name not in negative}
     layout = lay_out(Columns.of(frame[list(roles)]), narrowed(recipe, set(roles)), roles)
     return replace(layout, left_out=layout.left_out | dict.fromkeys(negative, _NEGATIVE))
+
+
+def treatment(problem: Problem, recipe: Recipe) -> str:
+    """Say in a line what a variant does with the columns."""
+    layout = layout_of(problem, recipe)
+    encoder, kind = layout.encoder, variants.NUMBER_KIND.get(recipe.variant)
+    how = {
+        "bell": "as bells",
+        "counts": "as counts",
+        "cut": "cut into yes or no",
+        "bins": "in bins",
+    }
+    groups = {
+        how.get(kind or "", "under the curve that fits best"): len(encoder.numbers),
+        "as tables": len(encoder.categories),
+        "as words": len(encoder.texts),
+    }
+    line = ", ".join(f"{count} {way}" for way, count in groups.items() if count)
+    left_out = listing([f"“{name}”" for name in layout.left_out])
+    return f"{line}. Leaves out {left_out}." if left_out else f"{line}."
 
 
 def narrowed(recipe: Recipe, columns: set[str]) -> Recipe:

@@ -9,6 +9,7 @@ from nbcore.arrays import Floats
 from nbcore.evaluation.folds import Folded
 from nbcore.evaluation.metrics import Metric
 from nbcore.likelihoods.base import Smoothing
+from nbcore.wording import number
 
 ALPHAS = (0.0, *(float(f"{step}e{power}") for power in range(-3, 3) for step in (1, 2, 5)), 1000.0)
 VARIANCE_SMOOTHINGS = (1e-9, 1e-6, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
@@ -28,6 +29,21 @@ class Sweep:
 
     def score(self, value: float) -> float:
         return float(self.scores[self.values.index(value)])
+
+    def verdict(self, setting: str, current: float) -> str:
+        best, now = self.best(current), self.metric.text(self.score(current))
+        if best == current:
+            return f"{setting} {number(current)} is as good as any: {self.metric.plain.lower()} of {now}."
+        return (
+            f"{setting} {number(best)} does best: {self.metric.plain.lower()} of "
+            f"{self.metric.text(self.score(best))}, against {now} at {number(current)}."
+        )
+
+    def caution(self, current: float) -> str:
+        """Say what the best value is really worth, as the best of many tries is partly luck."""
+        gain = self.fair_gain(current)
+        worth = f"is worth {self.metric.text(gain)}" if gain >= 0.0005 else "gains nothing"
+        return f"On rows that had no part in choosing it, taking the best {worth}."
 
     def fair_gain(self, current: float) -> float:
         """Return what taking the best value gains, when each fold's is chosen by the others."""

@@ -6,6 +6,7 @@ Labels are plain text. `name` is the setting's name; options are plain JSON valu
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+import pandas as pd
 import streamlit as st
 
 from pages.ui import memory
@@ -75,6 +76,38 @@ def button(label: str, changes: dict[str, Any], **more: Any) -> None:
             memory.remember(name, value)
 
     st.button(safe(label), on_click=apply, **more)
+
+
+def entry(
+    label: str, name: str, entries: dict[str, str], key: str, spelled: dict[str, str], **more: Any
+) -> None:
+    """A select box for one entry of a setting that is a dictionary. The option "" removes it."""
+    widget = f"{memory.scope()}:{name}:{key}"
+
+    def changed() -> None:
+        new = entries | {key: st.session_state[widget]}
+        memory.remember(name, {k: v for k, v in new.items() if v} or None)
+
+    st.session_state[widget] = entries.get(key, "")
+    st.selectbox(
+        safe(label), spelled, format_func=spelled.get, key=widget, on_change=changed, **more
+    )
+
+
+def editor(
+    frame: pd.DataFrame, edited: Callable[[int, str, Any], None], alt: str, **more: Any
+) -> None:
+    """A table made from settings. Each edit goes to `edited(row, column, value)` to be kept."""
+    edits = st.session_state.get("edits", 0)
+    key = f"{memory.scope()}:{alt}:{edits}"
+
+    def changed() -> None:
+        for row, cells in st.session_state[key]["edited_rows"].items():
+            for column, value in cells.items():
+                edited(int(row), column, value)
+        st.session_state["edits"] = edits + 1  # a fresh widget, so no edit outlives its setting
+
+    st.data_editor(frame, key=key, on_change=changed, hide_index=True, alt=alt, **more)
 
 
 def _choice(

@@ -41,9 +41,9 @@ def current() -> Source:
     return _uploads().get(key) or _built_in(key)
 
 
-def add(name: str, data: bytes, options: ReadOptions) -> Source:
+def add(name: str, data: bytes) -> None:
     """Read an upload and make it the current data set. If it cannot be read, nothing changes."""
-    source = Source(uuid.uuid4().hex, name, open_table(data, name, options), data=data)
+    source = Source(uuid.uuid4().hex, name, open_table(data, name), data=data)
     taken = {
         *(sample.title for sample in SAMPLES.values()),
         *(s.title for s in _uploads().values()),
@@ -60,7 +60,6 @@ def add(name: str, data: bytes, options: ReadOptions) -> Source:
             memory.drop_scope(key)
     st.session_state["uploads"] = kept
     memory.remember(memory.DATA, source.key)
-    return source
 
 
 def _uploads() -> dict[str, Source]:

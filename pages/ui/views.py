@@ -7,27 +7,30 @@ from nbcore.charts.base import Palette
 from nbcore.evaluation import shapes
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study
-from nbcore.model.recipe import Recipe
-from pages.ui import show, state
+from pages.ui import show
 from pages.ui.cache import cached
 
 
 @cached("Drawing the column", entries=16)
-def histogram(problem: Problem, recipe: Recipe, name: str) -> shapes.Histogram:
-    return shapes.histogram(state.fitted(problem, recipe), name)
+def histogram(problem: Problem, name: str) -> shapes.Histogram:
+    return shapes.histogram(problem, name)
 
 
 def column_chart(
-    study: Study, name: str, shown: Sequence[int], marks: Sequence[tuple[float, str]] = ()
+    study: Study,
+    name: str,
+    shown: Sequence[int],
+    marks: Sequence[tuple[float, str]] = (),
+    height: int = 290,
 ) -> None:
     """Show a small chart of what the model has learned about one column."""
-    part, palette, height = study.parts[name], Palette.of(study.problem), 270
+    part, palette = study.parts[name], Palette.of(study.problem)
     if part.term.source == "words":
         chart = distributions.words(
             shapes.telling_words(study, name, shown[0], 7), palette, shown[0]
         )
     elif part.likelihood.kind in shapes.CURVED:
-        data = histogram(study.problem, study.recipe, name)
+        data = histogram(study.problem, name)
         curves = shapes.model_curves(part, data)
         chart = distributions.bells(name, data, curves, palette, shown, marks=marks, height=height)
     else:

@@ -1,0 +1,242 @@
+"""Which settings work best?"""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from nbcore.charts import distributions
+from nbcore.charts import tuning as charts
+from nbcore.charts.base import ACCENT, MUTED, Palette
+from nbcore.errors import InputError
+from nbcore.evaluation import shapes, summary, training, tuning
+from nbcore.evaluation.metrics import METRICS, Metric
+from nbcore.evaluation.problem import Problem
+from nbcore.likelihoods.base import Smoothing
+from nbcore.likelihoods.bernoulli import Bernoulli
+from nbcore.likelihoods.words import WEIGHTINGS
+from nbcore.model.recipe import VARIANTS, Recipe
+from nbcore.wording import number, percent
+from pages.ui import controls, memory, notices, show, sidebar, state, views
+from pages.ui.cache import cached
+
+study = state.current_study()
+problem, palette = study.problem, Palette.of(study.problem)
+
+
+@cached("Trying every strength of smoothing")
+def swept(
+    problem: Problem, recipe: Recipe, others: Smoothing, setting: str, metric: Metric, positive: int
+) -> tuning.Sweep:
+    values = tuning.ALPHAS if setting == "alpha" else tuning.VARIANCE_SMOOTHINGS
+    return tuning.sweep(state.folded(problem, recipe), others, setting, values, metric, positive)
+
+
+@cached("Testing the variants", entries=24)
+def variant_row(
+    problem: Problem, recipe: Recipe, smoothing: Smoothing, positive: int
+) -> dict[str, Any]:
+    try:
+        result = state.out_of_fold(problem, recipe, smoothing)
+    except InputError as error:
+        return {"Columns": str(error)}
+    scores = {name: metric.measure(result, positive) for name, metric in METRICS.items()}
+    return scores | {"Columns": treatment(problem, recipe)}
+
+
+@cached("Testing the variants", entries=12)
+def treatment(problem: Problem, recipe: Recipe) -> str:
+    return training.treatment(problem, recipe)
+
+
+def chosen_metric() -> str:
+    spelled = {name: f"{metric.plain} ({metric.name})" for name, metric in METRICS.items()}
+    return controls.select(
+        "Judge by", "metric", list(spelled), "log_loss", format_func=spelled.get, width=330
+    )
+
+
+def smoothing() -> None:
+    acts = sidebar.alpha_acts(problem)
+    setting, label = ("alpha", "Alpha") if acts else ("var_smoothing", "Variance smoothing")
+    current = getattr(study.smoothing, setting)
+    score, picture = st.columns(2, gap="large")
+    with picture:
+        sidebar.smoothing_control(acts, twin=" on the page")
+    with score, st.container(horizontal=True, vertical_alignment="bottom"):
+        metric = METRICS[chosen_metric()]
+        others = replace(study.smoothing, **{setting: 1.0})  # type: ignore[arg-type]
+        sweep = swept(problem, study.recipe, others, setting, metric, study.positive)
+        best = sweep.best(current)
+        controls.button("Take the best", {setting: best}, type="primary", disabled=best == current)
+    with answer:
+        show.verdict(sweep.verdict(label, current))
+    score, picture = st.columns(2, gap="large")
+    with score:
+        show.chart(charts.score_curve(sweep, label, current), alt="The score at each strength")
+        if best != current:
+            show.note(sweep.caution(current))
+    with picture:
+        moved_by(acts)
+
+
+def moved_by(alpha: bool) -> None:
+    """Show the column where smoothing is easiest to see."""
+    name = shapes.most_smoothed(study, state.telling_columns(problem).index, alpha)
+    shown, part = palette.shown(study.positive), study.parts[name]
+    if part.likelihood.kind in ("bell", "yeo-johnson", "kernel"):
+        views.column_chart(study, name, shown, height=380)
+        show.note("More smoothing makes the classes' curves more alike.")
+        return
+    title = "Share of all the counts" if part.likelihood.kind == "counts" else name
+    chart = distributions.chances(title, *shapes.chances(study, name), palette, shown, height=380)
+    show.chart(chart, alt="Probabilities after smoothing")
+    show.note("Alpha pulls the bars away from the raw shares, towards equal chances.")
+
+
+def variants() -> None:
+    name = chosen_metric()
+    metric, current = METRICS[name], study.recipe.variant
+    recipes = {
+        v: study.recipe if v == current else replace(study.recipe, variant=v, likelihoods=())
+        for v in VARIANTS
+    }
+    rows = pd.DataFrame(
+        {v: variant_row(problem, r, study.smoothing, study.positive) for v, r in recipes.items()}
+    ).T
+    scores = (
+        rows[name]
+        .dropna()
+        .astype(float)
+        .sort_values(ascending=metric.lower_is_better, kind="stable")
+    )
+    if scores.empty:
+        raise InputError("There are too few rows to measure this score. Choose another.")
+    best = scores.index[0]
+    with answer:
+        yours = (
+            ""
+            if best == current
+            else f", against {metric.text(scores[current])} for {VARIANTS[current]}"
+        )
+        show.verdict(
+            f"{VARIANTS[best]} does best here: {metric.plain.lower()} of {metric.text(scores[best])}{yours}."
+        )
+    colours = [ACCENT if variant == current else MUTED for variant in scores.index]
+    title = f"{metric.name} ({'lower' if metric.lower_is_better else 'higher'} is better)"
+    names = [VARIANTS[v] + " (yours)" * (v == current) for v in scores.index]
+    show.chart(
+        distributions.named_bars(
+            names, scores.tolist(), scores.map(metric.text).tolist(), colours, title
+        ),
+        alt="Each variant's score",
+    )
+    shown = {
+        METRICS[m].name: rows[m].map(METRICS[m].text, "ignore")
+        for m in ("accuracy", "balanced", "auc", "log_loss")
+    }
+    table = pd.DataFrame(shown | {"What it does with the columns": rows["Columns"]}).rename(
+        VARIANTS
+    )
+    st.table(table.fillna("").map(show.safe), alt="All variants side by side")
+
+
+def priors() -> None:
+    label, usual = study.classes[study.positive], float(problem.shares[study.positive])
+    prior = float(study.model.prior[study.positive])
+    with answer:
+        origin = (
+            f", where the data has {percent(usual)}"
+            if study.smoothing.priors
+            else ", as in the data"
+        )
+        show.verdict(
+            f"Before it reads any column, the model gives “{label}” a chance of {percent(prior)}{origin}."
+        )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        low, high = min(0.01, prior), max(0.99, prior)
+        start = prior if memory.recall("priors", "") == "equal" else usual
+        controls.slider(
+            f"Prior of “{label}”",
+            "priors",
+            min(low, usual),
+            max(high, usual),
+            start,
+            step=0.01,
+            format="percent",
+        )
+        controls.button("As in the data", {"priors": None})
+        controls.button("All equal", {"priors": "equal"})
+    before = state.out_of_fold(problem, study.recipe, replace(study.smoothing, priors=None))
+    show.figures(
+        *summary.beside(
+            study, before, ("recall", "precision", "accuracy"), "with the data's priors"
+        )
+    )
+    show.note(
+        "A higher prior finds more cases and raises more false alarms. To choose in money, use the Decide page."
+    )
+
+
+def cuts() -> None:
+    found = {n: p.likelihood for n, p in study.parts.items() if isinstance(p.likelihood, Bernoulli)}
+    names, shown = list(found), palette.shown(study.positive)
+    table = pd.DataFrame(
+        {"Column": names, "Yes if above": [flag.cuts[0] for flag in found.values()]}
+    )
+    for c in shown:
+        table[f"Yes in “{study.classes[c]}”"] = [
+            percent(f.yes[c, 0] / max(f.count[c, 0], 1)) for f in found.values()
+        ]
+
+    def edited(row: int, _: str, cut: float | None) -> None:
+        changed = dict(study.recipe.cuts) | {names[row]: cut}
+        memory.remember("cuts", {n: c for n, c in changed.items() if c is not None} or None)
+
+    with answer:
+        show.verdict("Bernoulli asks one yes-or-no question of each number: is it above the cut?")
+    show.note(
+        "The cut starts at 0 where 0 is common, and otherwise at the median. Double-click a cut to move it."
+    )
+    controls.editor(
+        table, edited, alt="The cuts", disabled=table.columns.drop("Yes if above").tolist()
+    )
+    if study.recipe.cuts:
+        before = state.out_of_fold(problem, replace(study.recipe, cuts=()), study.smoothing)
+        show.info(f"With your cuts: {summary.change(study, before)}")
+        controls.button("Put the cuts back", {"cuts": None})
+
+
+def words() -> None:
+    with answer:
+        show.verdict(
+            f"The model reads {sum(len(t.vocabulary) for t in study.fitted.counted.encoder.texts):,} different words{' and pairs' * study.recipe.word_pairs}."
+        )
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        if study.recipe.variant != "bernoulli":
+            spelled = {"": "The variant's choice"} | WEIGHTINGS
+            controls.select(
+                "Weigh by", "weighting", list(spelled), format_func=spelled.get, width=240
+            )
+        controls.toggle("Drop common English words", "stop_words")
+        controls.toggle("Add word pairs", "word_pairs")
+    plain = replace(study.recipe, weighting=None, stop_words=False, word_pairs=False)
+    before = state.out_of_fold(problem, plain, study.smoothing)
+    show.figures(
+        *summary.beside(study, before, ("balanced", "auc", "log_loss"), "with the usual settings")
+    )
+
+
+show.title("Which settings work best?")
+answer = st.container()
+notices.sample(problem)
+notices.left_out(study)
+kinds = {term.likelihood.kind for term in study.fitted.counted.terms}
+VIEWS = {"Smoothing": smoothing, "Variants": variants, "Priors": priors}
+VIEWS |= {
+    name: view
+    for name, kind, view in (("Cuts", "cut", cuts), ("Words", "words", words))
+    if kind in kinds
+}
+VIEWS[controls.segments("View", "tune", list(VIEWS), label_visibility="collapsed")]()
