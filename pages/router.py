@@ -36,10 +36,11 @@ if page.title in EXPLORER:
     memory.enter(source.key, linkable=source.sample is not None)
     cache.use(source.cache)
     sidebar.draw()
+    with st.sidebar:
+        room.draw()
     data_key = source.key if source.sample else None
 else:
     memory.enter(page.url_path, linkable=True)
-room.draw()
 memory.write_link(data_key)
 
 try:

@@ -1,7 +1,142 @@
-"""The lessons, in order."""
+"""The lessons in order, and the frame that they share. Every cold start imports this file."""
 
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeVar, cast
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.navigation.page import StreamlitPage
+
+from nbcore.errors import InputError
+from nbcore.wording import percent
+from pages.ui import controls, memory, room, show
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Lesson(NamedTuple):
+    path: str  # in the address, and the name of its settings in `memory`
+    title: str
+    about: str
+
+    @property
+    def file(self) -> str:
+        return f"lessons/{self.path.replace('-', '_')}.py"
+
+    @property
+    def label(self) -> str:
+        return f"{LESSONS.index(self) + 1} · {self.title}"
+
+
+LESSONS = (
+    Lesson("theorem", "From theorem to classifier", "Count dots, and find Bayes' theorem."),
+    Lesson("by-hand", "By hand", "Three signals, with every factor written out."),
+    Lesson("zero-veto", "The zero veto", "One empty count, and how Laplace mends it."),
+    Lesson("why-naive", "Why “naive”", "A false assumption, and why it works."),
+    Lesson("bells", "Bells", "Measurements, skew and units."),
+    Lesson("variants", "Three variants", "Which data each one fits."),
+    Lesson("words", "Words", "Reviews, a spam filter and logarithms."),
+    Lesson("race", "The race", "Against other models, and when to choose it."),
+)
+INDEX = "lessons/index.py"
 
 
 def pages() -> list[StreamlitPage]:
-    return []
+    lessons = [st.Page(item.file, title=item.label, url_path=item.path) for item in LESSONS]
+    return [st.Page(INDEX, title="All lessons", url_path="lessons"), *lessons]
+
+
+def shared(function: Function) -> Function:
+    """Compute a function's results once for all visitors, who must not change them."""
+    return cast(Function, st.cache_resource(function, max_entries=64, show_spinner="Learning…"))
+
+
+def begin(parts: str | Mapping[str, tuple[str, str]]) -> str:
+    """Head a lesson with its few sentences, or with parts: {key: (title, sentences)}.
+
+    Return the key of the part to show.
+    """
+    place = [lesson.path for lesson in LESSONS].index(memory.scope())
+    earlier, later = LESSONS[:place], LESSONS[place + 1 :]
+    with st.container(horizontal=True, vertical_alignment="center", key="lesson-head"):
+        show.title(LESSONS[place].label)
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
+            back = earlier[-1].file if earlier else INDEX
+            st.page_link(back, label="Previous", icon=":material/arrow_back:")
+            st.page_link(
+                later[0].file if later else INDEX,
+                label="Next" if later else "All lessons",
+                icon=":material/arrow_forward:",
+                icon_position="right",
+            )
+            room.draw(LESSONS[place].path)
+    if isinstance(parts, str):
+        show.say(parts)
+        return ""
+    part = controls.segments(
+        "Part",
+        "part",
+        list(parts),
+        format_func=lambda key: parts[key][0],
+        label_visibility="collapsed",
+    )
+    show.say(parts[part][1])
+    return part
+
+
+@contextmanager
+def stage(share: float = 0.3) -> Iterator[Sequence[DeltaGenerator]]:
+    """Give a column for controls and one for the picture, where any complaint about them goes."""
+    columns = st.container(key="stage").columns([share, 1 - share], gap="medium")
+    try:
+        yield columns
+    except InputError as error:
+        with columns[1]:
+            show.warning(str(error))
+
+
+def blackboard(frame: pd.DataFrame, alt: str) -> None:
+    """Show a small table in the page's own type size."""
+    cells = frame.map(show.safe).rename(columns=show.safe)
+    st.table(cells, border="horizontal", hide_index=True, alt=alt)
+
+
+def guess_chance(question: str, answer: float, why: str, setup: dict[str, Any]) -> None:
+    """End a lesson by asking for a probability. `setup` is the settings that show the answer."""
+    with _exercise(question):
+        guess = controls.slider("Your guess", "guess", 0, 100, 50, format="%d%%")
+        _reveal(f"You guessed {guess}%. It is {percent(answer, 1)}. {why}", setup)
+
+
+def guess_choice(
+    question: str, options: Sequence[str], answer: str, why: str, setup: dict[str, Any]
+) -> None:
+    with _exercise(question):
+        guess = memory.recall("guess", "", lambda option: option in options)
+        with st.container(horizontal=True):
+            for option in options:
+                chosen = {"type": "primary", "icon": ":material/check:"} if option == guess else {}
+                controls.button(option, {"guess": option}, **chosen)
+        opening = "Right." if guess == answer else f"You guessed “{guess}”." if guess else ""
+        _reveal(f"{opening} The answer is “{answer}”. {why}", setup)
+
+
+@contextmanager
+def _exercise(question: str) -> Iterator[None]:
+    with st.container(border=True, key="exercise"):
+        st.markdown(f"**Guess first.** {show.safe(question)}")
+        yield
+
+
+def _reveal(answer: str, setup: dict[str, Any]) -> None:
+    revealed = memory.recall("revealed", False)
+    if revealed:
+        show.info(answer)
+    with st.container(horizontal=True):
+        if revealed:
+            controls.button("Show it above", setup, icon=":material/arrow_upward:")
+        else:
+            controls.button("Reveal", {"revealed": True}, icon=":material/visibility:")
+        st.button("Start the lesson again", on_click=memory.forget_all_but, type="tertiary")

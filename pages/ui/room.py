@@ -1,7 +1,11 @@
 """The page's style, and the controls for showing it to a room."""
 
+import os
+from functools import lru_cache
+
 import streamlit as st
 
+from nbcore.cli import CLASS_URL
 from pages.ui import controls, memory, show
 
 _STYLE = """
@@ -9,15 +13,55 @@ _STYLE = """
 [data-testid=stMain] h1 { padding: 0.25rem 0 0 }
 [data-testid=stMain] h4 { font-size: 1.3rem; font-weight: 500; line-height: 1.35; padding-top: 0 }
 [data-testid=stCaptionContainer] { opacity: 0.8 }
+[data-testid=stMain] .st-key-lesson-head h1 { font-size: 1.7rem; padding: 0 0 1rem }
+.st-key-lesson-head > :first-child { min-width: min(20rem, 100%) }
+.st-key-stage :is(th, td) { padding-block: 0.2rem; font-variant-numeric: tabular-nums }
+.st-key-stage :is(th, td) p { font-size: clamp(0.8rem, 3.4vw, 1rem) }
+[class*=st-key-counts] > * { flex: 1 1 0 !important; min-width: 0 !important }
+[class*=st-key-counts] > :first-child { flex: 0 0 8.5rem !important }
+[class*=st-key-join] img { width: min(100%, 58vh) !important; image-rendering: pixelated }
 """
-_PRESENTING = "html { font-size: 20px }"
+_PRESENTING = """
+@media (min-width: 768px) {
+    html { font-size: 20px }
+    [data-testid=stMainBlockContainer]:has(.st-key-lesson-head) { padding-top: 3.2rem }
+    [data-testid=stMainBlockContainer]:has(.st-key-lesson-head) [data-testid=stVerticalBlock] {
+        gap: 0.6rem
+    }
+    [data-testid=stMain] .st-key-stage h4 { font-size: 1.15rem; font-weight: 600 }
+    [data-testid=stHeader], [data-testid=stToolbar] { height: 3rem; min-height: 3rem }
+}
+"""
 
 
 def style() -> None:
     st.html(f"<style>{_STYLE}{_PRESENTING if show.presenting() else ''}</style>")
 
 
-def draw() -> None:
-    with st.sidebar:
-        about = "Large type and thick lines, with secondary controls hidden."
-        controls.toggle("Presentation mode", memory.PRESENT, help=about)
+def draw(path: str = "") -> None:
+    """Draw the presentation switch and, for a class, a button that shows the way to this path."""
+    about = "Large type and thick lines, with secondary controls hidden."
+    controls.toggle("Presentation mode", memory.PRESENT, help=about)
+    if address(path) and st.button("Join", icon=":material/qr_code_2:"):
+        st.dialog("Follow on your own device", width="medium")(invitation)(path)
+
+
+def address(path: str) -> str:
+    """Return the address at which students find a page; empty if no class is being served."""
+    base = os.environ.get(CLASS_URL, "").rstrip("/")
+    return f"{base}/{path}" if base and path else base
+
+
+def invitation(path: str) -> None:
+    url = address(path)
+    with st.container(horizontal_alignment="center", key=f"join-{path}"):
+        st.image(_qr_code(url), alt=f"A QR code for {url}")
+        st.subheader(show.safe(url), anchor=False, text_alignment="center")
+
+
+@lru_cache(maxsize=16)
+def _qr_code(url: str) -> str:
+    import segno  # only a class needs it
+
+    # Black on white with its own margin, since many cameras cannot read a code on a dark page.
+    return segno.make_qr(url).png_data_uri(scale=16, border=4, dark="black", light="white")

@@ -1,0 +1,1 @@
+"""The arithmetic and the pictures of the lessons. Every probability comes from the model core."""

@@ -1,0 +1,203 @@
+"""The lessons' figures. Each leaves room for its controls on a projector."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from nbcore.arrays import Floats, Integers
+from nbcore.charts import distributions
+from nbcore.charts.base import MUTED, Palette, axis, faded, figure, named_axis, rule
+from nbcore.evaluation import shapes
+from nbcore.evaluation.study import Study
+from nbcore.lessons import naive, signals
+from nbcore.lessons.bells import Drawn
+from nbcore.lessons.words import LongMessage
+from nbcore.wording import number, percent
+
+HEIGHT = 340
+_CHANCE = axis("Chance of fraud", tickformat=".0%", range=[-0.04, 1.04])
+_DOTS_HIGH = 20
+
+
+def in_order(names: Sequence[str]) -> Palette:
+    return Palette(tuple(names), tuple(range(len(names))))
+
+
+FRAUD = in_order(signals.CLASSES)
+
+
+def dots(totals: signals.Pair, matching: signals.Pair) -> go.Figure:
+    """Draw a dot per order. Those that match stand together, and the rest fade."""
+    fraud = totals[0]
+    groups = (
+        (0, False, np.arange(fraud - matching[0])),
+        (0, True, np.arange(fraud - matching[0], fraud)),
+        (1, True, np.arange(fraud, fraud + matching[1])),
+        (1, False, np.arange(fraud + matching[1], sum(totals))),
+    )
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "x": places // _DOTS_HIGH,
+            "y": -(places % _DOTS_HIGH),
+            "marker": {
+                "color": faded(FRAUD.colour(c), 1 if matches else 0.25),
+                "symbol": ("diamond", "circle")[c],
+                "size": (10, 8)[c] if matches else 6,
+            },
+            "name": f"{len(places):,} {FRAUD.classes[c].lower()}",
+            "showlegend": matches,
+            "hoverinfo": "skip",
+        }
+        for c, matches, places in groups
+    ]
+    return figure(
+        traces,
+        HEIGHT,
+        xaxis={"visible": False, "range": [-1, sum(totals) / _DOTS_HIGH]},
+        yaxis={"visible": False, "range": [-_DOTS_HIGH, 1]},
+        showlegend=True,
+    )
+
+
+def class_bars(palette: Palette, sizes: Floats, labels: Sequence[str]) -> go.Figure:
+    colours = [palette.colour(c) for c in range(len(sizes))]
+    return distributions.named_bars(palette.classes, sizes.tolist(), labels, colours)
+
+
+def running_chance(working: signals.Working) -> go.Figure:
+    chances = working.running[:, 0].tolist()
+    labels = [f"{percent(chance, 1)} fraud" for chance in chances]
+    return distributions.named_bars(working.steps, chances, labels, FRAUD.colour(0))
+
+
+def lines(
+    x: Sequence[float], curves: Mapping[str, Sequence[float]], now: float, **layout: Any
+) -> go.Figure:
+    """Draw named curves, each with a dot at the x that a slider has chosen."""
+    palette, traces = in_order(list(curves)), []
+    for c, y in enumerate(curves.values()):
+        marker = palette.marker(c) | {"size": [16 * (at == now) for at in x], "opacity": 1}
+        look = {"line": palette.line(c), "marker": marker, "name": palette.label(c)}
+        line = {"type": "scatter", "mode": "lines+markers", "x": list(x), "y": list(y)}
+        traces.append(line | look | {"hoverinfo": "y+name"})
+    return figure(traces, **{"height": HEIGHT, **layout})
+
+
+def alpha_curve(alphas: Sequence[float], chances: Sequence[float], now: float) -> go.Figure:
+    """Draw the steps evenly, as on the slider."""
+    ticks = {p: number(alpha) for p, alpha in enumerate(alphas) if alpha in (0, 0.01, 1, 100)}
+    return lines(
+        range(len(alphas)),
+        {"Fraud": chances},
+        alphas.index(now),
+        height=240,
+        xaxis=axis("Alpha", tickvals=list(ticks), ticktext=list(ticks.values()), showgrid=False),
+        yaxis=_CHANCE,
+    )
+
+
+def table_growth(most: int, now: int) -> go.Figure:
+    x = range(1, most + 1)
+    joint, apart = zip(*map(naive.table_sizes, x), strict=True)
+    return lines(
+        x,
+        {"Every combination": joint, "Naive: one signal at a time": apart},
+        now,
+        xaxis=axis("Yes-or-no signals", showgrid=False),
+        yaxis=axis("Chances to learn", type="log", dtick=3, exponentformat="B"),
+    )
+
+
+def copies(chances: Floats) -> go.Figure:
+    """Draw each kind of order's chance (columns) as copies are added (rows)."""
+    x, traces = np.arange(len(chances)) + 1, []
+    for kind, y in enumerate(chances.T):
+        ours = kind == naive.FIRST_KIND
+        line = {"color": FRAUD.colour(0) if ours else MUTED, "width": 4 if ours else 1.5}
+        name = "High amount, new address, daytime" if ours else "The other kinds of order"
+        legend = {"name": name, "showlegend": ours or kind == 0, "hoverinfo": "y"}
+        look = {"mode": "lines+markers", "line": line, "marker": {"size": 12 if ours else 7}}
+        traces.append({"type": "scatter", "x": x, "y": y} | look | legend)
+    across = axis("Times that “high amount” is counted", dtick=1, showgrid=False)
+    return figure(traces, HEIGHT, xaxis=across, yaxis=_CHANCE)
+
+
+def confidence(counts: Integers) -> go.Figure:
+    x = (np.arange(counts.shape[1]) + 0.5) / counts.shape[1]
+    traces = [
+        {"type": "bar", "x": x, "y": row, "marker": FRAUD.bar(c), "name": FRAUD.label(c)}
+        for c, row in enumerate(counts)
+    ]
+    return figure(
+        traces,
+        HEIGHT,
+        barmode="stack",
+        xaxis=axis("The chance of fraud that the model gives", tickformat=".0%", range=[0, 1]),
+        yaxis=axis("Orders", range=[0, counts.sum() / 2]),
+    )
+
+
+def bells(drawn: Drawn, unit: str = "", mark: float | None = None) -> go.Figure:
+    palette = Palette.of(drawn.problem)
+    return distributions.bells(
+        f"{drawn.name} ({unit})" if unit else drawn.name,
+        drawn.data,
+        drawn.curves,
+        palette,
+        range(len(palette.classes)),
+        marks=[] if mark is None else [(mark, f"{number(mark)} {unit}")],
+        height=HEIGHT,
+    )
+
+
+def as_seen(study: Study, name: str) -> go.Figure:
+    """Draw what a variant keeps of a column: bells, a yes or no, or a share of the whole row."""
+    if study.recipe.variant == "gaussian":
+        return bells(Drawn.of(study.problem, study.model, name))
+    palette, table = Palette.of(study.problem), shapes.chances(study, name)[0]
+    title = "Share of the row's total" if study.recipe.variant == "multinomial" else name
+    return distributions.chances(title, table, None, palette, range(len(table)), HEIGHT)
+
+
+def word_pushes(pushes: pd.Series, classes: Sequence[str]) -> go.Figure:
+    """Draw each push towards its class, labelled with how much it multiplies that class's odds."""
+    palette, reach = in_order(classes), 1.45 * max(pushes.abs().max(), 0.5)
+    traces = []
+    for c, own in enumerate((pushes.to_numpy() >= 0, pushes.to_numpy() < 0)):
+        sizes = pushes.to_numpy()[own]
+        bars = {"type": "bar", "orientation": "h", "x": sizes, "y": np.flatnonzero(own)}
+        labels = {"text": list(map(_times, sizes)), "textposition": "outside", "cliponaxis": False}
+        look = {"marker": palette.bar(c), "name": f"For {classes[c].lower()}", "width": 0.7}
+        traces.append(bars | labels | look | {"hoverinfo": "skip", "constraintext": "none"})
+    return figure(
+        traces,
+        34 * len(pushes) + 50,
+        barmode="overlay",
+        showlegend=True,
+        xaxis={"visible": False, "range": [-reach, reach]},
+        yaxis=named_axis(pushes.index.tolist(), most=18, range=[len(pushes) - 0.5, -0.5]),
+    )
+
+
+def underflow(message: LongMessage, now: int) -> go.Figure:
+    product = message.multiplied[0]
+    return lines(
+        range(1, len(product) + 1),
+        {
+            "Multiplying": np.log10(np.where(product > 0, product, np.nan)).tolist(),
+            "Adding logarithms": (message.added[0] / np.log(10)).tolist(),
+        },
+        now,
+        xaxis=axis("Words in the message", showgrid=False),
+        yaxis=axis("Spam score, as a power of 10"),
+        shapes=[rule(message.underflow, "The product becomes 0")],
+    )
+
+
+def _times(push: float) -> str:
+    return f"×{number(np.exp(abs(push)))}" if abs(push) < np.log(1e6) else "over ×1,000,000"

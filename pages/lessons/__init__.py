@@ -1,0 +1,1 @@
+"""One page per lesson. pages/ui/course.py lists them in order."""
