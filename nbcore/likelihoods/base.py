@@ -64,7 +64,7 @@ def laplace(counts: Floats, totals: Floats, alpha: float | Floats, k: float | Fl
     # With no rows at all, every alpha gives 1 / k, and so does its limit at 0.
     alpha = np.where(totals > 0, alpha, np.where(np.equal(alpha, 0), 1.0, alpha))
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.log(np.maximum(counts, 0) + alpha) - np.log(totals + alpha * k)  # type: ignore[no-any-return]
+        return np.log(np.maximum(counts, 0) + alpha) - np.log(np.maximum(totals, 0) + alpha * k)  # type: ignore[no-any-return]
 
 
 def class_indicator(labels: Integers, n_classes: int, dtype: type = np.float64) -> Floats:

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from nbcore.arrays import Flags, Floats, Integers, Matrix
+from nbcore.errors import InputError
 from nbcore.likelihoods.base import NOTHING, Smoothing, any_number, blank_cells, class_indicator
 from nbcore.likelihoods.power import Power
 
@@ -43,7 +44,7 @@ class Gaussian:
         values = _floats(values)
         member = class_indicator(labels, n_classes)
         low, high = values.min(axis=0, initial=np.inf), values.max(axis=0, initial=-np.inf)
-        blank = None if np.isfinite(low + high).all() else blank_cells(values)
+        blank = None if np.isfinite([low, high]).all() else blank_cells(values)
         if blank is not None:
             low = np.fmin.reduce(values, axis=0, initial=np.inf)
             high = np.fmax.reduce(values, axis=0, initial=-np.inf)
@@ -110,7 +111,7 @@ class Gaussian:
         values = _floats(values)
         if self.clip:
             blank_cells(values)  # refuses infinity, which clipping would hide
-            values = np.clip(values, self.low, self.high)
+            values = np.clip(values, *np.where(self.varies, [self.low, self.high], 0))
         return self.power.transform(values) if self.power else values  # type: ignore[no-any-return]
 
     @cached_property
@@ -125,7 +126,10 @@ class Gaussian:
         mean = (self.count * self.mean).sum(axis=0) / total
         within = self.squares.sum(axis=0) / total
         variance = within + (self.count * (self.mean - mean) ** 2).sum(axis=0) / total
-        return mean, np.where(self.varies, variance, 1), within
+        variance = np.where(self.varies, variance, 1)
+        if not ((variance > 1e-250) & (variance < np.inf)).all():
+            raise InputError("A column's numbers are too large or too small to square. Rescale it.")
+        return mean, variance, within
 
     def _bell(
         self, count: Floats, mean: Floats, squares: Floats, smoothing: Smoothing

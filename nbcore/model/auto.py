@@ -42,7 +42,7 @@ def terms(
 def _choose(
     encoder: Encoder, rows: Encoded, labels: Integers, recipe: Recipe, trial: Rows, judge: Judge
 ) -> Iterator[Term]:
-    n_classes, wishes = len(judge.log_prior), dict(recipe.likelihoods)
+    n_classes, wishes = len(judge.present), dict(recipe.likelihoods)
     if sparse.issparse(rows.numbers):
         words, reason = best_words(rows.numbers, labels, n_classes, trial, judge, "counts")
         yield Term("numbers", tuple(range(len(encoder.numbers))), words, reason)
@@ -94,7 +94,7 @@ def _share_counts(
         return chosen
     reason = "These counts predict unseen rows better as shares of one total than one by one."
     together = Term("numbers", tuple(term.positions[0] for term in apart), Multinomial(), reason)
-    together = together.count(encoder, rows, labels, len(judge.log_prior))
+    together = together.count(encoder, rows, labels, len(judge.present))
     losses = [
         judge.weighted_loss(_held_out(option, sample, judge)) for option in (apart, [together])
     ]
@@ -104,7 +104,7 @@ def _share_counts(
 
 
 def _held_out(terms: list[Term], rows: Encoded, judge: Judge) -> Floats:
-    evidence = np.empty((len(terms), len(judge.log_prior), len(rows)))
+    evidence = np.empty((len(terms), len(judge.present), len(rows)))
     for term, scores in zip(terms, evidence, strict=True):
         scores[:] = term.likelihood.held_out(term.values(rows), judge.labels, REFERENCE)  # type: ignore[attr-defined]
     return evidence
@@ -114,7 +114,9 @@ def _weigh(terms: list[Term], rows: Encoded, judge: Judge) -> tuple[Term, ...]:
     evidence = _held_out(terms, rows, judge)
     weights, offsets, _ = judge.fit(evidence, np.ones(len(rows)))
     # Each term carries a share of the offset, so a row of blanks is left at the prior exactly.
-    shares = weights * np.array([np.ptp(scores, axis=0).mean() for scores in evidence])
+    shares = weights * np.array(
+        [np.ptp(scores[judge.present], axis=0).mean() for scores in evidence]
+    )
     shares /= shares.sum() or 1
     known = np.array([term.likelihood.known(term.values(rows)) for term in terms])
     if not known[shares > 0].all():

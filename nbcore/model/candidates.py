@@ -16,7 +16,7 @@ from nbcore.model.weights import Judge
 
 # Choices and weights are learned at the default alpha, so moving alpha only smooths again.
 REFERENCE = Smoothing()
-_WIDTHS = (0.3, 0.15, 0.08, 0.04, 0.02, 0.008)
+_WIDTHS = (0.3, 0.15, 0.08, 0.04, 0.015)
 _ALPHA_SCALES = (1, 0.3, 0.1, 0.03, 0.01)
 _POOLING = 2.0
 _CLEAR_GAIN = 1.0  # standard errors by which a curve must beat a simpler one
@@ -43,10 +43,10 @@ def best_curve(
     least, reason = losses(bell), "No other curve predicts unseen rows clearly better."
     if (power := Power.learn(x, labels, n_classes)).exponent != 1:
         straightened = plain_bell(power).summarise(values, labels, n_classes)
-        if judge.clearly_lower(loss := losses(straightened), least, _CLEAR_GAIN):
+        if _clearly_lower(loss := losses(straightened), least):
             best, least = straightened, loss
             reason = "It is lopsided, and a bell predicts unseen rows better after the transform."
-    if judge.clearly_lower(losses(histogram), least, _CLEAR_GAIN):
+    if _clearly_lower(losses(histogram), least):
         return histogram, "Following the data's own shape predicts unseen rows better than a bell."
     return best, reason
 
@@ -80,6 +80,11 @@ def best_words(
     assert isinstance(best.inner, Multinomial)
     how = f"{WEIGHTINGS[best.weighting]}, with alpha times {best.inner.alpha_scale:g}"
     return best, f"Unseen rows are predicted best by {how}."
+
+
+def _clearly_lower(losses: Floats, than: Floats) -> bool:
+    gain = than - losses
+    return bool(gain.sum() > _CLEAR_GAIN * gain.std() * np.sqrt(len(gain)) + 1e-6)
 
 
 def _histograms(x: Floats, labels: Integers, n_classes: int) -> list[Binned]:
