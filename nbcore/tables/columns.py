@@ -187,7 +187,8 @@ def _as_words(source: Source) -> Typed:
     text = _text_of(source)
     sample = sample_of(text)
     # Labels are cleaned one by one, which would be slow for text and identifiers.
-    if source.role in (Role.TEXT, Role.IDENTIFIER) or len(set(sample)) > 0.9 * len(sample):
+    is_wordy = len(set(sample)) > 0.9 * len(sample) or len("".join(sample)) > 25 * len(sample)
+    if source.role in (Role.TEXT, Role.IDENTIFIER) or is_wordy:
         typed = _as_strings(source, text)
         if typed.column.role in (Role.TEXT, Role.IDENTIFIER):
             return typed

@@ -17,6 +17,7 @@ from nbcore.tables.schema import Role
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)")
 _VALUE = re.compile(rf"{_QUOTED}|[^,\s][^,\t]*|(?<=,)(?=\s*,)")
+_WEIGHT_OR_COMMENT = re.compile(r""",\s*\{[\d.]+\}$|\s%[^'"]*$""")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 _ORANGE_TYPES = vocabulary("c continuous d discrete s string text t time")
@@ -80,11 +81,7 @@ def _arff_row(line: str, number: int, defaults: list[str]) -> list[str]:
         for place, value in re.findall(rf"(\d+)\s+({_QUOTED}|[^,}}]+)", line):
             row[int(place) : int(place) + 1] = [_unquoted(value)]
     else:
-        row = _values(
-            re.sub(r"""(,\s*\{[\d.]+\})?(\s+%[^'"]*)?$""", "", line)
-            if "%" in line or "{" in line
-            else line
-        )
+        row = _values(_WEIGHT_OR_COMMENT.sub("", line))
         if len(row) == 1 < len(defaults):
             row = [_unquoted(value) for value in re.findall(rf"{_QUOTED}|\S+", line)]
     if len(row) != len(defaults):

@@ -32,7 +32,7 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     for signature, advice in _OTHER_FORMATS.items():
         if re.match(signature, data[:200].removeprefix(codecs.BOM_UTF8)):
             raise InputError(f"This file is {advice}.")
-    is_utf8 = 0 not in data[:4] and _is_utf8(data)
+    is_utf8 = 0 not in data[:4] and (data.isascii() or _is_utf8(data))
     encoding = encoding or ("utf-8" if is_utf8 else _guess_encoding(data))
     try:
         encoding = codecs.lookup(encoding).name

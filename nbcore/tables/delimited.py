@@ -142,24 +142,32 @@ def _parse(
     parsing = arrow_csv.ParseOptions(
         delimiter=separator, newlines_in_values=has_line_breaks, ignore_empty_lines=False
     )
-    odd_rows: dict[int, list[str]] = {}
+    odd_lines = {} if has_line_breaks else _odd_first_lines(data, separator, width)
+    above = len(odd_lines)
+    body = pa.py_buffer(data)[sum(len(line.encode()) + 1 for line in odd_lines.values()) :]
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
-        odd_lines[row.number] = row.text
+        odd_lines[above + row.number] = row.text
         return "skip"
 
     try:
-        return arrow_csv.read_csv(pa.BufferReader(data), reading, parsing, as_text), odd_rows
+        table = arrow_csv.read_csv(pa.BufferReader(body), reading, parsing, as_text)
     except pa.ArrowInvalid:
-        odd_lines: dict[int, str] = {}
-    reading.use_threads = False  # only then does Arrow number the rows
-    reading.block_size = len(data) + 2
-    parsing.invalid_row_handler = set_aside
-    table = arrow_csv.read_csv(
-        pa.BufferReader(data + b"\n"[data.endswith(b"\n") :]), reading, parsing, as_text
-    )
+        reading.use_threads = False  # only then does Arrow number the rows
+        reading.block_size = len(data) + 1
+        parsing.invalid_row_handler = set_aside
+        table = arrow_csv.read_csv(pa.BufferReader(body), reading, parsing, as_text)
     rows = csv.reader(odd_lines.values(), delimiter=separator)
     return table, dict(zip(odd_lines, rows, strict=True))
+
+
+def _odd_first_lines(data: bytes, separator: str, width: int) -> dict[int, str]:
+    """Set titles aside beforehand, so that Arrow can read the rest at full speed."""
+    lines = data[: dialect.SAMPLE_BYTES].decode(errors="ignore").split("\n", 30)[:-1]
+    for place, row in enumerate(csv.reader(lines, delimiter=separator)):
+        if len(row) == width:
+            return dict(enumerate(lines[:place], start=1))
+    return {}
 
 
 def _check_last_row(
@@ -215,13 +223,13 @@ def _rejoined(
 
 def _merged(table: pa.Table, odd_rows: dict[int, list[str]], width: int) -> list[pa.ChunkedArray]:
     """Return all rows in file order, padded to one width."""
-    is_odd = np.zeros(table.num_rows + len(odd_rows), bool)
-    is_odd[np.array(list(odd_rows)) - 1] = True
-    order = np.where(is_odd, table.num_rows + is_odd.cumsum(), (~is_odd).cumsum()) - 1
     padding = pa.chunked_array([pa.nulls(table.num_rows, pa.string())])
     even_columns = table.columns + [padding] * (width - table.num_columns)
     odd_columns = text_columns([row[:width] for row in odd_rows.values()], width)
-    return [
-        pa.chunked_array([*even.chunks, odd]).take(order)
-        for even, odd in zip(even_columns, odd_columns, strict=True)
-    ]
+    pairs = list(zip(even_columns, odd_columns, strict=True))
+    if max(odd_rows) == len(odd_rows):  # all above the others
+        return [pa.chunked_array([odd, *even.chunks]) for even, odd in pairs]
+    is_odd = np.zeros(table.num_rows + len(odd_rows), bool)
+    is_odd[np.array(list(odd_rows)) - 1] = True
+    order = np.where(is_odd, table.num_rows + is_odd.cumsum(), (~is_odd).cumsum()) - 1
+    return [pa.chunked_array([*even.chunks, odd]).take(order) for even, odd in pairs]

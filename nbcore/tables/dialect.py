@@ -11,23 +11,24 @@ import pyarrow.compute as pc
 from nbcore.errors import InputError
 from nbcore.tables.grid import as_one_cell
 
+SAMPLE_BYTES = 120_000
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _STILL_JOINED = re.compile(r"[\t;|]|,(?![0-9 ])|(?<![0-9]),(?! )")
 
 
 def first_rows(data: bytes, separator: str) -> list[list[str]]:
     """Split the first lines one by one, so that a stray quote spoils only its own."""
-    lines = data[:120_000].decode(errors="ignore").lstrip("\n").split("\n", 60)
+    lines = data[:SAMPLE_BYTES].decode(errors="ignore").lstrip("\n").split("\n", 60)
     lines = [line.strip(" ") for line in lines[: max(len(lines) - 1, 2)] if line.strip()]
     return [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
 
 
 def first_records(data: bytes, separator: str) -> list[list[str]]:
     """Split the start of a file whose quoted cells may hold line breaks."""
-    text = io.StringIO(data[:120_000].decode(errors="ignore"))
+    text = io.StringIO(data[:SAMPLE_BYTES].decode(errors="ignore"))
     records = csv.reader(text, delimiter=separator, skipinitialspace=True)
     rows = list(islice(filter(None, records), 60))
-    return rows[:-1] if len(data) > 120_000 and rows[1:] else rows or [[""]]
+    return rows[:-1] if len(data) > SAMPLE_BYTES and rows[1:] else rows or [[""]]
 
 
 def usual_width(rows: list[list[str]]) -> int:
@@ -39,7 +40,7 @@ def guess_separator(data: bytes) -> str | None:
     """Return the separator that gives the most even rows, or None for a single column."""
     if declared := re.match(rb'"?sep=([ -~\t])"?[,;\t]*\n', data):
         return declared[1].decode()
-    head = data[:120_000]
+    head = data[:SAMPLE_BYTES]
     splits = (first_rows, first_records) if b'"' in head else (first_rows,)
     scores = {
         separator: max(_evenness(split(head, separator), separator) for split in splits)
@@ -70,7 +71,13 @@ def _evenness(rows: list[list[str]], separator: str) -> tuple[float, float]:
         are_decimals = width == 2 and all(
             cell.lstrip("-").isdigit() for r in rows[1:] for cell in r
         )
-        fits = even_below_titles >= 0.7 and even > 1 and not (separator == "," and are_decimals)
+        fits = (
+            even_below_titles >= 0.7
+            and (even > 1 or width > 100)
+            and not (separator == "," and are_decimals)
+        )
+    if separator == "\t":  # nobody types a tab inside a cell, so it wins any tie
+        clean = 1
     return (even / len(rows), clean) if fits else (0, 0)
 
 
@@ -88,7 +95,8 @@ def has_plain_quotes(data: bytes, separator: str) -> bool:
     cell = rf'(?:"(?:[^"\n]|"")*"| *(?:[^" \n{mark}][^\n{mark}]*)?)'
     if separator == " ":
         cell = r'(?:"(?:[^"\n]|"")*"|[^" \n][^ \n]*|)'
-    whole = as_one_cell(data)
+    end = data.find(b"\n", data.rfind(b'"'))
+    whole = as_one_cell(memoryview(data)[: end if end > 0 else None])
     return bool(pc.match_substring_regex(whole, rf"\A{cell}(?:[\n{mark}]{cell})*\z")[0].as_py())
 
 

@@ -78,7 +78,7 @@ def cells_at(text: pa.ChunkedArray, rows: np.ndarray) -> list[str | None]:
     ]
 
 
-def as_one_cell(data: bytes) -> pa.Array:
+def as_one_cell(data: bytes | memoryview) -> pa.Array:
     """Let Arrow's kernels look at a whole file, without copying it."""
     ends = pa.py_buffer(np.array([0, len(data)], np.int64))
     return pa.Array.from_buffers(pa.large_binary(), 1, [None, ends, pa.py_buffer(data)])

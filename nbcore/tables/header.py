@@ -178,10 +178,7 @@ class Head:
         if self.rows[place] == self.rows[top] or self.is_units(place):
             return False
         score = self._score(place)
-        return score > 0 and (
-            follows_details
-            or score >= self._score(top) + (not is_wider and self.filled[place] < self.filled[top])
-        )
+        return score > 0 and (follows_details or score >= self._score(top))
 
     def _top_of_data(self, top: int) -> tuple[int, bool]:
         """Climb over sparse rows of data, to a header with few names if there is one."""

@@ -186,12 +186,11 @@ def _is_total(row: Row, table: Grid, head: Head) -> bool:
     labels = [place for place in _label_columns(head) if place not in words]
     if len(words) > 1 or any(kind_of(row[place]) is not Kind.BLANK for place in labels):
         return False
+    has_blanks = any(not row[place] for place in head.profiles)
     if not words:
-        return (
-            "" in [row[place] for place in head.profiles]
-            and len(table) > 4 + (not labels)
-            and _adds_up(row, table, 2 - bool(labels))
-        )
+        # Without a label only the sums tell, and in a tiny table they can match by chance.
+        sums, rows = (1, 5) if labels else (2, 6)
+        return has_blanks and len(table) >= rows and _adds_up(row, table, sums)
     label, profile = row[words[0]], head.profiles.get(words[0])
     is_summary = bool(_SUMMARY.fullmatch(label))
     if not (is_summary or re.match(_TOTAL, label)):
@@ -200,7 +199,6 @@ def _is_total(row: Row, table: Grid, head: Head) -> bool:
         return True
     if pc.sum(pc.equal(table.columns[words[0]].text, label)).as_py() not in (0, 1):
         return False  # a label like any other, as Average is between Good and Poor
-    has_blanks = any(not row[place] for place in head.profiles)
     return (
         (has_blanks and (is_summary or bool(labels)))
         or _adds_up(row, table, 1)

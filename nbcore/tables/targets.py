@@ -30,6 +30,7 @@ _OF_INTEREST = vocabulary(
     "yes y true 1 si sí ja oui да positive pos fraud fraudulent spam churn churned default bad "
     "malignant left"
 )
+_NEVER_CLASSES = (Role.TEXT, Role.DATE)
 _MOST_FRACTIONAL_CLASSES = 12
 
 
@@ -40,22 +41,26 @@ def suggest_target(table: Table) -> str:
     columns = [column for column in table.schema.columns if column.role.is_evidence]
     columns = columns or list(table.schema.columns)
 
-    def promise(place: int) -> tuple[float, int]:
-        column = columns[place]
-        values = table.frame[column.name].head(5_000)
-        levels, words = values.nunique(), name_words(column.name)
-        is_label = column.role in (Role.FLAG, Role.CATEGORY)
-        is_usable = 2 <= levels <= min(MAX_CLASSES if is_label else 20, len(values) - 1)
-        if column.role in (Role.FLAG, Role.CATEGORY, Role.COUNT):
-            is_usable = is_usable or (levels == 1 and len(table.frame) > len(values))
-        score = 20.0 * (is_usable and column.role not in (Role.TEXT, Role.DATE))
-        score += 4 * (" ".join(words) in _TARGET_NAMES)
-        score += 4 * (not _OUTCOME_WORDS.isdisjoint(words)) + 3.5 * (
-            not _WEAK_WORDS.isdisjoint(words[-1:])
+    rows = table.frame.iloc[:: len(table.frame) // 5_000 + 1]
+    has_blanks = rows.isna().any()
+
+    def promise(place: int) -> tuple[bool, float, int]:
+        name, role = columns[place].name, columns[place].role
+        words, levels = name_words(name), rows[name].nunique()
+        is_label = role in (Role.FLAG, Role.CATEGORY)
+        most = min(MAX_CLASSES if is_label else 20, len(rows) - 1)
+        can_be_classes = role is Role.FLAG or (2 <= levels <= most and role not in _NEVER_CLASSES)
+        clues = (
+            (4, " ".join(words) in _TARGET_NAMES),
+            (4, not _OUTCOME_WORDS.isdisjoint(words)),
+            (3.5, not _WEAK_WORDS.isdisjoint(words[-1:])),
+            (3, place == len(columns) - 1),
+            (3, has_blanks.mean() > 0.75 and not has_blanks[name]),  # the rest are answers
+            (1, place == 0),
+            (0.5, is_label),
+            (0.25, role is Role.FLAG),
         )
-        score += 3 * (place == len(columns) - 1) + (place == 0) + 0.5 * is_label
-        score += 0.25 * (column.role is Role.FLAG)
-        return score - 3 * values.hasnans, place  # answers have blanks more often than outcomes
+        return can_be_classes, sum(weight for weight, applies in clues if applies), place
 
     return columns[max(range(len(columns)), key=promise)].name
 

@@ -126,6 +126,8 @@ def test_the_target_is_suggested_by_name_and_then_by_place():
     )
     assert suggest_target(table_from_frame(frame, "frame")) == "Survived"
     assert suggest_target(table_from_frame(frame[["size", "fare", "port"]], "frame")) == "port"
+    frame.loc[8:, "port"] = None
+    assert suggest_target(table_from_frame(frame[["size", "fare", "port"]], "frame")) == "port"
 
 
 @pytest.mark.parametrize(
