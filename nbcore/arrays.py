@@ -4,7 +4,8 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from contextlib import contextmanager, nullcontext
+from functools import cache, lru_cache
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -23,8 +24,7 @@ BLOCK_CELLS = 2**17
 _FEWEST_BLOCK_ROWS = 512
 _FEWEST_BLOCKS_TO_SHARE = 4
 _WORKERS = min(4, os.cpu_count() or 1)
-_sharing = threading.Lock()
-_libraries = cache(ThreadpoolController)
+_limiting = threading.Lock()
 
 
 def width(values: Matrix) -> int:
@@ -40,15 +40,31 @@ def over_blocks(
     """Yield the work's result for each block of rows, in order, using spare cores if it pays."""
     step = max(_FEWEST_BLOCK_ROWS, fewest_rows, BLOCK_CELLS // max(1, row_width))
     blocks = [slice(start, min(start + step, n_rows)) for start in range(0, n_rows or 1, step)]
-    if len(blocks) < _FEWEST_BLOCKS_TO_SHARE or not _sharing.acquire(blocking=False):
-        yield from map(work, blocks)
+    with one_blas_thread() if n_rows * row_width > BLOCK_CELLS // 4 else nullcontext():
+        if len(blocks) < _FEWEST_BLOCKS_TO_SHARE:
+            yield from map(work, blocks)
+        else:
+            with ThreadPoolExecutor(_WORKERS) as pool:
+                yield from pool.map(work, blocks)
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep BLAS from threading small products, which stalls them whenever a core is busy."""
+    # The limit is process-wide, so only the first caller sets it and puts it back.
+    if not _limiting.acquire(blocking=False):
+        yield
         return
     try:
-        # BLAS would start threads of its own inside each of ours.
-        with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(_WORKERS) as pool:
-            yield from pool.map(work, blocks)
+        with _libraries().limit(limits=1):
+            yield
     finally:
-        _sharing.release()
+        _limiting.release()
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
 
 
 def take_rows(values: Matrix, rows: Rows) -> Matrix:
@@ -79,8 +95,9 @@ def row_of_cells(values: Matrix) -> Integers:
     return np.repeat(np.arange(values.shape[0]), np.diff(values.indptr))
 
 
+@lru_cache(maxsize=32)
 def sample_rows(n_rows: int, most: int) -> Rows:
-    """Return every row, or a repeatable random sample of them in order."""
+    """Return every row, or a repeatable random sample of them in order. Do not change it."""
     if n_rows <= most:
         return slice(None)
     return np.sort(np.random.default_rng(0).choice(n_rows, most, replace=False, shuffle=False))

@@ -9,7 +9,7 @@ from nbcore.arrays import Flags, Floats, Integers, Matrix, sample_rows
 from nbcore.likelihoods.base import NOTHING, Smoothing, any_number, blank_cells, laplace
 from nbcore.likelihoods.categorical import Categorical, look_up_held_out
 
-_ROWS_TO_LEARN_FROM = 50_000
+_ROWS_TO_LEARN_FROM = 20_000
 _SEARCH_BELOW = 2_000  # with more rows, a sweep per edge beats a binary search per row
 
 

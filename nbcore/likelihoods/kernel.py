@@ -19,7 +19,8 @@ _PSEUDO_ROWS = 2  # alpha adds as many imagined rows as it does to a yes-or-no c
 
 @dataclass(frozen=True, eq=False)
 class Kernel(Binned):
-    width: float = 0.05  # the kernel's standard deviation, as a share of all rows
+    # The kernel's standard deviation, as a share of all rows. An array tries several at once.
+    width: float | Floats = 0.05
 
     @property
     def kind(self) -> str:
@@ -37,6 +38,7 @@ class Kernel(Binned):
         mass = np.maximum(self.counts.sum(axis=0), 1e-9)
         mass /= mass.sum()
         rank = np.cumsum(mass) - mass / 2
-        lent = mass * np.exp(-0.5 * np.minimum(((rank[:, None] - rank) / self.width) ** 2, 100))
-        lent /= lent.sum(axis=1, keepdims=True)
-        return mass, self.counts @ lent, np.diagonal(lent)
+        distance = np.multiply.outer(1 / np.square(self.width), (rank[:, None] - rank) ** 2)
+        lent = mass * np.exp(-0.5 * np.minimum(distance, 100))
+        lent /= lent.sum(axis=-1, keepdims=True)
+        return mass, self.counts @ lent, np.diagonal(lent, 0, -2, -1)[..., None, :]

@@ -8,7 +8,7 @@ from nbcore.arrays import Floats, Integers, sample_rows
 from nbcore.likelihoods.base import class_indicator
 
 _EXPONENTS = np.array([-1, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3])
-_ROWS_TO_LEARN_FROM = 1000
+_ROWS_TO_LEARN_FROM = 600
 
 
 def _yeo_johnson(x: Floats, exponent: float | Floats) -> Floats:

@@ -20,9 +20,9 @@ from nbcore.tables.encoder import Encoded, Encoder
 
 CHOSEN_BY_USER = "You chose it."
 HAS_LEVELS = "Each level gets a chance per class."
-_ROWS_TO_CHOOSE = 3_000
-_ROWS_TO_WEIGH = 12_000
-_MOST_EVIDENCE_CELLS = 6_000_000
+_ROWS_TO_CHOOSE = 1_900
+_ROWS_TO_WEIGH = 10_000
+_MOST_EVIDENCE_CELLS = 3_000_000
 _FEWEST_SHARED_COUNTS = 5
 
 

@@ -24,7 +24,7 @@ _CLEAR_GAIN = 1.0  # standard errors by which a curve must beat a simpler one
 
 def best_kernel(x: Floats, labels: Integers, n_classes: int) -> Binned:
     """Return the counted kernel density whose width best predicts each row left out."""
-    return min(_histograms(x, labels, n_classes)[:-1], key=_table_loss)
+    return _best_histogram(x, labels, n_classes, blurred=True)
 
 
 def best_curve(
@@ -32,7 +32,7 @@ def best_curve(
 ) -> tuple[Gaussian | Binned, str]:
     """Return the counted curve that predicts the judge's rows best, and why it was chosen."""
     values = x[:, None]
-    histogram = min(_histograms(x, labels, n_classes), key=_table_loss)
+    histogram = _best_histogram(x, labels, n_classes, blurred=False)
     trial, trial_labels = values[rows], labels[rows]
 
     def losses(candidate: Gaussian | Binned) -> Floats:
@@ -87,17 +87,20 @@ def _clearly_lower(losses: Floats, than: Floats) -> bool:
     return bool(gain.sum() > _CLEAR_GAIN * gain.std() * np.sqrt(len(gain)) + 1e-6)
 
 
-def _histograms(x: Floats, labels: Integers, n_classes: int) -> list[Binned]:
-    """Count fine bins once, and return them blurred at each width, then as they are."""
+def _best_histogram(x: Floats, labels: Integers, n_classes: int, blurred: bool) -> Binned:
+    """Count fine bins once and blur them at the best width, or not at all if that is allowed."""
     fine = Binned(quantile_edges(x, FINE_BINS)).summarise(x[:, None], labels, n_classes)
-    blurred = [Kernel(fine.edges, fine.counts, fine.low, fine.high, width) for width in _WIDTHS]
-    return [*blurred, fine]
+    every_width = Kernel(fine.edges, fine.counts, fine.low, fine.high, np.array(_WIDTHS))
+    losses = _table_loss(every_width)
+    if not blurred and len(fine.edges) < FINE_BINS // 2 and _table_loss(fine) <= losses.min():
+        return fine
+    return replace(every_width, width=_WIDTHS[losses.argmin()])
 
 
-def _table_loss(table: Binned) -> float:
+def _table_loss(table: Binned) -> Floats:
     """Return the leave-one-out log loss. The rows of a cell share it, so the counts are enough."""
     prior = table.counts.sum(axis=1, keepdims=True)
     others, own = (prior * np.exp(table.log_p(REFERENCE.alpha, without)) for without in (0, 1))
     filled = table.counts > 0
-    chance = own[filled] / (others.sum(axis=0) - others + own)[filled]
-    return float(-table.counts[filled] @ np.log(chance))
+    chance = own[..., filled] / (others.sum(axis=-2, keepdims=True) - others + own)[..., filled]
+    return -np.log(chance) @ table.counts[filled]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nbcore.arrays import Floats, Integers
+from nbcore.arrays import Floats, Integers, one_blas_thread
 from nbcore.likelihoods.base import Likelihood
 from nbcore.likelihoods.bernoulli import Bernoulli, useful_cut
 from nbcore.likelihoods.binned import Binned, quantile_edges
@@ -41,7 +41,9 @@ def count(
     """Learn all that a model needs from these rows."""
     class_count = np.bincount(labels, minlength=n_classes).astype(np.float64)
     if recipe.variant == "auto":
-        return Counted(encoder, auto.terms(encoder, rows, labels, class_count, recipe), class_count)
+        with one_blas_thread():
+            terms = auto.terms(encoder, rows, labels, class_count, recipe)
+        return Counted(encoder, terms, class_count)
     planned = _textbook_terms(encoder, rows, labels, n_classes, recipe)
     terms = tuple(term.count(encoder, rows, labels, n_classes) for term in planned)
     return Counted(encoder, terms, class_count)

@@ -1,5 +1,6 @@
 """What the server process does once, as it starts."""
 
+import os
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -15,6 +16,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # To judge a request from a foreign origin, Streamlit would ask an outside service for
     # this machine's address. No setting stops that and keeps the check.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    # Visitors already share the cores; BLAS threads on top of theirs would only wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     threading.Thread(target=_import_ahead, daemon=True).start()
     yield
 
