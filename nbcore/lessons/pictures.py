@@ -17,7 +17,7 @@ from nbcore.lessons.bells import Drawn
 from nbcore.lessons.words import LongMessage
 from nbcore.wording import number, percent
 
-HEIGHT = 340
+HEIGHT = 390
 _CHANCE = axis("Chance of fraud", tickformat=".0%", range=[-0.04, 1.04])
 _DOTS_HIGH = 20
 
@@ -64,15 +64,29 @@ def dots(totals: signals.Pair, matching: signals.Pair) -> go.Figure:
     )
 
 
+def bars(
+    names: Sequence[str],
+    sizes: Sequence[float],
+    labels: Sequence[str],
+    colour: str | list[str],
+    title: str = "",
+) -> go.Figure:
+    """Draw a few named bars, with rows tall enough for large type."""
+    chart = distributions.named_bars(names, sizes, labels, colour, title)
+    chart.layout.height += 8 * len(names)
+    chart.layout.xaxis.range = [0, 1.7 * max(sizes) or 1]
+    return chart
+
+
 def class_bars(palette: Palette, sizes: Floats, labels: Sequence[str]) -> go.Figure:
     colours = [palette.colour(c) for c in range(len(sizes))]
-    return distributions.named_bars(palette.classes, sizes.tolist(), labels, colours)
+    return bars(palette.classes, sizes.tolist(), labels, colours)
 
 
 def running_chance(working: signals.Working) -> go.Figure:
     chances = working.running[:, 0].tolist()
-    labels = [f"{percent(chance, 1)} fraud" for chance in chances]
-    return distributions.named_bars(working.steps, chances, labels, FRAUD.colour(0))
+    labels = [percent(chance, 1) for chance in chances]
+    return bars(working.steps, chances, labels, FRAUD.colour(0), "Chance of fraud so far")
 
 
 def lines(
@@ -95,7 +109,7 @@ def alpha_curve(alphas: Sequence[float], chances: Sequence[float], now: float) -
         range(len(alphas)),
         {"Fraud": chances},
         alphas.index(now),
-        height=240,
+        height=280,
         xaxis=axis("Alpha", tickvals=list(ticks), ticktext=list(ticks.values()), showgrid=False),
         yaxis=_CHANCE,
     )
@@ -166,17 +180,18 @@ def as_seen(study: Study, name: str) -> go.Figure:
 
 def word_pushes(pushes: pd.Series, classes: Sequence[str]) -> go.Figure:
     """Draw each push towards its class, labelled with how much it multiplies that class's odds."""
-    palette, reach = in_order(classes), 1.45 * max(pushes.abs().max(), 0.5)
+    unwelcome_first = (1, 0) if classes[0] == "Positive" else (0, 1)
+    palette, reach = Palette(tuple(classes), unwelcome_first), 1.6 * max(pushes.abs().max(), 0.5)
     traces = []
     for c, own in enumerate((pushes.to_numpy() >= 0, pushes.to_numpy() < 0)):
         sizes = pushes.to_numpy()[own]
-        bars = {"type": "bar", "orientation": "h", "x": sizes, "y": np.flatnonzero(own)}
+        place = {"type": "bar", "orientation": "h", "x": sizes, "y": np.flatnonzero(own)}
         labels = {"text": list(map(_times, sizes)), "textposition": "outside", "cliponaxis": False}
         look = {"marker": palette.bar(c), "name": f"For {classes[c].lower()}", "width": 0.7}
-        traces.append(bars | labels | look | {"hoverinfo": "skip", "constraintext": "none"})
+        traces.append(place | labels | look | {"hoverinfo": "skip", "constraintext": "none"})
     return figure(
         traces,
-        34 * len(pushes) + 50,
+        36 * len(pushes) + 50,
         barmode="overlay",
         showlegend=True,
         xaxis={"visible": False, "range": [-reach, reach]},
@@ -185,7 +200,7 @@ def word_pushes(pushes: pd.Series, classes: Sequence[str]) -> go.Figure:
 
 
 def underflow(message: LongMessage, now: int) -> go.Figure:
-    product = message.multiplied[0]
+    product, lowest = message.multiplied[0], message.added[0, -1] / np.log(10)
     return lines(
         range(1, len(product) + 1),
         {
@@ -194,8 +209,8 @@ def underflow(message: LongMessage, now: int) -> go.Figure:
         },
         now,
         xaxis=axis("Words in the message", showgrid=False),
-        yaxis=axis("Spam score, as a power of 10"),
-        shapes=[rule(message.underflow, "The product becomes 0")],
+        yaxis=axis("Spam score, as a power of 10", range=[1.05 * lowest, -0.12 * lowest]),
+        shapes=[rule(message.underflow, "Underflow")],
     )
 
 

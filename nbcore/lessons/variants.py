@@ -23,7 +23,9 @@ class Kind:
 
 
 KINDS = {
-    "measurements": Kind("Measurements", "The chemistry of Italian wines.", "Alcohol"),
+    "measurements": Kind(
+        "Measurements", "Italian wines, measured by M. Forina and colleagues.", "Alcohol"
+    ),
     "counts": Kind("Counts", "Items per aisle in synthetic baskets.", "Vegetables"),
     "flags": Kind("Yes or no", "Warning signs on synthetic orders.", "Sign 1"),
 }

@@ -10,24 +10,24 @@ from pages.ui import controls, course, show
 
 PETAL, ASKED_LENGTH = "Petal length", 5.1
 PARTS = {
-    "curves": (
+    "curves": course.Part(
         "Drag a value",
         "A measurement seldom repeats, so there is nothing to count. Instead, each species of "
         "Fisher's irises gets a bell curve. The bell's height at our flower's value is its factor.",
     ),
-    "model": (
+    "model": course.Part(
         "The whole model",
         "A mean and a variance fix a bell, so this small table and the priors are the whole "
         "model. We test it on flowers that it has never seen. Take measurements away, and see "
         "which species it confuses.",
     ),
-    "skew": (
+    "skew": course.Part(
         "Skew",
         "Money and waiting times have a long tail, which a bell fits badly. The Yeo-Johnson "
         "transform pulls the tail in before the bell is fitted. Here the result is drawn back in "
         "real units, for MercaFresh's synthetic customers.",
     ),
-    "units": (
+    "units": course.Part(
         "Units",
         "Change the unit of petal length, and leave the other columns in centimetres. Its bells "
         "all stretch alike, so no species gains. Naive Bayes needs no scaling.",
@@ -89,7 +89,7 @@ with course.stage() as (knobs, picture):
             show.say(f"With all columns: {confusion.trace()} of {confusion.sum()} right.")
 
 course.guess_chance(
-    f"A petal is {ASKED_LENGTH} cm long. From that alone, how likely is the flower to be Virginica?",
+    f"A petal is {ASKED_LENGTH} cm long. From that alone, how likely is it a Virginica's?",
     iris.chances(PETAL, ASKED_LENGTH)[iris.problem.classes.index("Virginica")],
     "Two bells overlap there, and they share the probability by their heights and priors.",
     {"part": None, "measure": None, "petal_length": ASKED_LENGTH},

@@ -7,27 +7,29 @@ from pages.ui import controls, course, show
 
 NO_SIGNAL = "Nothing yet"
 PARTS = {
-    "dots": (
+    "dots": course.Part(
         "Count the dots",
         "Each dot is an order at MercaFresh, a fictional grocer. The share that is fraud is the "
         "prior. Learn one thing about an order, and only the dots like it still count. The share "
         "of fraud among those is the posterior: that is all Bayes' theorem says.",
     ),
-    "denominator": (
+    "denominator": course.Part(
         "Drop the denominator",
         "P(class | signal) = P(class) × P(signal | class) ÷ P(signal). The denominator is the "
         "same for every class, so it cannot change which one wins. A classifier only has to "
-        "compare the scores above the line.",
+        "compare the scores before dividing.",
     ),
 }
 
 part = course.begin(PARTS)
-with course.stage() as (knobs, picture):
+with course.stage(0.32) as (knobs, picture):
     with knobs:
         about = f"Fraud among {sum(ORDERS.totals):,} orders"
         fraud = controls.slider(about, "fraud", 10, 500, ORDERS.totals[0], step=10)
         options = [*[NO_SIGNAL] * (part == "dots"), *ORDERS.signals]
-        signal = controls.segments("What we know of the order", "signal", options, twin=part)
+        signal = controls.segments(
+            "What we know of the order", "signal", options, twin=part, wrap=True
+        )
     tally, known = ORDERS.with_fraud(fraud), signal != NO_SIGNAL
     working = signals.work_out(tally, {signal: True} if known else {})
     matching = tally.counts(signal, True) if known else tally.totals

@@ -1,6 +1,5 @@
 """Which data each classic variant fits, and what the wrong one costs."""
 
-from nbcore.charts import distributions
 from nbcore.charts.base import ACCENT, MUTED
 from nbcore.lessons import pictures, variants
 from nbcore.lessons.variants import CLASSIC, KINDS
@@ -25,12 +24,16 @@ course.begin(
 )
 with course.stage(0.36) as (knobs, picture):
     with knobs:
-        kind = controls.segments("Data", "kind", list(KINDS), format_func=lambda k: KINDS[k].title)
+        kind = controls.segments(
+            "Data", "kind", list(KINDS), format_func=lambda k: KINDS[k].title, wrap=True
+        )
         show.note(KINDS[kind].about)
-        variant = controls.segments("Variant", "variant", CLASSIC, format_func=VARIANTS.get)
+        variant = controls.segments(
+            "Variant", "variant", CLASSIC, format_func=VARIANTS.get, wrap=True
+        )
         studies = contest(kind)
         scores = variants.accuracies(studies)
-        bars = distributions.named_bars(
+        bars = pictures.bars(
             [VARIANTS[name] for name in scores],
             list(scores.values()),
             [percent(score, 1) for score in scores.values()],

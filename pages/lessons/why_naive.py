@@ -10,19 +10,19 @@ from pages.ui import controls, course, show
 MOST_SIGNALS, MOST_COPIES = 30, 6
 CORRELATIONS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 PARTS = {
-    "table": (
+    "table": course.Part(
         "What it saves",
         "To be exact, we would count every combination of signals, and each new signal doubles "
         "them. The naive shortcut assumes that, within a class, one signal says nothing about "
         "another. Then each can be counted on its own.",
     ),
-    "copies": (
+    "copies": course.Part(
         "Count a column twice",
         "A copy of a column brings no news, but the model hears a second witness. Its "
         "probabilities run towards 0% and 100%. Yet few lines cross, so a list of the riskiest "
         "orders changes little.",
     ),
-    "correlation": (
+    "correlation": course.Part(
         "Raise the correlation",
         f"Real columns are partial copies. These {naive.N_COLUMNS} synthetic ones hold the same "
         "information in all, however correlated they are. The model grows surer without growing "

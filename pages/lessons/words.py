@@ -13,19 +13,19 @@ MESSAGES = {
     "Unknown words": "Zebras juggle xylophones",
 }
 PARTS = {
-    "reviews": (
+    "reviews": course.Part(
         "Four reviews",
         "Each word is a signal, and word order is ignored. Multinomial counts every time that a "
         "word occurs. Bernoulli asks whether each known word is there, so absent words count too. "
         "Alpha is 1. Write one review a line.",
     ),
-    "spam": (
+    "spam": course.Part(
         "A spam filter",
         "The same model, trained on MercaFresh's synthetic inbox. Stop words, such as “the” and "
         "“your”, can be dropped. TF-IDF turns down words that occur everywhere, and gives long and "
         "short messages the same weight.",
     ),
-    "logs": (
+    "logs": course.Part(
         "Why logarithms",
         "Every word multiplies the score by a small number, and a computer soon rounds the product "
         "to 0. That is underflow. Adding logarithms picks the same winner, and never runs out of "
@@ -44,8 +44,13 @@ def show_reading(reader: words.Reader, message: str) -> None:
         else f"No evidence: it knows none of these words. Only the prior is left, {chance} {first}."
     )
     show.chart(pictures.word_pushes(reading.pushes, reader.classes), alt="How each word counts")
-    if reading.skipped:
-        show.note(f"Skipped: {listing([f'“{word[:30]}”' for word in reading.skipped])}.")
+    skipped = listing([f"“{word[:30]}”" for word in reading.skipped])
+    show.note("Each bar multiplies one side's odds." + (skipped and f" Skipped: {skipped}."))
+
+
+@course.shared
+def with_no_known_word() -> float:
+    return spam_filter(True, True).read(MESSAGES["Unknown words"]).chance
 
 
 def text(label: str, name: str, usual: str, area: bool = False) -> str:
@@ -87,7 +92,7 @@ with course.stage(0.44 if part == "reviews" else 0.34) as (knobs, picture):
 course.guess_chance(
     f"The spam filter has never seen a word of “{MESSAGES['Unknown words']}”. What chance of spam "
     "does it give?",
-    spam_filter(True, True).read(MESSAGES["Unknown words"]).chance,
+    with_no_known_word(),
     "Unknown words are skipped, which leaves the share of spam in the inbox. That is no verdict "
     "on this message, only a lack of evidence.",
     {"part": "spam", "message": MESSAGES["Unknown words"]},

@@ -19,7 +19,7 @@ def chances(cash: bool) -> list[float]:
 course.begin(
     f"This order shows all three signs of fraud. But none of our {WITH_CASH.totals[0]} frauds paid "
     "cash on delivery, and anything times zero is zero. Laplace's cure is to add alpha imagined "
-    "orders to every count: (count + alpha) ÷ (total + 2 × alpha). Try alpha 1, then far too much."
+    "orders to every count: (count + alpha) ÷ (total + 2 × alpha). Try a little, then far too much."
 )
 with course.stage(0.36) as (knobs, picture):
     with knobs:
@@ -32,9 +32,9 @@ with course.stage(0.36) as (knobs, picture):
         veto = "" if working.chance else " One zero has vetoed three warnings."
         show.verdict(working.verdict() + veto)
         course.blackboard(working.written_out(), alt="Every factor of both scores")
-        if alpha:
+        if alpha > WITH_CASH.totals[0]:
             prior = percent(working.factors[0, 0])
-            show.say(f"A large alpha drowns the real counts, and leaves the prior of {prior}.")
+            show.say(f"The real counts drown, and the answer sinks to the prior of {prior}.")
 
 asked = signals.work_out(WITH_CASH, order(True), 1)
 course.guess_chance(

@@ -30,15 +30,20 @@ class Lesson(NamedTuple):
         return f"{LESSONS.index(self) + 1} · {self.title}"
 
 
+class Part(NamedTuple):
+    title: str
+    sentences: str
+
+
 LESSONS = (
     Lesson("theorem", "From theorem to classifier", "Count dots, and find Bayes' theorem."),
     Lesson("by-hand", "By hand", "Three signals, with every factor written out."),
-    Lesson("zero-veto", "The zero veto", "One empty count, and how Laplace mends it."),
+    Lesson("zero-veto", "The zero veto", "An empty count, and Laplace's cure."),
     Lesson("why-naive", "Why “naive”", "A false assumption, and why it works."),
     Lesson("bells", "Bells", "Measurements, skew and units."),
     Lesson("variants", "Three variants", "Which data each one fits."),
     Lesson("words", "Words", "Reviews, a spam filter and logarithms."),
-    Lesson("race", "The race", "Against other models, and when to choose it."),
+    Lesson("race", "The race", "Its rivals, and when to choose it."),
 )
 INDEX = "lessons/index.py"
 
@@ -53,11 +58,8 @@ def shared(function: Function) -> Function:
     return cast(Function, st.cache_resource(function, max_entries=64, show_spinner="Learning…"))
 
 
-def begin(parts: str | Mapping[str, tuple[str, str]]) -> str:
-    """Head a lesson with its few sentences, or with parts: {key: (title, sentences)}.
-
-    Return the key of the part to show.
-    """
+def begin(parts: str | Mapping[str, Part]) -> str:
+    """Head a lesson with its few sentences or its parts, and return the key of the part to show."""
     place = [lesson.path for lesson in LESSONS].index(memory.scope())
     earlier, later = LESSONS[:place], LESSONS[place + 1 :]
     with st.container(horizontal=True, vertical_alignment="center", key="lesson-head"):
@@ -79,10 +81,11 @@ def begin(parts: str | Mapping[str, tuple[str, str]]) -> str:
         "Part",
         "part",
         list(parts),
-        format_func=lambda key: parts[key][0],
+        format_func=lambda key: parts[key].title,
+        wrap=True,
         label_visibility="collapsed",
     )
-    show.say(parts[part][1])
+    show.say(parts[part].sentences)
     return part
 
 
@@ -106,7 +109,7 @@ def blackboard(frame: pd.DataFrame, alt: str) -> None:
 def guess_chance(question: str, answer: float, why: str, setup: dict[str, Any]) -> None:
     """End a lesson by asking for a probability. `setup` is the settings that show the answer."""
     with _exercise(question):
-        guess = controls.slider("Your guess", "guess", 0, 100, 50, format="%d%%")
+        guess = controls.slider("Your guess", "guess", 0, 100, 50, format="%d%%", width=520)
         _reveal(f"You guessed {guess}%. It is {percent(answer, 1)}. {why}", setup)
 
 

@@ -15,8 +15,8 @@ _STYLE = """
 [data-testid=stCaptionContainer] { opacity: 0.8 }
 [data-testid=stMain] .st-key-lesson-head h1 { font-size: 1.7rem; padding: 0 0 1rem }
 .st-key-lesson-head > :first-child { min-width: min(20rem, 100%) }
-.st-key-stage :is(th, td) { padding-block: 0.2rem; font-variant-numeric: tabular-nums }
-.st-key-stage :is(th, td) p { font-size: clamp(0.8rem, 3.4vw, 1rem) }
+.st-key-stage :is(th, td) { padding-block: 0.15rem; font-variant-numeric: tabular-nums }
+.st-key-stage :is(th, td) :is(div, p) { font-size: clamp(0.8rem, 3.4vw, 1rem) !important }
 [class*=st-key-counts] > * { flex: 1 1 0 !important; min-width: 0 !important }
 [class*=st-key-counts] > :first-child { flex: 0 0 8.5rem !important }
 [class*=st-key-join] img { width: min(100%, 58vh) !important; image-rendering: pixelated }

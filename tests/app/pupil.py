@@ -1,9 +1,17 @@
 """Open a lesson under AppTest, and read its tables."""
 
 from streamlit.testing.v1 import AppTest
-from visitor import ROUTER, plain
 
 from pages.ui.course import LESSONS
+from visitor import ROUTER, plain
+
+PARTS = {
+    "theorem": ["dots", "denominator"],
+    "why-naive": ["table", "copies", "correlation"],
+    "bells": ["curves", "model", "skew", "units"],
+    "words": ["reviews", "spam", "logs"],
+    "race": ["race", "generative", "rows", "batches", "size", "choose"],
+}
 
 
 def attend(path, **settings):

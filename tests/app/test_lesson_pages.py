@@ -1,0 +1,157 @@
+"""The lessons show the worked examples' figures, and survive whatever a student enters."""
+
+import pytest
+
+from pages.ui.course import LESSONS
+from pupil import PARTS, attend, board
+from visitor import widget, words
+
+
+def press(app, label):
+    return widget(app, "button", label).click().run()
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.path)
+def test_every_part_of_a_lesson_answers_and_asks(lesson):
+    for part in PARTS.get(lesson.path, [""]):
+        app = attend(lesson.path, part=part)
+        assert not part or widget(app, "button_group", "Part").value == part
+        assert not app.warning
+        assert "####" in words(app)
+        assert "Guess first." in words(app)
+    assert not app.info
+    assert press(app, "Reveal").info
+    assert not press(app, "Show it above").exception
+    assert not press(app, "Start the lesson again").info
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.path)
+@pytest.mark.parametrize("junk", [-1, 1e300, [[]], {"a": 1}, "<b>"])
+def test_junk_in_a_link_leaves_a_working_lesson(lesson, junk):
+    names = "part fraud signal high high_fraud alpha cash kind variant measure petal_length review"
+    app = attend(lesson.path, **dict.fromkeys([*names.split(), "guess", "revealed"], junk))
+    assert "####" in words(app)
+
+
+def test_a_signal_turns_the_prior_into_a_posterior():
+    assert "20 of the 1,000 orders are fraud: the prior is 2.0%" in words(attend("theorem"))
+    assert "14 of the 112 orders" in words(attend("theorem", signal="High amount"))
+    assert "posterior is 43.8%" in words(attend("theorem", signal="High amount", fraud=100))
+
+
+def test_the_hand_calculation_writes_out_every_factor():
+    app = attend("by-hand", revealed=True)
+    assert board(app) == [
+        ["Prior", "20/1000 = 0.02", "980/1000 = 0.98"],
+        ["× High amount", "14/20 = 0.7", "98/980 = 0.1"],
+        ["× New address", "16/20 = 0.8", "147/980 = 0.15"],
+        ["× Daytime", "10/20 = 0.5", "931/980 = 0.95"],
+        ["= Score", "0.0056", "0.013965"],
+    ]
+    assert "the chance of fraud is 28.6%" in words(app)
+    assert "It is 26.6%" in words(app)
+
+
+def test_showing_the_exercise_puts_edited_counts_back():
+    app = press(attend("by-hand", revealed=True, high_fraud=3), "Show it above")
+    assert "0.0024 against 0.006615, so the chance of fraud is 26.6%" in words(app)
+
+
+@pytest.mark.parametrize(
+    ("counts", "said"),
+    [
+        ({"high_fraud": 25}, "“High amount” is counted in 25 fraud orders, out of only 20"),
+        ({"all_legitimate": 0}, "There is no legitimate order"),
+        ({"high_fraud": 0}, "the chance of fraud is 0%"),
+        ({"high_fraud": 0, "new_legitimate": 0}, "rules out both classes"),
+    ],
+)
+def test_odd_counts_are_explained_and_stay_editable(counts, said):
+    app = attend("by-hand", **counts)
+    assert said in words(app)
+    assert len(app.number_input) == 8
+    assert "Guess first." in words(app)
+
+
+def test_a_zero_vetoes_until_laplace_lifts_it():
+    vetoed, smoothed = attend("zero-veto"), attend("zero-veto", alpha=1.0)
+    assert "0 against 0.0000735, so the chance of fraud is 0%" in words(vetoed)
+    assert board(smoothed)[-2][1] == "1/22 = 0.0455"
+    assert float(board(smoothed)[-1][1]) == pytest.approx(2.395e-4, rel=1e-3)
+    by_card = words(attend("zero-veto", cash=False))
+    assert "0.0056 against 0.0006615, so the chance of fraud is 89.4%" in by_card
+
+
+def test_a_column_counted_twice_inflates_the_probability():
+    assert "from 28.6% to 73.7%" in words(attend("why-naive", part="copies", copies=2))
+
+
+def test_iris_gets_thirty_of_thirty_and_fewer_without_petals():
+    app = attend("bells", part="model")
+    assert "30 of 30" in words(app)
+    assert [row[1:] for row in board(app, 1)] == [
+        ["10", "0", "0"],
+        ["0", "9", "0"],
+        ["0", "0", "11"],
+    ]
+    for measure in "Petal length", "Petal width":
+        widget(app, "toggle", measure).set_value(False).run()
+    assert "27 of 30" in words(app)
+
+
+def test_iris_with_no_measurement_guesses_one_species():
+    app = attend("bells", part="model", use_0=False, use_1=False, use_2=False, use_3=False)
+    assert "9 of 30" in words(app)
+
+
+@pytest.mark.parametrize("kind", ["measurements", "counts", "flags"])
+def test_only_one_variant_is_made_for_each_kind_of_data(kind):
+    names = "gaussian", "multinomial", "bernoulli"
+    assert sum("made for" in words(attend("variants", kind=kind, variant=v)) for v in names) == 1
+
+
+def test_a_right_guess_is_told_so():
+    assert "Right." in words(press(press(attend("variants"), "Multinomial"), "Reveal"))
+    assert "Right." not in words(press(press(attend("variants"), "Gaussian"), "Reveal"))
+
+
+def test_the_four_reviews():
+    assert "positive is 85.7%" in words(attend("words"))
+    assert "positive is 90.0%" in words(attend("words", variant="bernoulli", review="good film"))
+
+
+@pytest.mark.parametrize(("variant", "chance"), [("multinomial", "69.0%"), ("bernoulli", "19.1%")])
+def test_a_textbooks_corpus_can_be_typed_in_with_blank_lines(variant, chance):
+    app = attend(
+        "words",
+        positive="Chinese Beijing Chinese\n\nChinese Chinese Shanghai\r\n  \nChinese Macao\n",
+        negative="Tokyo Japan Chinese",
+        review="Chinese Chinese Chinese Tokyo Japan",
+        variant=variant,
+    )
+    assert f"positive is {chance}" in words(app)
+
+
+@pytest.mark.parametrize("negative", ["", "\n \n", "! ? a"])
+def test_a_corpus_of_one_class_asks_for_the_other(negative):
+    assert "Write at least one negative review" in words(attend("words", negative=negative))
+
+
+def test_markup_in_a_review_is_only_words():
+    app = attend("words", positive="<b>great</b> **fun**", review="![x](http://a.b) <i>great</i>")
+    assert "Skipped: “http”" in words(app)
+    assert "<i>" not in words(app)
+
+
+@pytest.mark.parametrize("message", ["Zebras juggle xylophones", "the and of", ""])
+def test_a_message_with_no_known_word_gets_the_prior_and_no_verdict(message):
+    app = attend("words", part="spam", message=message, revealed=True)
+    assert "No evidence" in words(app)
+    assert "27.0% spam" in words(app)
+    assert "It is 27.0%" in words(app)
+
+
+def test_a_long_message_underflows_but_its_logarithms_do_not():
+    app = attend("words", part="logs", length=300)
+    assert [row[1] for row in board(app)] == ["0", "0"]
+    assert "The logarithms say spam" in words(app)

@@ -1,0 +1,108 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.special import expit
+
+from nbcore.errors import InputError
+from nbcore.lessons import bells, naive, signals, variants, words
+
+quick = settings(derandomize=True, max_examples=60, deadline=None)
+
+
+@st.composite
+def tallies(draw):
+    totals = draw(st.tuples(st.integers(1, 6), st.integers(1, 100_000)))
+    counts = st.tuples(*(st.sampled_from([0, total // 3, total]) for total in totals))
+    return signals.Tally(totals, {name: draw(counts) for name in signals.WITH_CASH.signals})
+
+
+@quick
+@given(
+    tallies(),
+    st.dictionaries(st.sampled_from(list(signals.WITH_CASH.signals)), st.booleans()),
+    st.sampled_from([0, 0.001, 1, 1000]),
+)
+def test_the_written_fractions_multiply_to_the_models_answer(tally, order, alpha):
+    working = signals.work_out(tally, order, alpha)
+    written = np.array(
+        [
+            [float(Fraction(text.split("/")[0]) / Fraction(text.split("/")[1])) for text in row]
+            for row in working.fractions
+        ]
+    )
+    np.testing.assert_allclose(working.factors, written)
+    scores = written.prod(axis=0)
+    np.testing.assert_allclose(working.scores, scores)
+    expected = scores[0] / scores.sum() if scores.any() else written[0, 0]
+    assert working.chance == pytest.approx(expected)
+    assert signals.chance(tally, order, alpha) == pytest.approx(expected)
+
+
+def test_another_prior_keeps_each_signals_share_of_its_class():
+    tally = signals.ORDERS.with_fraud(100)
+    assert (tally.totals, tally.signals[signals.HIGH]) == ((100, 900), (70, 90))
+
+
+def test_correlation_keeps_the_ranking_and_inflates_the_confidence():
+    apart, alike = naive.correlated(0), naive.correlated(0.9)
+    assert alike.auc == pytest.approx(apart.auc, abs=0.005)
+    assert apart.sure < 0.05 < 0.7 < alike.sure
+    assert alike.right_when_sure < 0.9 < naive.SURE < apart.right_when_sure
+
+
+def test_pairs_kept_counts_the_pairs_that_did_not_swap():
+    assert naive.pairs_kept(np.array([1, 2, 3]), np.array([1, 9, 8])) == (2, 3)
+
+
+@pytest.mark.parametrize("unit", bells.PER_CENTIMETRE)
+def test_a_unit_changes_no_probability(unit):
+    np.testing.assert_allclose(
+        bells.iris(unit).test().log_proba, bells.iris().test().log_proba, atol=1e-6
+    )
+
+
+@pytest.mark.parametrize("column", bells.SKEWED)
+def test_yeo_johnson_fits_each_skewed_column_better(column):
+    assert bells.skewed(column, False).overlap + 0.05 < bells.skewed(column, True).overlap <= 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "fitting"), list(zip(variants.KINDS, variants.CLASSIC, strict=True))
+)
+def test_each_variant_wins_on_the_data_that_it_was_made_for(kind, fitting):
+    scores = variants.accuracies(variants.contest(kind))
+    assert scores.pop(fitting) > max(scores.values()) + 0.02
+
+
+PIECES = ["good", "bad", "film", "the", "a", "ever", "x1", "чай", "茶", "<b>", "**", "to", "\n"]
+texts = st.lists(st.sampled_from(PIECES)).map(" ".join)
+
+
+@quick
+@given(texts, texts, texts, st.sampled_from(["multinomial", "bernoulli"]))
+def test_the_bars_of_any_review_add_up_to_its_probability(positive, negative, review, variant):
+    reading = words.reviews(f"fine {positive}", f"poor {negative}", variant).read(review)
+    assert expit(reading.pushes.sum()) == pytest.approx(reading.chance)
+
+
+@pytest.mark.parametrize("tfidf", [False, True])
+def test_the_bars_of_a_long_message_add_up_to_its_probability(tfidf):
+    message = "claim your free prize and move my delivery order to Tuesday, free free"
+    reading = words.spam_filter(tfidf, stop_words=False).read(message)
+    assert reading.pushes.index[-1].endswith(" more")
+    assert expit(reading.pushes.sum()) == pytest.approx(reading.chance)
+
+
+def test_an_overlong_corpus_is_refused():
+    with pytest.raises(InputError, match="up to 2,000 characters"):
+        words.reviews("good " * 500, "bad", "multinomial")
+
+
+def test_the_product_follows_the_logarithms_until_it_underflows():
+    long = words.long_message()
+    np.testing.assert_allclose(np.log(long.multiplied[:, :50]), long.added[:, :50])
+    assert long.multiplied[0, long.underflow - 2] > 0 == long.multiplied[0, long.underflow - 1]
+    assert np.isfinite(long.added).all()
