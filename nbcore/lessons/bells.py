@@ -66,12 +66,12 @@ class Iris:
     def chances(self, measure: str, value: float) -> Floats:
         """Return each species' probability, from one measurement alone."""
         row = [value if name == measure else np.nan for name in MEASURES]
-        return self.model.proba(number_rows([row]))[0]  # type: ignore[no-any-return]
+        return self.model.proba(number_rows([row]))[0]
 
     def test(self, measures: tuple[str, ...] = MEASURES) -> OutOfFold:
         """Classify the unseen flowers from these measurements."""
         values = self.unseen[list(measures)].reindex(columns=MEASURES)
-        labels = pd.Index(self.problem.classes).get_indexer(self.unseen.iloc[:, -1])
+        labels = pd.Index(self.problem.classes).get_indexer(pd.Index(self.unseen.iloc[:, -1]))
         return OutOfFold(labels, self.model.log_proba(number_rows(values)), np.zeros_like(labels))
 
 

@@ -19,7 +19,7 @@ from nbcore.wording import number, percent
 
 HEIGHT = 390
 _CHANCE = axis("Chance of fraud", tickformat=".0%", range=[-0.04, 1.04])
-_DOTS_HIGH = 20
+_DOTS_HIGH = 25
 
 
 def in_order(names: Sequence[str]) -> Palette:
@@ -47,7 +47,7 @@ def dots(totals: signals.Pair, matching: signals.Pair) -> go.Figure:
             "marker": {
                 "color": faded(FRAUD.colour(c), 1 if matches else 0.25),
                 "symbol": ("diamond", "circle")[c],
-                "size": (10, 8)[c] if matches else 6,
+                "size": (9, 8)[c] if matches else 6,
             },
             "name": f"{len(places):,} {FRAUD.classes[c].lower()}",
             "showlegend": matches,
@@ -200,12 +200,12 @@ def word_pushes(pushes: pd.Series, classes: Sequence[str]) -> go.Figure:
 
 
 def underflow(message: LongMessage, now: int) -> go.Figure:
-    product, lowest = message.multiplied[0], message.added[0, -1] / np.log(10)
+    product, lowest = message.multiplied[0], message.added[0, -1]
     return lines(
         range(1, len(product) + 1),
         {
             "Multiplying": np.log10(np.where(product > 0, product, np.nan)).tolist(),
-            "Adding logarithms": (message.added[0] / np.log(10)).tolist(),
+            "Adding logarithms": message.added[0].tolist(),
         },
         now,
         xaxis=axis("Words in the message", showgrid=False),

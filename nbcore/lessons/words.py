@@ -78,7 +78,7 @@ def reviews(positive: str, negative: str, variant: str) -> Reader:
             raise InputError(
                 f"Write at least one {label.lower()} review. A word has two letters or more."
             )
-    labels = np.repeat([0, 1], [len(group) for group in lines])
+    labels = np.repeat(np.arange(2), [len(group) for group in lines])
     return _learn(classes, pd.Series(lines[0] + lines[1]), labels, Recipe(variant))
 
 
@@ -94,7 +94,7 @@ class LongMessage:
     """Each class's score after each word of a long spam message, classes by words."""
 
     multiplied: Floats
-    added: Floats  # the sum of the logarithms
+    added: Floats  # the sum of the logarithms, to base 10
 
     @property
     def underflow(self) -> int:
@@ -118,7 +118,8 @@ def long_message() -> LongMessage:
     spam = " ".join(inbox["Message"][inbox["Kind"] == "Spam"].head(LONGEST_MESSAGE // 5))
     positions = reader.vocabulary.get_indexer(pd.Index(_words(spam)[:LONGEST_MESSAGE]))
     logs = np.column_stack([reader.model.log_prior, reader.scorer.per_word[:, positions]])
-    return LongMessage(np.exp(logs).cumprod(axis=1)[:, 1:], logs.cumsum(axis=1)[:, 1:])
+    multiplied, added = np.exp(logs).cumprod(axis=1), logs.cumsum(axis=1) / np.log(10)
+    return LongMessage(multiplied[:, 1:], added[:, 1:])
 
 
 def _learn(classes: tuple[str, str], texts: pd.Series, labels: Integers, recipe: Recipe) -> Reader:
@@ -128,7 +129,7 @@ def _learn(classes: tuple[str, str], texts: pd.Series, labels: Integers, recipe:
 
 
 def _words(text: str) -> list[str]:
-    return Text(_TEXT).split(pd.Series([text]))[0].to_pylist()  # type: ignore[no-any-return]
+    return Text(_TEXT).split(pd.Series([text]))[0].to_pylist()
 
 
 def _within_limit(text: str) -> str:

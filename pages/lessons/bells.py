@@ -16,7 +16,7 @@ PARTS = {
         "Fisher's irises gets a bell curve. The bell's height at our flower's value is its factor.",
     ),
     "model": course.Part(
-        "The whole model",
+        "The model",
         "A mean and a variance fix a bell, so this small table and the priors are the whole "
         "model. We test it on flowers that it has never seen. Take measurements away, and see "
         "which species it confuses.",
@@ -89,7 +89,7 @@ with course.stage() as (knobs, picture):
             show.say(f"With all columns: {confusion.trace()} of {confusion.sum()} right.")
 
 course.guess_chance(
-    f"A petal is {ASKED_LENGTH} cm long. From that alone, how likely is it a Virginica's?",
+    f"A petal is {ASKED_LENGTH} cm long. From that alone, what is the chance of Virginica?",
     iris.chances(PETAL, ASKED_LENGTH)[iris.problem.classes.index("Virginica")],
     "Two bells overlap there, and they share the probability by their heights and priors.",
     {"part": None, "measure": None, "petal_length": ASKED_LENGTH},

@@ -5,7 +5,7 @@ from nbcore.lessons.signals import HIGH, ORDERS, decimal
 from nbcore.wording import percent
 from pages.ui import controls, course, show
 
-NO_SIGNAL = "Nothing yet"
+NO_SIGNAL = "None"
 PARTS = {
     "dots": course.Part(
         "Count the dots",
@@ -28,7 +28,7 @@ with course.stage(0.32) as (knobs, picture):
         fraud = controls.slider(about, "fraud", 10, 500, ORDERS.totals[0], step=10)
         options = [*[NO_SIGNAL] * (part == "dots"), *ORDERS.signals]
         signal = controls.segments(
-            "What we know of the order", "signal", options, twin=part, wrap=True
+            "A signal that the order shows", "signal", options, twin=part, wrap=True
         )
     tally, known = ORDERS.with_fraud(fraud), signal != NO_SIGNAL
     working = signals.work_out(tally, {signal: True} if known else {})

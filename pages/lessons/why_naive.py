@@ -17,13 +17,13 @@ PARTS = {
         "another. Then each can be counted on its own.",
     ),
     "copies": course.Part(
-        "Count a column twice",
+        "Copies",
         "A copy of a column brings no news, but the model hears a second witness. Its "
         "probabilities run towards 0% and 100%. Yet few lines cross, so a list of the riskiest "
         "orders changes little.",
     ),
     "correlation": course.Part(
-        "Raise the correlation",
+        "Correlation",
         f"Real columns are partial copies. These {naive.N_COLUMNS} synthetic ones hold the same "
         "information in all, however correlated they are. The model grows surer without growing "
         "better: trust its ranking more than its probabilities.",

@@ -55,7 +55,8 @@ def pages() -> list[StreamlitPage]:
 
 def shared(function: Function) -> Function:
     """Compute a function's results once for all visitors, who must not change them."""
-    return cast(Function, st.cache_resource(function, max_entries=64, show_spinner="Learning…"))
+    keep = st.cache_resource(max_entries=64, show_spinner="Training…", show_time=True)
+    return cast(Function, keep(function))
 
 
 def begin(parts: str | Mapping[str, Part]) -> str:

@@ -19,7 +19,11 @@ _STYLE = """
 .st-key-stage :is(th, td) :is(div, p) { font-size: clamp(0.8rem, 3.4vw, 1rem) !important }
 [class*=st-key-counts] > * { flex: 1 1 0 !important; min-width: 0 !important }
 [class*=st-key-counts] > :first-child { flex: 0 0 8.5rem !important }
-[class*=st-key-join] img { width: min(100%, 58vh) !important; image-rendering: pixelated }
+[class*=st-key-invitation] img { width: min(100%, 58vh) !important; image-rendering: pixelated }
+@media (max-width: 640px) {
+    .st-key-join { display: none }
+    .st-key-lesson-head, .st-key-lesson-head [data-testid=stHorizontalBlock] { gap: 0.25rem }
+}
 """
 _PRESENTING = """
 @media (min-width: 768px) {
@@ -42,7 +46,7 @@ def draw(path: str = "") -> None:
     """Draw the presentation switch and, for a class, a button that shows the way to this path."""
     about = "Large type and thick lines, with secondary controls hidden."
     controls.toggle("Presentation mode", memory.PRESENT, help=about)
-    if address(path) and st.button("Join", icon=":material/qr_code_2:"):
+    if address(path) and st.button("Join", key="join", icon=":material/qr_code_2:"):
         st.dialog("Follow on your own device", width="medium")(invitation)(path)
 
 
@@ -54,7 +58,7 @@ def address(path: str) -> str:
 
 def invitation(path: str) -> None:
     url = address(path)
-    with st.container(horizontal_alignment="center", key=f"join-{path}"):
+    with st.container(horizontal_alignment="center", key=f"invitation-{path}"):
         st.image(_qr_code(url), alt=f"A QR code for {url}")
         st.subheader(show.safe(url), anchor=False, text_alignment="center")
 

@@ -103,6 +103,6 @@ def test_an_overlong_corpus_is_refused():
 
 def test_the_product_follows_the_logarithms_until_it_underflows():
     long = words.long_message()
-    np.testing.assert_allclose(np.log(long.multiplied[:, :50]), long.added[:, :50])
+    np.testing.assert_allclose(np.log10(long.multiplied[:, :50]), long.added[:, :50])
     assert long.multiplied[0, long.underflow - 2] > 0 == long.multiplied[0, long.underflow - 1]
     assert np.isfinite(long.added).all()
