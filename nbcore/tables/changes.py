@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from nbcore.tables.limits import MAX_LISTED_CHANGES
+from nbcore.wording import counted
 
 
 @dataclass(frozen=True)
@@ -54,10 +55,6 @@ def listing(changes: Iterable[Change]) -> pd.DataFrame:
             for row, was, now in cells[: MAX_LISTED_CHANGES - len(records)]
         ]
     return pd.DataFrame(sorted(records), columns=["row", "column", "was", "now", "why"])
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def some_of(items: Sequence[object], total: int = 0) -> str:

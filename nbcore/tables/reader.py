@@ -14,7 +14,7 @@ import pandas as pd
 
 from nbcore.errors import InputError
 from nbcore.tables import limits
-from nbcore.tables.changes import counted, listing, some_of, summarise
+from nbcore.tables.changes import listing, some_of, summarise
 from nbcore.tables.columns import DECLARED, Source, Typed, finish, scan
 from nbcore.tables.conventions import Conventions
 from nbcore.tables.declared import is_arff, read_arff, with_orange_header
@@ -27,6 +27,7 @@ from nbcore.tables.layout import cut_table
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.schema import Role, Schema
 from nbcore.tables.table import Table
+from nbcore.wording import counted
 
 __all__ = ["ReadOptions", "Table", "open_table", "read_table", "table_from_frame"]
 

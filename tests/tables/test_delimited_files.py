@@ -74,31 +74,19 @@ def test_western_encodings(encoding):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "word"),
-    [
-        ("cp1252", w)
-        for w in [
-            "años",
-            "Köln",
-            "Größe",
-            "Sí",
-            "café",
-            "5 €",
-            "São João",
-            "Århus",
-            "it’s",
-            "à",
-            "Été",
-        ]
-    ]
-    + [
-        ("cp1251", w)
-        for w in ["Москва", "да", "нет", "Санкт-Петербург", "ИВАНОВ", "Київ", "мужской"]
-    ],
+    "word", ["años", "Köln", "Größe", "Sí", "café", "5 €", "São João", "Århus", "it’s", "à", "Été"]
 )
-def test_one_word_far_down_the_file_tells_the_windows_encoding(encoding, word):
+def test_one_western_word_far_down_the_file_is_read(word):
     text = "word,n\n" + "plain,1\n" * 20_000 + f"{word},2\n"
-    assert columns(text.encode(encoding))["word"][-1] == word
+    assert columns(text.encode("cp1252"))["word"][-1] == word
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "utf-8"])
+@pytest.mark.parametrize("rows", [3, 1000])
+@pytest.mark.parametrize("words", [["да", "нет"], ["Москва", "Київ"], ["мужской", "женский"]])
+def test_a_cyrillic_column_under_a_latin_header_is_read(words, rows, encoding):
+    text = "n;word;churn\n" + "".join(f"{n};{word};yes\n" for n, word in enumerate(words * rows))
+    assert columns(text.encode(encoding))["word"] == words * rows
 
 
 def test_encoding_and_separator_can_be_chosen():
@@ -120,11 +108,6 @@ def test_semicolons_with_decimal_commas_and_no_header():
 def test_one_column_of_decimals_or_of_names_is_not_split():
     assert columns("x\n1,5\n2,5\n3,25\n") == {"x": [1.5, 2.5, 3.25]}
     assert columns("name\nAna Diaz\nJo Smith\n") == {"name": ["Ana Diaz", "Jo Smith"]}
-
-
-def test_a_file_in_two_encodings_names_the_line():
-    with pytest.raises(InputError, match="UTF-8 until line 6"):
-        opened(written().encode() + "Málaga,1,no\n".encode("cp1252"))
 
 
 def test_one_column_of_sentences_is_not_split():

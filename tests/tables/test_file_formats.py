@@ -225,7 +225,7 @@ REFUSED = [
     (b"spend,churn\n", "no rows"),
     (b"a,b,c\n1,2,3\n4,5,6\n7,8", "cut off"),
     (b'a,b\n1,"one"\n2,"tw', "cut off"),
-    ("a,b\n1,é\n2,é".encode()[:-1], "cut off"),
+    (("a,b\n" + "1,Где мой заказ\n" * 50).encode()[:-2], "cut off"),
     (ARFF + b"2.5,ye", "cut off"),
     (xlsx(Data=ROWS)[:2000], "cut off"),
     (xls(ROWS)[:900], "cut off"),
