@@ -20,6 +20,7 @@ EXPLORER = (
 )
 
 st.set_page_config(layout="wide", page_icon="🔔")
+st.logo(Path(__file__).with_name("logo.svg"), size="large", icon_image="🔔")
 explorer = [
     st.Page(f"{title.lower()}.py", title=title, default=title == "Overview")
     for title in EXPLORER

@@ -13,14 +13,19 @@ import streamlit as st
 Value = TypeVar("Value")
 DATA, PRESENT = "data", "present"
 _EVERYWHERE = (DATA, PRESENT)  # the settings that belong to no data set or lesson
+# Streamlit adds a history entry for every new address, which would bury the Back button.
+_ONE_HISTORY_ENTRY_PER_PAGE = """<span id="history"></span><script>
+history.pushState = (state, title, url) => History.prototype[
+    new URL(url, location).pathname === location.pathname ? "replaceState" : "pushState"
+].call(history, state, title, url);
+</script><style>[data-testid=stElementContainer]:has(#history) { display: none }</style>"""
 
 
 def enter(scope: str, linkable: bool) -> None:
     """Choose whose settings this run reads and writes, and take them from a link just opened."""
     st.session_state["scope"] = scope, linkable
     if (link := st.session_state.pop("link", None)) is not None and linkable:
-        _store("").clear()
-        _store("").update({name: value for name, value in link.items() if name not in _EVERYWHERE})
+        _store("").update(link)
 
 
 def scope() -> str:
@@ -55,13 +60,14 @@ def drop_scope(name: str) -> None:
 
 
 def read_link() -> None:
-    """Notice an address that we did not write: a link, or the browser's Back button."""
-    address = st.query_params.to_dict()
-    if address and address != st.session_state.get("address"):
+    """Take the address that the visit began with. Later ones are only echoes of our own."""
+    if "arrived" in st.session_state:
+        return
+    st.session_state["arrived"] = True
+    if address := st.query_params.to_dict():
         st.session_state["link"] = link = {name: _parsed(text) for name, text in address.items()}
-        remember(PRESENT, link.get(PRESENT))
-        remember(DATA, link.get(DATA, recall(DATA, "") or None))
-        st.session_state["address"] = address
+        for name in _EVERYWHERE:
+            remember(name, link.pop(name, None))
 
 
 def write_link(data: str | None) -> None:
@@ -69,9 +75,9 @@ def write_link(data: str | None) -> None:
     settings = dict(_store("")) if st.session_state["scope"][1] else {}
     shared = {DATA: data, PRESENT: recall(PRESENT, False) or None}
     address = {name: _spelled(v) for name, v in (shared | settings).items() if v is not None}
+    st.html(_ONE_HISTORY_ENTRY_PER_PAGE, unsafe_allow_javascript=True)
     if address != st.query_params.to_dict():
         st.query_params.from_dict(address)
-    st.session_state["address"] = address
 
 
 def _store(name: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from nbcore.errors import InputError
 from nbcore.tables.reader import Table
-from pages.ui import controls, show, sources, state
+from pages.ui import controls, server, show, sources, state
 
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}
 _DECIMALS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
@@ -37,6 +37,7 @@ def take() -> None:
         try:
             with st.spinner("Reading the file…", show_time=True):
                 sources.add(name, data)
+                server.release_memory()
         except InputError as error:
             st.session_state["refusal"] = f"“{name}” was not opened. {error}"
         st.session_state["upload turn"] = turn + 1  # an empty uploader lets go of the file

@@ -1,9 +1,101 @@
+"""Every explorer page under every variant, on built-in and on awkward data."""
+
+import numpy as np
+import pandas as pd
 import pytest
 from visitor import visit, words
 
 from nbcore.model.recipe import VARIANTS
+from nbcore.samples import SAMPLES
+
+PAGES = [
+    "overview",
+    "data",
+    "distributions",
+    "tune",
+    "compare",
+    "checks",
+    "explain",
+    "decide",
+    "export",
+]
+rng = np.random.default_rng(0)
+AWKWARD = {
+    "a class of one row": pd.DataFrame({"x": rng.normal(size=31), "class": [*"ab" * 15, "c"]}),
+    "four rows": pd.DataFrame(
+        {"x": [1.5, 2, 8, 9], "sky": list("ssrr"), "play": ["yes", "yes", "no", "no"]}
+    ),
+    "a continuous target": pd.DataFrame(
+        {"x": rng.normal(size=80), "price": rng.lognormal(size=80)}
+    ),
+    "a column known in one class only": pd.DataFrame(
+        {
+            "x": [*rng.normal(size=20), *[None] * 20],
+            "n": rng.poisson(3, 40),
+            "class": [*"a" * 20, *"b" * 20],
+        }
+    ),
+    "dates and unlabelled rows": pd.DataFrame(
+        {
+            "joined": pd.date_range("2025-01-01", periods=90, freq="5D"),
+            "spend": rng.lognormal(size=90),
+            "churn": [*rng.choice(["yes", "no"], 80), *[None] * 10],
+        }
+    ),
+}
+
+
+def every_view(app):
+    """Yield the page as it opens, and then under each option of its first switch between views."""
+    yield app
+    for option in app.main.segmented_control[0].options[1:] if app.main.segmented_control else []:
+        switch = app.main.segmented_control[0]
+        switch.select(option).run() if option in switch.options else None
+        yield app
+
+
+def assert_answers(app):
+    for view in every_view(app):
+        assert not view.exception, view.exception[0].value
+        assert not view.error, view.error[0].value
+        assert any(line.value.startswith("#### ") for line in view.main.markdown), "no verdict"
+        assert " nan" not in words(view).lower()
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_overview_leads_with_the_question(variant):
-    assert "Which customers will leave?" in words(visit(variant=variant))
+@pytest.mark.parametrize("page", PAGES)
+def test_each_page_answers_under_each_variant(page, variant):
+    assert_answers(visit(page, variant=variant, alpha=0.0 if variant == "categorical" else 1.0))
+
+
+@pytest.mark.parametrize("data", list(SAMPLES)[1:])
+@pytest.mark.parametrize("page", ["overview", "data", "distributions", "tune"])
+def test_each_built_in_set_opens_ready(page, data):
+    app = visit(page, data)
+    assert app.sidebar.selectbox[1].value == SAMPLES[data].target
+    assert app.sidebar.selectbox[3].value == SAMPLES[data].variant
+    assert_answers(app)
+
+
+@pytest.mark.parametrize("data", AWKWARD)
+@pytest.mark.parametrize("page", PAGES)
+def test_awkward_tables_simply_work(page, data):
+    assert_answers(visit(page, AWKWARD[data]))
+
+
+@pytest.mark.parametrize(
+    ("frame", "settings", "message"),
+    [
+        (pd.DataFrame({"x": [1.5, 2, 3], "y": "same"}), {"target": "y"}, "only one class"),
+        (pd.DataFrame({"id": range(1, 41), "y": [*"ab" * 20]}), {}, "no column to learn from"),
+        (
+            pd.DataFrame({"sky": [*"srr" * 8], "y": [*"ab" * 12]}),
+            {"variant": "gaussian"},
+            "Mixed and Auto",
+        ),
+    ],
+)
+def test_a_hopeless_question_gets_a_message_and_keeps_the_sidebar(frame, settings, message):
+    app = visit("distributions", frame, **settings)
+    assert message in words(app)
+    assert "MercaFresh customers" in app.sidebar.selectbox[0].options

@@ -1,0 +1,89 @@
+"""From a key press to the redrawn page in Chromium, and from a cold start to the first chart."""
+
+import os
+import sys
+import tempfile
+import time
+from statistics import median
+
+import driver
+from playwright.sync_api import Browser, Page
+
+from benchmarks.uploads import customers_csv
+from pages.ui.course import LESSONS
+
+PAGES = "Overview Data Distributions Tune Compare Checks Explain Decide Export".split()  # noqa: SIM905
+PEER = [sys.executable, "-m", "streamlit", "run"]
+EMPTY, PLAIN = ([*PEER, f"benchmarks/peers/{name}.py"] for name in ("empty", "plain"))
+PRESSES = 7
+
+# Notes the key press, and the last change to the page's content or to the state of its script.
+WATCH = """() => {
+    addEventListener("keydown", () => { window.pressed = performance.now(); }, true);
+    new MutationObserver(() => { window.changed = performance.now(); }).observe(
+        document.querySelector("[data-testid=stApp]"),
+        {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]},
+    );
+}"""
+
+
+def redraw_ms(page: Page, key: str = "ArrowRight") -> float:
+    """Step the first slider through values that it has not had, and return the median time."""
+    page.evaluate(WATCH)
+    times = []
+    for _ in range(PRESSES):
+        page.get_by_role("slider").first.press(key)
+        driver.settle(page)
+        times.append(page.evaluate("window.changed - window.pressed"))
+    return float(median(times))
+
+
+def peer_ms(browser: Browser, command: list[str]) -> float:
+    with driver.serve(command) as server, driver.new_page(browser) as page:
+        driver.visit(page, server.url)
+        return redraw_ms(page)
+
+
+def explorer_ms(browser: Browser, title: str, upload: os.PathLike[str] | None = None) -> float:
+    """Use a server of its own, so that no other page has left results behind."""
+    with driver.serve() as server, driver.new_page(browser) as page:
+        driver.visit(page, f"{server.url}/data")
+        if upload:
+            driver.upload(page, str(upload))
+        driver.go(page, title)
+        return redraw_ms(page)
+
+
+def cold_start_seconds(browser: Browser, command: list[str] | None) -> float:
+    start = time.perf_counter()
+    with driver.serve(command) as server, driver.new_page(browser) as page:
+        page.goto(server.url)
+        page.wait_for_selector(".js-plotly-plot .main-svg")
+        return time.perf_counter() - start
+
+
+def main() -> None:
+    with driver.chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        starts = [[cold_start_seconds(browser, app) for app in (None, EMPTY)] for _ in range(5)]
+        ours, empty = map(median, zip(*starts, strict=True))
+        print(f"Cold start: {ours:.1f} s, {ours / empty:.2f}x the empty app's {empty:.1f} s")
+
+        empty = peer_ms(browser, EMPTY)
+        print(f"The empty app redraws in {empty:.0f} ms. Moving alpha:")
+        million = customers_csv(folder, 1_000_000)
+        for title in PAGES:
+            small, large = explorer_ms(browser, title), explorer_ms(browser, title, million)
+            print(
+                f"  {title:<14}{small:5.0f} ms, {small / empty:.1f}x the empty app;"
+                f" 1,000,000 rows {large:5.0f} ms, {large / small:.1f}x MercaFresh",
+                flush=True,
+            )
+        with driver.serve() as server, driver.new_page(browser) as page:
+            for lesson in LESSONS:
+                driver.visit(page, f"{server.url}/{lesson.path}")
+                took = redraw_ms(page)
+                print(f"  {lesson.label:<32}{took:5.0f} ms, {took / empty:.1f}x the empty app")
+
+        os.environ["BENCHMARK_CSV"] = str(path := customers_csv(folder, 100_000))
+        ours, plain = explorer_ms(browser, "Tune", path), peer_ms(browser, PLAIN)
+        print(f"Alpha on 100,000 rows: {ours:.0f} ms, {plain / ours:.1f}x faster than a plain page")

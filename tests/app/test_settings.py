@@ -1,0 +1,124 @@
+"""Settings: how they act, what they survive, and what reaches the address bar."""
+
+import re
+
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+from visitor import ROUTER, plain, visit, widget, words
+
+
+def upload(app, name, content):
+    app.file_uploader[0].set_value((name, content, "text/csv")).run()
+    assert not app.exception
+    return app
+
+
+def follow(**link):
+    app = AppTest.from_file(ROUTER, default_timeout=120)
+    app.query_params.update(link)
+    assert not app.run().exception
+    return app
+
+
+def test_settings_survive_navigation_and_belong_to_their_data_set():
+    app = visit()
+    widget(app, "selectbox", "Variant").select("bernoulli").run()
+    widget(app, "select_slider", "Alpha").set_value(20.0).run()
+    app.switch_page("distributions.py").run()
+    assert widget(app, "select_slider", "Alpha").value == 20
+    widget(app, "selectbox", "Data set").select("baskets").run()
+    assert widget(app, "selectbox", "Variant").value == "multinomial"
+    widget(app, "selectbox", "Data set").select("customers").run()
+    assert widget(app, "selectbox", "Variant").value == "bernoulli"
+
+
+def test_a_new_target_forgets_what_was_set_for_the_old_one():
+    app = visit(priors=0.7, positive="Stayed", alpha=5.0)
+    widget(app, "selectbox", "Target").select("Plan").run()
+    assert "Which Plan is it?" in words(app)
+    assert app.session_state["settings"]["customers"] == {"target": "Plan", "alpha": 5.0}
+
+
+def test_a_link_restores_its_view():
+    app = follow(data="orders", variant="mixed", alpha="0.05", left_out='["Items"]')
+    assert "Which orders are fraud?" in words(app)
+    assert widget(app, "select_slider", "Alpha").value == 0.05
+    assert "4 columns can help" in words(app.switch_page("data.py").run())
+
+
+@pytest.mark.parametrize(
+    "junk", ["nonsense", "-1", "[[1]]", '{"a": 1}', '{"Plan": "bell"}', "true", "NaN", "1e999"]
+)
+def test_a_link_full_of_junk_opens_the_usual_view(junk):
+    names = "data target positive variant alpha priors left_out likelihoods cuts types bins target_cuts weighting"
+    assert "Which customers will leave?" in words(follow(**dict.fromkeys(names.split(), junk)))
+
+
+def test_an_upload_never_reaches_the_address_bar():
+    frame = pd.DataFrame({"secret": [1.5, 2, 8, 9] * 5, "a": [*"xy" * 10], "b": [*"ppqq" * 5]})
+    app = visit(data=frame)
+    widget(app, "selectbox", "Target").select("a").run()
+    assert not app.query_params
+
+
+@pytest.mark.parametrize(("content", "message"), [(b"", "empty"), (b"%PDF-1.7 ...", "a PDF")])
+def test_a_bad_upload_is_explained_and_the_earlier_one_stays(content, message):
+    app = upload(visit("data"), "good.csv", b"x,churn\n1.5,no\n2,no\n8,yes\n9,yes\n3,\n")
+    assert "for want of a target: 1 row" in words(app)
+    upload(app, "bad.csv", content)
+    assert message in plain(app.error[0].value)
+    assert "good.csv has 5 rows" in words(app)
+
+
+def test_a_pasted_table_is_read_and_an_ambiguous_date_is_asked_about():
+    app = visit("data")
+    rows = (f"0{day}/02/2026\t{day},5\t{'yes' if day % 2 else 'no'}" for day in range(1, 9))
+    app.text_area[0].set_value("\n".join(["joined\tspend\tchurn", *rows]))
+    widget(app, "button", "Use this table").click().run()
+    assert "1 column can help" in words(app)
+    widget(app, "button", "Day first: 31/12").click().run()
+    assert "2 columns can help" in words(app)
+    assert app.dataframe[-1].value["joined"].dt.month.eq(2).all()
+
+
+def test_a_guess_about_the_file_can_be_overruled_and_restored():
+    app = upload(visit("data"), "x.csv", b"x,churn\n1.5,no\n2,no\n8,yes\n9,yes\n")
+    widget(app, "selectbox", "Header").select(0).run()
+    assert "x.csv has 5 rows" in words(app)
+    widget(app, "button", "Undo my changes").click().run()
+    assert "x.csv has 4 rows" in words(app)
+
+
+def test_one_click_takes_the_best_alpha():
+    app = visit("tune", "reviews", variant="multinomial", alpha=0.0)
+    best = float(re.search(r"Alpha (\S+) does best", words(app))[1])
+    widget(app, "button", "Take the best").click().run()
+    assert [slider.value for slider in app.select_slider] == [best, best]
+    assert "is as good as any" in words(app)
+
+
+def test_a_pure_gaussian_offers_variance_smoothing_in_place_of_alpha():
+    app = visit("tune", variant="gaussian")
+    assert {slider.label for slider in app.select_slider} == {"Variance smoothing"}
+    assert "does nothing to a model that has only bells" in words(app)
+    assert "Gaussian leaves out “Plan”" in words(app)
+
+
+def test_yeo_johnson_visibly_helps_the_gaussian_and_can_be_switched_off():
+    app = visit("distributions", variant="gaussian", column="Days since last order")
+    widget(app, "selectbox", "Curve").select("yeo-johnson").run()
+    assert "(Log loss) improves" in words(app)
+    assert "thin lines are the plain Gaussian bells" in words(app)
+    widget(app, "selectbox", "Curve").select("").run()
+    assert "With your choice" not in words(app)
+
+
+@pytest.mark.parametrize("variant", ["auto", "gaussian"])
+@pytest.mark.parametrize("kind", ["bell", "yeo-johnson", "kernel", "bins", "table", "counts"])
+def test_every_curve_can_be_chosen_for_a_number(variant, kind):
+    name = "Late deliveries"
+    app = visit(
+        "distributions", variant=variant, column=name, likelihoods={name: kind}, weighted=True
+    )
+    assert "With your choice of curve" in words(app)

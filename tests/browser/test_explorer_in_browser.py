@@ -1,0 +1,100 @@
+import re
+
+import driver
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from nbcore.samples import SAMPLES
+
+PAGES = [
+    "Overview",
+    "Distributions",
+    "Tune",
+    "Compare",
+    "Checks",
+    "Explain",
+    "Decide",
+    "Export",
+    "Data",
+]
+
+
+def chart_data(page, nth):
+    return page.locator(".js-plotly-plot").nth(nth).evaluate("chart => JSON.stringify(chart.data)")
+
+
+def sidebar_slider(page):
+    return page.get_by_test_id("stSidebar").get_by_role("slider")
+
+
+def test_a_deep_link_to_a_cold_server_opens_its_page_and_settings(cold_server, page, traffic):
+    driver.visit(page, f"{cold_server.url}/distributions?data=iris")
+    expect(page.get_by_text("for flowers that are Virginica")).to_be_visible()
+    expect(page.get_by_role("link", name="Compare")).to_be_visible()
+    assert not traffic.off_site
+
+
+def test_alpha_moves_a_chart_and_the_link_restores_it(server, page, new_page):
+    driver.visit(page, f"{server.url}/tune")
+    before, entries = chart_data(page, 1), page.evaluate("history.length")
+    for _ in range(6):  # faster than the server answers: no step may be lost
+        sidebar_slider(page).press("ArrowRight")
+        page.wait_for_timeout(60)
+    driver.settle(page)
+    assert chart_data(page, 1) != before
+    assert "alpha=100" in page.url
+    assert page.evaluate("history.length") == entries
+    driver.visit(other := new_page(), page.url)
+    assert chart_data(other, 1) == chart_data(page, 1)
+
+
+def test_an_upload_survives_navigation_and_stays_private(server, page, new_page, tmp_path):
+    SAMPLES["customers"].load().head(400).to_csv(
+        path := tmp_path / "private.csv", sep=";", index=False
+    )
+    driver.visit(page, f"{server.url}/data")
+    driver.upload(page, path)
+    driver.go(page, "Overview")
+    driver.go(page, "Data")
+    expect(page.get_by_text("private.csv has 400 rows")).to_be_visible()
+    assert page.url == f"{server.url}/data"
+    driver.visit(other := new_page(), page.url)
+    other.get_by_role("combobox").first.click()
+    expect(other.get_by_role("option")).to_have_text([sample.title for sample in SAMPLES.values()])
+
+
+def test_a_column_can_be_switched_off_in_the_table(server, page):
+    driver.visit(page, f"{server.url}/data")
+    grid = page.get_by_test_id("stDataFrame").first
+    grid.scroll_into_view_if_needed()
+    grid.click(position={"x": 45, "y": 88}, delay=80)
+    expect(page.get_by_text("10 columns can help")).to_be_visible()
+    assert "left_out=" in page.url
+
+
+def test_markup_in_names_stays_text_on_every_page(server, page, tmp_path):
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, 2, 300)
+    link, image = "<a href='http://x.test'>a</a>", "![i](http://x.test/i.png)"
+    columns = {
+        "%{y} **b** $x$": rng.normal(3 * y),
+        link: rng.normal(y),
+        image: np.where(rng.random(300) < 0.2 + 0.6 * y, "<b>hi</b>", "www.x.test :red[r]"),
+        "[class](x.test)": np.where(y, "<i>yes</i> %{x}", "a@x.test :smile:"),
+    }
+    pd.DataFrame(columns).to_csv(path := tmp_path / "**b** [f](x.test).csv", index=False)
+    driver.visit(page, f"{server.url}/data")
+    driver.upload(page, path)
+    seen = ""
+    for title in PAGES:
+        driver.go(page, title)
+        driver.assert_no_traceback(page)
+        app = page.get_by_test_id("stApp")
+        expect(app.locator("a[href*='x.test'], svg a, img[src*='x.test'], .katex")).to_have_count(0)
+        expect(
+            app.locator("strong, em, b, i").filter(has_text=re.compile("^(b|hi|yes)$"))
+        ).to_have_count(0)
+        seen += app.text_content().replace("\u2060", "")
+    for text in [*columns, "<b>hi</b>", "<i>yes</i> %{x}", "a@x.test :smile:", path.name]:
+        assert text in seen
