@@ -25,11 +25,14 @@ READING = ("sheet", "header_row", "separator", "decimal", "encoding", "day_first
 MOST_BINS = 50
 
 
+def reading() -> dict[str, Any]:
+    """Return the reading options that the visitor chose, with None for those left to a guess."""
+    is_upload = sources.current().sample is None
+    return {name: recall(name, None, lambda _: True) for name in READING if is_upload}
+
+
 def table() -> Table:
-    source = sources.current()
-    guesses: dict[str, Any] = (
-        {} if source.sample else {name: recall(name, None, lambda _: True) for name in READING}
-    )
+    source, guesses = sources.current(), reading()
     whole = _read(source, ReadOptions(**guesses))
     types = recall("types", {}, lambda types: all(map(Role, types.values())))
     retyped = tuple((name, Role(role)) for name, role in types.items() if name in whole.frame)
