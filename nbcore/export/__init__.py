@@ -1,0 +1,1 @@
+"""What leaves the app: ranked lists, the report, the script and the saved model."""

@@ -1,0 +1,89 @@
+"""From a model's log-odds to a probability that money can be staked on."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit, logit
+
+from nbcore.arrays import Flags, Floats
+from nbcore.evaluation.metrics import log_odds
+from nbcore.evaluation.study import FINAL, Study
+from nbcore.likelihoods.base import Smoothing
+
+PROBABILITY, OWN, CALIBRATED = "Probability", "Model probability", "Calibrated probability"
+_SUREST = 1e6  # stands for infinite log-odds, which alpha 0 can give
+_TAIL = 0.5  # log-odds gained beyond the outermost knots, so that the order of rows is kept
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A rising line through knots, then a shift for the base rate. No knots: the model's own."""
+
+    scores: tuple[float, ...] = ()  # asinh of the model's log-odds
+    odds: tuple[float, ...] = ()  # the log-odds that such rows turned out to have
+    shift: float = 0.0
+
+    @property
+    def alters(self) -> bool:
+        return bool(self.scores or self.shift)
+
+    @property
+    def name(self) -> str:
+        """What the result is called, on every page and in every file."""
+        return CALIBRATED if self.alters else PROBABILITY
+
+    def log_odds(self, own: Floats) -> Floats:
+        odds = np.interp(_squashed(own), self.scores, self.odds) if self.scores else own
+        return odds + self.shift
+
+    def chance(self, own: Floats) -> Floats:
+        return np.asarray(expit(self.log_odds(own)))
+
+    def rebased(self, share: float, base_rate: float | None) -> "Calibration":
+        """Correct for data in which the class has this share, where in truth it has that rate."""
+        return replace(self, shift=float(logit(base_rate) - logit(share)) if base_rate else 0.0)
+
+
+def own_odds(log_proba: Floats, positive: int) -> Floats:
+    """Return the class against the rest, rounded so that equal rows tie in any batch."""
+    return log_odds(log_proba, positive).round(10)
+
+
+def calibrations(study: Study) -> dict[int, Calibration]:
+    """Learn one per fold from the other folds' rows, and a FINAL one from them all."""
+    result, folds = study.result, [*study.folded.folds, FINAL]
+    if study.is_calibrated and study.smoothing == Smoothing():
+        return dict.fromkeys(folds, Calibration())
+    scores = _squashed(own_odds(result.log_proba, study.positive))
+    order = np.argsort(scores)
+    scores, real, homes = scores[order], result.labels[order] == study.positive, result.folds[order]
+    return {fold: _learn(scores[homes != fold], real[homes != fold]) for fold in folds}
+
+
+def _squashed(odds: Floats) -> Floats:
+    return np.arcsinh(odds.clip(-_SUREST, _SUREST))
+
+
+def _learn(scores: Floats, real: Flags) -> Calibration:
+    """Fit an isotonic regression to sorted scores, and join the centres of its steps."""
+    usual = (real.sum() + 0.5) / (len(real) + 1)
+    starts = np.flatnonzero(np.r_[True, scores[1:] != scores[:-1]])
+    sums = np.add.reduceat(np.array([np.ones(len(real)), real, scores]), starts, axis=1)
+    sums = _pooled(sums, sums[1] / sums[0])
+    # Imagined average rows keep a step of a few lucky rows from claiming certainty.
+    imagined = 0.5 / min(usual, 1 - usual) ** 0.5
+    for _ in range(2):
+        sums = _pooled(sums, (sums[1] + imagined * usual) / (sums[0] + imagined))
+    odds = np.maximum.accumulate(logit((sums[1] + imagined * usual) / (sums[0] + imagined)))
+    edge = np.arcsinh(_SUREST) + 1
+    return Calibration(
+        tuple(np.r_[-edge, sums[2] / sums[0], edge].tolist()),
+        tuple(np.r_[odds[0] - _TAIL, odds, odds[-1] + _TAIL].tolist()),
+    )
+
+
+def _pooled(sums: Floats, rates: Floats) -> Floats:
+    """Merge neighbouring groups until their rates rise. `sums` is rows, hits and scores by group."""
+    from scipy.optimize import isotonic_regression  # slow to import
+
+    return np.add.reduceat(sums, isotonic_regression(rates, weights=sums[0]).blocks[:-1], axis=1)

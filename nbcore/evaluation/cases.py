@@ -1,0 +1,257 @@
+"""One case, step by step from the prior to its probability."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logsumexp
+
+from nbcore.arrays import Floats, Integers
+from nbcore.evaluation import reasons
+from nbcore.evaluation.calibration import CALIBRATED, OWN, own_odds
+from nbcore.evaluation.plan import Plan
+from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.study import FINAL, encode
+from nbcore.model import parts
+from nbcore.model.model import Model
+from nbcore.tables.encoder import Encoded
+from nbcore.tables.features import Columns
+from nbcore.tables.schema import Role
+from nbcore.wording import listing, number, percent
+
+GROUPS = ("Top of the list", "Closest calls", "Mistakes")
+_MOST_STEPS, _MOST_OFFERED = 8, 25
+_NOTES = {
+    parts.BLANK: "Blank, so no evidence",
+    parts.UNSEEN: "Never seen in training, so no evidence",
+    parts.OUT_OF_RANGE: "Outside the range seen in training, so treat with care",
+}
+
+
+def offered(plan: Plan, group: str) -> list[int]:
+    """Return some table rows of one of the GROUPS."""
+    places = np.arange(len(plan.rows))
+    if group == "Closest calls":
+        places = places[max(0, plan.n_acted - _MOST_OFFERED // 2) :][:_MOST_OFFERED]
+        places = places[np.argsort(np.abs(places - plan.n_acted + 0.5), kind="stable")]
+    elif group == "Mistakes":
+        alarms, missed = places[plan.outcomes == 1], places[plan.outcomes == 2][::-1]
+        places = np.r_[alarms[: _MOST_OFFERED // 2], missed[: _MOST_OFFERED // 2]]
+    return list(plan.rows[places[:_MOST_OFFERED]].tolist())
+
+
+def identifier(problem: Problem) -> str | None:
+    roles = problem.table.schema.roles
+    return next((name for name, role in roles.items() if role is Role.IDENTIFIER), None)
+
+
+def row_name(problem: Problem, row: int) -> str:
+    column = identifier(problem)
+    name = problem.table.frame[column].iloc[row] if column else None
+    return f"Row {row + 1}" if pd.isna(name) else f"{str(name).removesuffix('.0')} (row {row + 1})"
+
+
+def find(problem: Problem, wanted: str) -> int | None:
+    """Return the first row with this id or, failing that, with this number."""
+    frame, column, wanted = problem.table.frame, identifier(problem), wanted.strip().lower()
+    if column:
+        names = frame[column].astype("str").str.strip().str.lower().str.removesuffix(".0")
+        if (matches := names == wanted).any():
+            return int(matches.argmax())
+    is_row = wanted.isdecimal() and len(wanted) < 10 and 1 <= int(wanted) <= len(frame)
+    return int(wanted) - 1 if is_row else None
+
+
+def values_of(problem: Problem, row: int | None, edits: Mapping[str, Any]) -> pd.DataFrame:
+    """Return a table row, or a blank one, with some cells replaced."""
+    frame = problem.table.frame
+    case = frame.iloc[:0].reindex([0]) if row is None else frame.iloc[row : row + 1].copy()
+    for name, value in edits.items():
+        is_number = frame[name].dtype.kind in "biuf"
+        case[name] = pd.Series([value], case.index, float if is_number else object)
+    return case
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A table row keeps the model that never saw it, however its values are edited."""
+
+    plan: Plan
+    row: int | None
+    values: pd.DataFrame
+    against: int | None = None  # one class to compare with; None for all the others
+
+    @cached_property
+    def fold(self) -> int:
+        return FINAL if self.row is None else int(self.plan.study.fold_of(np.array([self.row]))[0])
+
+    @cached_property
+    def model(self) -> Model:
+        return self.plan.study.model_of(self.fold)
+
+    @cached_property
+    def encoded(self) -> Encoded:
+        return encode(self.model, self.values)
+
+    @cached_property
+    def _parts(self) -> dict[str, parts.Part]:
+        return parts.parts(self.model)
+
+    @cached_property
+    def log_proba(self) -> Floats:
+        return self.model.log_proba(self.encoded)
+
+    @cached_property
+    def own(self) -> Floats:
+        return own_odds(self.log_proba, self.plan.study.positive)
+
+    @cached_property
+    def chance(self) -> float:
+        return float(self.plan.calibrations[self.fold].chance(self.own)[0])
+
+    @cached_property
+    def _rival(self) -> Integers:
+        if self.against is None:
+            return reasons.rivals(self.log_proba, self.plan.study.positive)
+        return np.array([self.against])
+
+    @cached_property
+    def is_vetoed(self) -> bool:
+        return bool(self.model.vetoed(self.encoded)[0])
+
+    def _push(self, evidence: Floats) -> float:
+        return float(reasons.push(evidence[:, None], self.plan.study.positive, self._rival)[0])
+
+    def _words(self, part: parts.Part) -> dict[str, Floats]:
+        vocabulary = self.model.counted.encoder.texts[part.term.positions[0]].vocabulary
+        _, words, evidence = reasons.word_evidence(part, self.encoded)
+        return {vocabulary[word]: evidence[:, place] for place, word in enumerate(words)}
+
+    def _evidence(self) -> list[tuple[str, Floats]]:
+        """Return what each column, or each word of a text, adds to every class's score."""
+        found = []
+        for name, part in self._parts.items():
+            whole = part.evidence(self.encoded)[:, 0]
+            if part.term.source != "words":
+                label = reasons.values_in_words(self.model, part, self.encoded, np.array([0]))
+                found.append((label[0].as_py(), whole))
+                continue
+            words = self._words(part) if part.term.weight else {}
+            with np.errstate(invalid="ignore"):
+                rest = whole - sum(words.values())
+            if np.isfinite(rest).all():
+                found += [(f"“{word}”", evidence) for word, evidence in words.items()]
+                found.append((f"{name}: the rest" if words else name, rest))
+            else:  # a veto cannot be shared out among words
+                found.append((name, whole))
+        return [] if self.is_vetoed else [step for step in found if np.abs(step[1]).max() > 1e-12]
+
+    def steps(self, most: int | None = _MOST_STEPS) -> pd.Series:
+        """Return the log-odds after each step: the prior, the pushes, then any calibration."""
+        positive = self.plan.study.positive
+        found = sorted(self._evidence(), key=lambda step: -abs(self._push(step[1])))
+        if most and len(found) > most + 1:
+            rest = np.sum([evidence for _, evidence in found[most:]], axis=0)
+            found = [*found[:most], (f"{len(found) - most} smaller pushes", rest)]
+        names = ["Before any evidence", *(name for name, _ in found)]
+        scores = np.cumsum([self.model.log_prior, *(evidence for _, evidence in found)], axis=0)
+        others = np.delete(scores, positive, 1) if self.against is None else scores[:, self._rival]
+        with np.errstate(invalid="ignore"):
+            odds = pd.Series(scores[:, positive] - logsumexp(others, axis=1), names)
+        odds = odds.ffill().fillna(0)
+        if self.is_calibrated:
+            last = self.plan.calibrations[self.fold].log_odds(self.own)
+            odds = pd.concat([odds, pd.Series(last, ["Calibration"])])
+        return odds
+
+    @property
+    def is_calibrated(self) -> bool:
+        """Whether the steps end with a calibration, which only exists against all the others."""
+        return self.against is None and self.plan.calibrations[self.fold].alters
+
+    def arithmetic(self) -> pd.DataFrame:
+        odds = self.steps(most=None)
+        with np.errstate(invalid="ignore", over="ignore"):
+            pushes = np.diff(odds.to_numpy(), prepend=0)
+            pushes[np.isnan(pushes)] = 0
+            return pd.DataFrame(
+                {
+                    "Step": odds.index,
+                    "Adds to log-odds": [f"{push:+.3f}" for push in pushes],
+                    "Multiplies odds by": [number(factor) for factor in np.exp(pushes)],
+                    "Log-odds so far": [f"{total:.3f}" for total in odds],
+                    "Probability so far": [percent(chance, 1) for chance in expit(odds)],
+                }
+            )
+
+    def sentence(self) -> str:
+        study, odds = self.plan.study, self.steps()
+        label, pushes = study.classes[study.positive], odds.clip(-1e9, 1e9).diff().iloc[1:]
+        pushes = pushes.iloc[: min(_MOST_STEPS, len(pushes) - self.is_calibrated)]
+        start = f"The chance of “{label}” is {percent(self.chance, 1)}"
+        if self.against is not None:
+            share = percent(expit(odds.iloc[-1]), 1)
+            start = f"Between “{label}” and “{study.classes[self.against]}”, the first has {share}"
+        sign = 1 if pushes.sum() >= 0 else -1
+        main = [name[:60] for name, push in pushes.items() if sign * push > 0.05][:2]  # type: ignore[index]
+        if not main:
+            return f"{start}: nothing here moves it far from where every case starts."
+        return f"{start}, {'raised' if sign > 0 else 'lowered'} most by {listing(main)}."
+
+    def figures(self, is_edited: bool) -> list[tuple[str, str, str]]:
+        """Return the probability, the decision and the truth as (label, value, a line below it)."""
+        plan, study, policy = self.plan, self.plan.study, self.plan.policy(self.fold)
+        priority = plan.costs.priority(np.array([self.chance]), plan.costs.amounts(self.values))
+        acts = bool(priority[0] >= plan.threshold)
+        if not is_edited and (places := np.flatnonzero(plan.rows == self.row)).size:
+            acts = bool(plan.acted[places[0]])  # the capacity may cut through a tie
+        own = f"{OWN}: {percent(expit(self.own[0]), 1)}. " * (policy.calibration.name == CALIBRATED)
+        if len(study.classes) > 2:
+            own += f"Likeliest class: “{study.classes[self.log_proba.argmax()]}”. "
+        measure = "Expected loss" if plan.costs.loss_column else "It has"
+        found = [
+            (
+                policy.calibration.name,
+                percent(self.chance, 1),
+                f"{own}Usually {percent(plan.base_rate, 1)}.",
+            ),
+            (
+                "Decision",
+                "Act" if acts else "Leave",
+                f"{measure} {plan.costs.level(priority[0])}; "
+                f"the threshold is {plan.costs.level(plan.threshold)}.",
+            ),
+        ]
+        if (
+            self.row is not None
+            and not is_edited
+            and (label := study.problem.labels[self.row]) >= 0
+        ):
+            found.append(("What happened", study.classes[label], "The model was not told."))
+        return found
+
+    def notes(self) -> list[str]:
+        if self.is_vetoed:
+            return ["At alpha 0 every class rules this case out, so it is given the prior."]
+        marks = parts.cell_notes(self.model, Columns.of(self.values), self.encoded).iloc[0]
+        return [
+            f"{meaning}: {listing([f'“{name}”' for name in marks.index[marks == mark]])}."
+            for mark, meaning in _NOTES.items()
+            if (marks == mark).any()
+        ]
+
+    def reading(self, name: str) -> list[tuple[str, float | None]]:
+        """Split a text into pieces, each with its push, or None where it has no known word."""
+        part, cell = self._parts[name], self.values[name].iloc[0]
+        pieces = re.findall(r"\S+", "" if pd.isna(cell) else str(cell))
+        text = self.model.counted.encoder.texts[part.term.positions[0]]
+        words, homes = text.split(pd.Series(pieces, dtype="str")) if pieces else ([], [])
+        known = {word: self._push(evidence) for word, evidence in self._words(part).items()}
+        spelled = pd.Series(words.to_pylist() if pieces else [], dtype=object)  # type: ignore[union-attr]
+        shares = spelled.map(known).astype(float) / spelled.map(spelled.value_counts())
+        totals = shares.groupby(np.asarray(homes)).sum(min_count=1).dropna()
+        return [(piece, totals.get(place)) for place, piece in enumerate(pieces)]

@@ -1,0 +1,201 @@
+"""A rule tried on out-of-fold rows: whom it acts on, and what that saves.
+
+The recommended threshold follows from the costs and the capacity, and never from the outcomes,
+so the rows that measure the saving have no say in it.
+"""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from nbcore.arrays import Flags, Floats, Integers
+from nbcore.evaluation.calibration import Calibration, own_odds
+from nbcore.evaluation.costs import NOBODY, Costs, Policy
+from nbcore.evaluation.study import FINAL, Study
+
+OUTCOMES = ("Caught", "False alarms", "Missed", "Rightly left")
+_POINTS = 200
+
+
+class Estimate(NamedTuple):
+    """Money a month, with its 95% range."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Its arrays hold the scored rows, from the highest priority down."""
+
+    study: Study
+    costs: Costs
+    calibrations: dict[int, Calibration]  # by fold
+    rows: Integers  # positions in the table
+    own: Floats  # the model's log-odds
+    chance: Floats
+    amounts: Floats
+    real: Flags
+    chosen: float | None = None  # a threshold set by hand
+
+    @classmethod
+    def of(cls, study: Study, calibrations: dict[int, Calibration], costs: Costs) -> "Plan":
+        result, problem = study.result, study.problem
+        own, real = own_odds(result.log_proba, study.positive), result.labels == study.positive
+        rebased = {f: c.rebased(real.mean(), costs.base_rate) for f, c in calibrations.items()}
+        chance = np.empty(len(own))
+        for number, fold in study.folded.folds.items():
+            chance[fold.members] = rebased[number].chance(own[fold.members])
+        amounts = costs.amounts(problem.table.frame)[problem.scored]
+        order = np.argsort(-costs.priority(chance, amounts), kind="stable")
+        ranked = (array[order] for array in (problem.scored, own, chance, amounts, real))
+        return cls(study, costs, rebased, *ranked)  # type: ignore[arg-type]
+
+    @property
+    def key(self) -> Hashable:
+        return self.study.key, self.costs, self.chosen
+
+    def at(self, threshold: float | None) -> "Plan":
+        return replace(self, chosen=threshold)
+
+    def policy(self, fold: int = FINAL) -> Policy:
+        return Policy(self.study.positive, self.costs, self.threshold, self.calibrations[fold])
+
+    @cached_property
+    def priority(self) -> Floats:
+        return self.costs.priority(self.chance, self.amounts)
+
+    @cached_property
+    def base_rate(self) -> float:
+        return self.costs.base_rate or float(self.real.mean())
+
+    @cached_property
+    def weights(self) -> Floats:
+        """How many of a month's cases each row stands for."""
+        share, each = self.real.mean(), self.costs.monthly_volume / len(self.real)
+        return each * np.where(
+            self.real, self.base_rate / share, (1 - self.base_rate) / (1 - share)
+        )
+
+    @cached_property
+    def gains(self) -> Floats:
+        """What acting on each row would have saved, less its cost."""
+        return self.real * self.amounts * self.costs.prevented - self.costs.action_cost
+
+    @cached_property
+    def _room(self) -> int:
+        """How many of the top rows fit in the capacity."""
+        capacity = self.costs.capacity or np.inf
+        return int(np.searchsorted(np.cumsum(self.weights), capacity + 1e-6))
+
+    @cached_property
+    def recommended(self) -> float:
+        if self._room == len(self.rows):
+            return self.costs.break_even
+        return max(self.costs.break_even, float(self.priority[max(self._room - 1, 0)]))
+
+    @property
+    def threshold(self) -> float:
+        return self.recommended if self.chosen is None else self.chosen
+
+    @cached_property
+    def n_acted(self) -> int:
+        return min(self._room, int(np.count_nonzero(self.priority >= self.threshold)))
+
+    @property
+    def is_at_capacity(self) -> bool:
+        return self.n_acted == self._room < len(self.rows)
+
+    @cached_property
+    def acted(self) -> Flags:
+        return np.arange(len(self.rows)) < self.n_acted
+
+    @cached_property
+    def outcomes(self) -> Integers:
+        """Each row's place in OUTCOMES."""
+        return 2 * ~self.acted + ~self.real
+
+    @cached_property
+    def monthly(self) -> Floats:
+        """A month's cases in each of the OUTCOMES."""
+        return np.bincount(self.outcomes, self.weights, len(OUTCOMES))  # type: ignore[return-value]
+
+    @property
+    def actions(self) -> int:
+        return round(self.monthly[:2].sum())
+
+    @cached_property
+    def saving(self) -> Estimate:
+        """Against acting on nobody."""
+        return self._estimate(self.acted * self.gains)
+
+    @cached_property
+    def added(self) -> Estimate:
+        """Against the best that the same costs allow with no model."""
+        return self._estimate((self.acted - self._blind) * self.gains)
+
+    @cached_property
+    def _blind(self) -> Floats:
+        """How far each row is acted on if all have the base rate. Equal amounts share the room."""
+        costs = self.costs
+        pays = self.base_rate * self.amounts * costs.prevented > costs.action_cost
+        if not costs.capacity:
+            return pays.astype(float)
+        group = np.unique(-self.amounts, return_inverse=True)[1]
+        sizes = np.bincount(group, self.weights)
+        return pays * ((costs.capacity - np.cumsum(sizes) + sizes) / sizes).clip(0, 1)[group]
+
+    def _estimate(self, gains: Floats) -> Estimate:
+        money = gains * self.weights
+        total, margin = float(money.sum()), 1.96 * float(money.std(ddof=1) * len(money) ** 0.5)
+        return Estimate(total, total - margin, total + margin)
+
+    def curve(self) -> pd.DataFrame:
+        """Return a month's actions, money saved and cases reached, going down the ranking."""
+        n_rows = len(self.rows)
+        near = np.linspace(0, min(n_rows, 4 * self.n_acted), _POINTS)
+        stops = np.unique(np.r_[near, np.linspace(0, n_rows, _POINTS), self.n_acted].astype(int))
+        each = {"actions": 1, "saving": self.gains, "reached": self.real}
+        return pd.DataFrame(
+            {name: np.r_[0, np.cumsum(self.weights * v)][stops] for name, v in each.items()}
+        )
+
+    def per_thousand(self) -> Integers:
+        """Return the OUTCOMES of 1,000 cases, as whole numbers that add up."""
+        ends = np.round(1000 * np.cumsum(self.monthly) / self.monthly.sum()).astype(int)
+        return np.diff(ends, prepend=0)
+
+    def what_if(self) -> dict[str, "Plan"]:
+        """Return the recommended plan with each input halved and doubled."""
+        costs, found = self.costs, {"As entered": self.at(None)}
+        for word, factor in ("half", 0.5), ("double", 2.0):
+            changes = {
+                f"Acting costs {word}": replace(costs, action_cost=costs.action_cost * factor),
+                # The loss only ever counts times the share prevented, and may be a column.
+                f"The loss is {word}": replace(costs, prevented=costs.prevented * factor),
+                f"The base rate is {word}": replace(
+                    costs, base_rate=min(self.base_rate * factor, max(self.base_rate, 0.99))
+                ),
+            }
+            found |= {
+                name: Plan.of(self.study, self.calibrations, c) for name, c in changes.items()
+            }
+        return dict(sorted(found.items(), key=lambda item: (item[0] != "As entered", item[0][:8])))
+
+    def thresholds(self) -> list[float]:
+        """Return round thresholds to choose from, with the recommended and the present one."""
+        if self.costs.loss_column:
+            steps = np.outer(
+                10.0 ** np.arange(-2, 15), [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8]
+            ).ravel()
+            top = self.priority[0]
+            ladder = steps[(steps >= min(top / 2000, self.recommended / 4)) & (steps <= top)]
+        else:
+            ladder = np.r_[0.001, 0.002, 0.005, np.arange(1, 100) / 100]
+        values = [*ladder.round(6).tolist(), 0.0, NOBODY, self.recommended, self.threshold]
+        return sorted({self.costs.level(value): value for value in values}.values())

@@ -1,0 +1,130 @@
+"""What pushes rows towards a class or away from it, for many rows at once.
+
+With more than two classes, a push is measured against each row's likeliest other class.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbcore.arrays import Flags, Floats, Integers, row_of_cells, sample_rows
+from nbcore.evaluation.study import Study
+from nbcore.likelihoods.words import WordScores
+from nbcore.model.model import Model
+from nbcore.model.parts import Part, parts
+from nbcore.tables.encoder import Encoded
+
+N_REASONS = 3
+STRONGEST = 12.0  # log-odds shown for a veto, which is infinite
+_FAINTEST = 0.01
+_ROWS_TO_WEIGH = 2_000
+Spelling = Callable[[Integers], pa.Array]  # from some rows to their reasons in words
+
+
+def rivals(log_proba: Floats, positive: int) -> Integers:
+    """Return each row's likeliest other class."""
+    best = np.delete(log_proba, positive, axis=1).argmax(axis=1)
+    return best + (best >= positive)
+
+
+def push(evidence: Floats, positive: int, rival: Integers) -> Floats:
+    """Turn evidence, classes by rows, into log-odds. Ruling out both classes favours neither."""
+    with np.errstate(invalid="ignore"):
+        odds = evidence[positive] - evidence[rival, np.arange(len(rival))]
+    return np.nan_to_num(odds, posinf=1e9, neginf=-1e9)
+
+
+def importance(study: Study, against: int | None = None) -> pd.Series:
+    """Return the average size of each column's push in log-odds, largest first."""
+    rows = study.fitted.rows.take(sample_rows(len(study.fitted.rows), _ROWS_TO_WEIGH))
+    if against is None:
+        rival = rivals(study.model.log_proba(rows), study.positive)
+    else:
+        rival = np.full(len(rows), against)
+    sizes = {
+        name: np.abs(push(part.evidence(rows), study.positive, rival)).clip(max=STRONGEST).mean()
+        for name, part in study.parts.items()
+    }
+    return pd.Series(sizes).sort_values(ascending=False, kind="stable")
+
+
+def word_evidence(part: Part, rows: Encoded) -> tuple[Integers, Integers, Floats]:
+    """Return each known word's row, its place in the vocabulary, and its evidence by class."""
+    assert isinstance(part.scorer, WordScores)
+    source = part.scorer.source
+    weights = source.weigh(part.values(rows))
+    with np.errstate(invalid="ignore"):
+        evidence = part.scorer.per_word[:, weights.indices] * weights.data * part.term.weight
+    return row_of_cells(weights), source.kept[weights.indices], evidence
+
+
+def main_reasons(
+    model: Model, rows: Encoded, positive: int, rival: Integers, towards: Flags
+) -> list[pa.Array]:
+    """Word each row's strongest pushes: those `towards` the class, or else those away from it."""
+    sign = np.where(towards, 1.0, -1.0) * ~model.vetoed(rows)
+    candidates = [
+        candidate
+        for part in parts(model).values()
+        if part.term.weight and part.column
+        for candidate in _candidates(model, part, rows, positive, rival, sign)
+    ]
+    strengths = np.array([*(strength for strength, _ in candidates), np.zeros(len(rows))])
+    verbs, columns = pa.array(["Lowered by ", "Raised by "]).take(towards.astype(np.int8)), []
+    for _ in range(N_REASONS):
+        best = np.where(strengths.max(axis=0) > _FAINTEST, strengths.argmax(axis=0), -1)
+        strengths[best, np.arange(len(rows))] = 0
+        texts = [
+            candidates[c][1](members) if c >= 0 else pa.nulls(len(members), pa.string())
+            for c in np.unique(best)
+            for members in [np.flatnonzero(best == c)]
+        ]
+        back = np.argsort(np.argsort(best, kind="stable"))
+        columns.append(pc.binary_join_element_wise(verbs, pa.concat_arrays(texts).take(back), ""))
+    return columns
+
+
+def values_in_words(model: Model, part: Part, rows: Encoded, members: Integers) -> pa.Array:
+    """Spell some rows' values of a number or a category, as "name: value"."""
+    values = part.values(rows)[members, 0]
+    if part.term.source == "codes":
+        levels = model.counted.encoder.categories[part.term.positions[0]].levels
+        spelled = pa.array(map(str, levels), pa.string()).take(pa.array(values, mask=values < 0))
+    else:
+        values = values.astype(np.float64)
+        rounded = np.where(np.abs(values) >= 10, values.round(2), values.round(6))
+        spelled = pa.array(rounded, from_pandas=True).cast(pa.string())
+    return pc.binary_join_element_wise(part.name, spelled.fill_null("not known"), ": ")
+
+
+def _candidates(
+    model: Model, part: Part, rows: Encoded, positive: int, rival: Integers, sign: Floats
+) -> Iterator[tuple[Floats, Spelling]]:
+    """Yield a column's strength in each row; for a text, that of each of its strongest words."""
+    if part.term.source != "words":
+        strength = sign * push(part.evidence(rows), positive, rival)
+        yield strength, partial(values_in_words, model, part, rows)
+        return
+    vocabulary = pa.array(
+        model.counted.encoder.texts[part.term.positions[0]].vocabulary, pa.string()
+    )
+    homes, words, evidence = word_evidence(part, rows)
+    strengths = sign[homes] * push(evidence, positive, rival[homes])
+    order = np.lexsort((-strengths, homes))
+    places = np.arange(len(homes)) - np.searchsorted(homes, homes)
+    for place in range(N_REASONS):
+        cells, strength, word = (
+            order[places == place],
+            np.zeros(len(rows)),
+            np.zeros(len(rows), int),
+        )
+        strength[homes[cells]], word[homes[cells]] = strengths[cells], words[cells]
+        yield strength, partial(_quoted, vocabulary, word)
+
+
+def _quoted(vocabulary: pa.Array, words: Integers, members: Integers) -> pa.Array:
+    return pc.binary_join_element_wise("the word “", vocabulary.take(words[members]), "”", "")

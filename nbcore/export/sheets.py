@@ -1,0 +1,130 @@
+"""A ranking as an Excel workbook or as CSV, in which no text can act as a formula."""
+
+import io
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import xlsxwriter
+from pyarrow import csv
+
+from nbcore.export.ranking import EXPECTED_LOSS, Progress, Ranking, unwatched
+from nbcore.tables.schema import Column, Role
+
+SHEET_ROWS = 1_048_575  # Excel's limit, less the header
+_BLOCK_CELLS = 200_000
+_FORMULA = r"^[\s\p{Z}\p{C}]*[-=+@＝＋－＠]|^[\t\r]"
+_SIGNED_NUMBER = r"^ *[-+] ?\p{Sc}?[\d.,]*([eE][-+]?\d+)? ?[%\p{Sc}]? *$"
+
+
+def to_csv(ranking: Ranking, progress: Progress = unwatched) -> bytes:
+    """Write UTF-8 that Excel recognises, with semicolons where the file had decimal commas."""
+    frame, has_commas = ranking.frame(), ranking.table.options.decimal == ","
+    columns = []
+    for place, (_, cells) in enumerate(frame.items()):
+        if cells.dtype.kind in "iuf":
+            is_ours = place < ranking.scores.shape[1]
+            text = pa.array(cells.round(10) if is_ours else cells).cast(pa.string())
+            columns.append(pc.replace_substring(text, ".", ",") if has_commas else text)
+        else:
+            spelled = cells.map(_spelled, na_action="ignore") if cells.dtype == object else cells
+            columns.append(_defused(pa.array(spelled.astype("str")).cast(pa.string())))
+        progress((place + 1) / frame.shape[1])
+    names = _defused(pa.array(map(str, frame.columns), pa.string())).to_pylist()
+    file = io.BytesIO()
+    file.write("\ufeff".encode())
+    options = csv.WriteOptions(delimiter=";" if has_commas else ",")
+    csv.write_csv(pa.table(columns, names=names), file, options)
+    return file.getvalue()
+
+
+def to_excel(ranking: Ranking, about: Sequence[str], progress: Progress = unwatched) -> bytes:
+    """Write the list, going on to further sheets past Excel's limit, and then a sheet of notes."""
+    file, frame, n_ours = io.BytesIO(), ranking.frame(), ranking.scores.shape[1]
+    options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd", "use_zip64": True}
+    described: list[Column | None] = [*[None] * n_ours, *ranking.table.schema.columns]
+    step = max(1, _BLOCK_CELLS // frame.shape[1])
+    with xlsxwriter.Workbook(file, options | {"nan_inf_to_errors": True}) as book:
+        for number, first in enumerate(range(0, len(frame), SHEET_ROWS), 1):
+            rows = frame.iloc[first : first + SHEET_ROWS]
+            sheet = _sheet(book, f"Ranked list {number}".removesuffix(" 1"), rows, ranking)
+            for start in range(0, len(rows), step):
+                block = rows.iloc[start : start + step]
+                columns = [_cells(block.iloc[:, j], column) for j, column in enumerate(described)]
+                for row, cells in enumerate(zip(*columns, strict=True), start + 1):
+                    sheet.write_row(row, 0, cells)
+                progress((first + start + len(block)) / len(frame))
+        notes = book.add_worksheet("About")
+        notes.set_column(0, 0, 110, book.add_format({"text_wrap": True, "valign": "top"}))
+        for row, line in enumerate(about):
+            notes.write_string(row, 0, line)
+    return file.getvalue()
+
+
+def _sheet(book: Any, title: str, rows: pd.DataFrame, ranking: Ranking) -> Any:
+    sheet = book.add_worksheet(title)
+    # Left to itself, `write` makes formulas and links of text that looks like them.
+    sheet.add_write_handler(str, _write_text)
+    ours, timed = ranking.scores.columns, book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+    for kind in pd.Timestamp, datetime:
+        sheet.add_write_handler(
+            kind,
+            lambda sheet, row, column, moment, *_: sheet.write_datetime(
+                row, column, moment, timed if moment.hour or moment.minute else None
+            ),
+        )
+    bold = {"bold": True, "bottom": 1}
+    headers = book.add_format(bold | {"bg_color": "#DDEFE4"}), book.add_format(bold)
+    for j, (name, cells) in enumerate(rows.head(200).items()):
+        style, longest = None, cells.astype("str").str.len().fillna(0).max()
+        if j < len(ours) and cells.dtype.kind == "f":
+            spelling = "#,##0.00" if ours[j] == EXPECTED_LOSS else "0.0%"
+            style, longest = book.add_format({"num_format": spelling}), 8
+        sheet.set_column(j, j, min(50, max(longest + 2, len(str(name)) + 4)), style)
+        sheet.write_string(0, j, str(name), headers[j >= len(ours)])
+    sheet.freeze_panes(1, 1)
+    sheet.autofilter(0, 0, len(rows), rows.shape[1] - 1)
+    return sheet
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *_: Any) -> Any:
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would pass this on as XML
+        return sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
+    return sheet.write_string(row, column, text)
+
+
+def _cells(cells: pd.Series, column: Column | None) -> list[Any]:
+    """Return a column's cells, with text that is a plain number as that number."""
+    values = cells.to_numpy(object, copy=True)
+    values[cells.isna().to_numpy()] = None
+    if column and isinstance(cells.dtype, pd.StringDtype):
+        mark = column.decimal or "."
+        fraction = f"([{mark}][0-9]+)?" if column.role in (Role.NUMBER, Role.COUNT) else ""
+        plain = cells.str.fullmatch(f"-?(0|[1-9][0-9]{{0,14}}){fraction}").to_numpy(bool)
+        values[plain] = cells[plain].str.replace(mark, ".").to_numpy(np.float64)
+    elif cells.dtype.kind in "iu":
+        too_long = (cells.abs() >= 10**15).to_numpy(bool, na_value=False)  # Excel would round it
+        values[too_long] = cells[too_long].astype("str").to_numpy()
+    elif cells.dtype == object:
+        return [str(v) if isinstance(v, bytes | dict | list | np.ndarray) else v for v in values]
+    elif cells.dtype.kind == "M" and cells.dt.tz:
+        return _cells(cells.dt.tz_localize(None), column)
+    return list(values)
+
+
+def _spelled(value: object) -> str:
+    """Write a workbook's cell as the workbook shows it: 7, and not 7.0."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _defused(text: pa.Array) -> pa.Array:
+    """Put an apostrophe before text that a spreadsheet would run. A signed number is safe."""
+    risky = pc.match_substring_regex(text, _FORMULA)
+    if not pc.any(risky).as_py():
+        return text
+    risky = pc.and_not(risky, pc.match_substring_regex(text, _SIGNED_NUMBER))
+    return pc.if_else(risky, pc.binary_join_element_wise("'", text, ""), text)

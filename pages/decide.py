@@ -1,0 +1,71 @@
+"""How many cases should we act on, and what does that save?"""
+
+import numpy as np
+import streamlit as st
+
+from nbcore.charts import decisions
+from nbcore.evaluation import advice
+from nbcore.evaluation.plan import OUTCOMES, Plan
+from nbcore.wording import counted
+from pages.ui import controls, decision, notices, show
+from pages.ui.cache import cached
+
+VIEWS = ("Money", "Out of 1,000", "Reach", "What if")
+MOST_ROWS = 100
+what_if = cached("Trying other inputs")(advice.what_if)
+
+
+def show_outcomes(plan: Plan) -> None:
+    counts = dict(zip(OUTCOMES, np.bincount(plan.outcomes, minlength=4).tolist(), strict=True))
+    opened = st.pills(
+        f"The {len(plan.rows):,} rows tested. Pick a group to see its rows.",
+        OUTCOMES,
+        format_func=lambda name: f"{name}: {counts[name]:,}",
+        key="outcome",
+    )
+    if opened and counts[opened]:
+        places = np.flatnonzero(plan.outcomes == OUTCOMES.index(opened))[:MOST_ROWS]
+        decision.show_rows(plan, places, alt="The rows of this group")
+        show.note(f"The top {counted(len(places), 'row')}. The Export page lists them all.")
+
+
+plan = decision.current_plan()
+
+show.title(f"How many {plan.study.story.rows} should we act on?")
+show.verdict(advice.verdict(plan))
+if plan.costs.are_placeholders:
+    show.warning(f"{advice.PLACEHOLDERS} Enter your own below.")
+if not show.presenting() or plan.costs.are_placeholders:
+    decision.cost_controls(plan)
+show.figures(*advice.headlines(plan))
+
+choice, threshold = st.columns(2, vertical_alignment="center", gap="medium")
+with choice:
+    view = controls.segments("View", "decide_view", VIEWS, label_visibility="collapsed")
+with threshold:
+    decision.threshold_control(plan)
+
+if view == "Money":
+    show.chart(decisions.money(plan), alt="The saving by the number acted on")
+elif view == "Out of 1,000":
+    show.say(advice.thousand(plan))
+    show.chart(decisions.thousand(plan), alt="The outcomes of 1,000 cases")
+    show_outcomes(plan)
+elif view == "Reach":
+    show.say(advice.reach(plan))
+    show.chart(decisions.gains(plan), alt="Real cases reached, by the number acted on")
+else:
+    show.say("The recommended plan, with one input at a time halved or doubled.")
+    show.table(what_if(plan), alt="The plan under other inputs")
+
+show.note(f"{plan.policy().rule} {advice.assumptions(plan.costs)}")
+for line in filter(None, [*advice.caveats(plan), advice.two_numbers(plan.policy())]):
+    show.note(line)
+notices.sample(plan.study.problem)
+if not show.presenting():
+    show.note(
+        "The recommended threshold is where acting saves just what it costs, or where the "
+        "capacity runs out. The rows that measure the saving chose neither it nor their own "
+        "probabilities. Ranges are 95% intervals."
+    )
+st.page_link("export.py", label="Get the ranked list and the report", icon=":material/download:")

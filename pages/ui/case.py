@@ -1,0 +1,150 @@
+"""Choosing the case to explain, editing its values, and showing its words."""
+
+import html
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from nbcore.charts.base import faded
+from nbcore.charts.decisions import AWAY, TOWARDS
+from nbcore.errors import InputError
+from nbcore.evaluation import cases
+from nbcore.evaluation.plan import Plan
+from nbcore.evaluation.study import Study
+from nbcore.tables.schema import Role
+from pages.ui import controls, memory, show
+from pages.ui.cache import cached
+
+BY_ID, NEW = "By id", "A new case"
+_MOST_LEVELS, _MOST_WORDS = 500, 400
+_find = cached("Looking for the row")(cases.find)
+
+
+def pick(plan: Plan) -> int | None:
+    """Return the chosen table row, or None for a new case."""
+    problem = plan.study.problem
+    with st.container(horizontal=True, vertical_alignment="center"):
+        hidden: dict[str, Any] = {"label_visibility": "collapsed"}
+        group = controls.segments(
+            "Case",
+            "case",
+            (*cases.GROUPS, BY_ID, NEW),
+            then=lambda: memory.remember("row", None),
+            **hidden,
+        )
+        if group == NEW:
+            return None
+        if group == BY_ID:
+            hint = f"{cases.identifier(problem) or 'Row number'}, then Enter"
+            wanted = controls.text("Id or row number", "id", placeholder=hint, width=220, **hidden)
+            row = _find(problem, wanted) if wanted else 0
+        else:
+            # A chosen row stays chosen when a new setting moves it out of its group.
+            row = memory.recall(
+                "row", None, lambda v: type(v) is int and 0 <= v < len(problem.labels)
+            )
+            rows = cases.offered(plan, group)
+            rows = rows if row is None or row in rows else [row, *rows]
+            if rows:
+                name = {row: cases.row_name(problem, row) for row in rows}.get
+                key = f"{memory.scope()}:row"
+                st.session_state[key] = row = rows[0] if row is None else row
+                st.selectbox(
+                    "Row",
+                    rows,
+                    format_func=name,
+                    key=key,
+                    on_change=lambda: memory.remember("row", st.session_state[key]),
+                    width=220,
+                    **hidden,
+                )
+    if row is None and group == BY_ID:
+        raise InputError(f"No row has the id or number “{wanted[:60]}”. Check its spelling.")
+    if row is None:
+        raise InputError("The model makes no mistakes on these rows. Pick another group.")
+    return int(row)
+
+
+def edits_to(study: Study, row: int | None) -> dict[str, Any]:
+    """Return the values that were typed over this row's own."""
+    kept = memory.recall("edits", {}, lambda v: v["row"] == row and isinstance(v["cells"], dict))
+    read = study.model.counted.encoder.columns
+    cells = kept.get("cells", {}).items()
+    return {name: value for name, value in cells if name in read and _fits(study, name, value)}
+
+
+def fields(study: Study, row: int | None, values: pd.DataFrame, names: Sequence[str]) -> None:
+    """Draw a field for each of these columns."""
+    encoder = study.model.counted.encoder
+    levels = {c.column: c.levels for c in encoder.categories if not c.part}
+    for name in names:
+        cell, key = values[name].iloc[0], f"{memory.scope()}:cell:{name}"
+        role, is_blank = study.problem.roles[name], pd.isna(cell)
+
+        def changed(name: str = name, key: str = key) -> None:
+            new = st.session_state[key]
+            typed = {name: new.isoformat() if isinstance(new, date) else new}
+            memory.remember("edits", {"row": row, "cells": edits_to(study, row) | typed})
+            memory.remember("row", row)
+
+        label, shared = show.safe(name), dict[str, Any](key=key, on_change=changed)
+        if role is Role.TEXT:
+            st.session_state[key] = "" if is_blank else str(cell)
+            st.text_area(label, placeholder="Type a text, then press Ctrl+Enter", **shared)
+        elif role is Role.DATE:
+            st.session_state[key] = None if is_blank else pd.Timestamp(cell).date()
+            st.date_input(label, None, date.min, date.max, width=150, **shared)
+        elif _holds_numbers(study, name):
+            st.session_state[key] = None if is_blank else float(cell)
+            st.number_input(
+                label, value=None, step=1.0, format="%g", placeholder="Blank", width=150, **shared
+            )
+        else:
+            st.session_state[key] = own = None if is_blank else str(cell)
+            known = [str(level) for level in levels[name][:_MOST_LEVELS]]
+            options = known if own is None or own in known else [own, *known]
+            st.selectbox(
+                label,
+                options,
+                None,
+                placeholder="Blank",
+                accept_new_options=True,
+                width=150,
+                **shared,
+            )
+
+
+def show_words(pieces: list[tuple[str, float | None]], label: str) -> None:
+    """Colour each word by its push. An arrow or a dotted line says the same without colour."""
+    spans = []
+    for piece, push in pieces[:_MOST_WORDS]:
+        style, mark = "opacity:0.6;text-decoration:underline dotted", ""
+        if push is not None:
+            colour = faded(TOWARDS if push > 0 else AWAY, round(min(0.65, abs(push) / 2.5), 2))
+            style = f"background:{colour};border-radius:4px;padding:1px 3px"
+            mark = f"<sup>{'▲' if push > 0 else '▼'}</sup>" * (abs(push) > 0.3)
+        spans.append(f'<span style="{style}">{html.escape(piece)}{mark}</span>')
+    more = "…" * (len(pieces) > _MOST_WORDS)
+    st.html(f'<p style="font-size:1.15rem;line-height:1.9">{" ".join(spans)}{more}</p>')
+    show.note(
+        f"Orange ▲ points to “{label}”, blue ▼ away from it. Dotted words are unknown or skipped."
+    )
+
+
+def _holds_numbers(study: Study, name: str) -> bool:
+    return study.problem.table.frame[name].dtype.kind in "biuf"
+
+
+def _fits(study: Study, name: str, value: Any) -> bool:
+    if value is None:
+        return True
+    if _holds_numbers(study, name):
+        return isinstance(value, int | float) and abs(value) < 1e100
+    if study.problem.roles[name] is Role.DATE:
+        return isinstance(value, str) and pd.notna(
+            pd.to_datetime(value, errors="coerce", format="%Y-%m-%d")
+        )
+    return isinstance(value, str)

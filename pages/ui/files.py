@@ -1,0 +1,114 @@
+"""Files that come in to be scored, and files that go out. Each belongs to its visitor alone."""
+
+import uuid
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from nbcore.export.ranking import Progress, unwatched
+from nbcore.tables.options import ReadOptions
+from nbcore.tables.reader import Table, open_table
+from nbcore.tables.schema import Schema
+from pages.ui import show
+
+Result = TypeVar("Result")
+_ANSWERS: dict[str, dict[Any, str]] = {
+    "day_first": {True: "Day first: 31/12", False: "Month first: 12/31"},
+    "decimal": {".": "Decimal point: 1,234.5", ",": "Decimal comma: 1.234,5"},
+}
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes = field(repr=False)
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)
+    answers: dict[str, Any] = field(default_factory=dict)  # on how to read it
+
+
+def take(label: str, slot: str) -> Upload | None:
+    """Ask for a file, and keep it: an uploader forgets its own when the page changes."""
+    if held := st.session_state.get(slot):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.say(f"{slot}: {held.name}")
+            st.button("Use another", key=f"drop {slot}", on_click=st.session_state.pop, args=[slot])
+        return held  # type: ignore[no-any-return]
+    if file := st.file_uploader(label, key=f"uploader of {slot}"):
+        st.session_state[slot] = Upload(file.name, file.getvalue())
+        st.rerun()
+    return None
+
+
+def read(upload: Upload, schema: Schema | None) -> Table | None:
+    """Read a file as the training data was read, once the visitor has settled any doubt."""
+    options = ReadOptions(**upload.answers)
+    table = latest(
+        "Reading the file",
+        (upload.key, options, schema),
+        lambda _: open_table(upload.data, upload.name, options, schema),
+    )
+    if len(table.sheets) > 1:
+        at = table.sheets.index(table.options.sheet) if table.options.sheet in table.sheets else 0
+        key = f"sheet of {upload.key}"
+        st.selectbox(
+            "Sheet",
+            table.sheets,
+            at,
+            key=key,
+            on_change=lambda: upload.answers.update(sheet=st.session_state[key]),
+            width=240,
+        )
+    doubts = {"day_first": table.ambiguous_dates, "decimal": table.ambiguous_numbers}
+    for setting, names in doubts.items():
+        if used := [
+            n for n in names if schema and n in schema.roles and schema.roles[n].is_evidence
+        ]:
+            show.warning(f"“{used[0]}” can be read in two ways. Which does this file use?")
+            with st.container(horizontal=True):
+                for answer, label in _ANSWERS[setting].items():
+                    st.button(
+                        show.safe(label), on_click=partial(upload.answers.update, {setting: answer})
+                    )
+            return None
+    return table
+
+
+def latest(doing: str, key: Hashable, work: Callable[[Progress], Result]) -> Result:
+    """Return the work's result, doing it with a progress bar unless it was the last one done."""
+    if not _is_done(doing, key):
+        st.session_state.pop(f"result: {doing}", None)
+        text = f"{doing}…"
+        bar = st.progress(0.0, text)
+        try:
+            result = work(lambda done: bar.progress(min(float(done), 1.0), text))
+        finally:
+            bar.empty()
+        st.session_state[f"result: {doing}"] = key, result
+    return st.session_state[f"result: {doing}"][1]  # type: ignore[no-any-return]
+
+
+def offer(
+    label: str,
+    name: str,
+    make: Callable[[Progress], bytes | str],
+    slow: Hashable | None = None,
+    **more: Any,
+) -> None:
+    """Offer a file that is only made when asked for. One with a `slow` key shows its progress."""
+    doing = f"Writing the {label}"
+    more |= {"icon": ":material/download:", "on_click": "ignore"}
+    if slow is None:
+        st.download_button(label, partial(make, unwatched), name, **more)
+        return
+    place = st.empty()
+    if _is_done(doing, slow) or place.button(f"Prepare the {label}"):
+        with place:
+            data = latest(doing, slow, make)
+        place.download_button(label, lambda: data, name, **more)
+
+
+def _is_done(doing: str, key: Hashable) -> bool:
+    return bool(st.session_state.get(f"result: {doing}", [None])[0] == key)
