@@ -113,6 +113,15 @@ def first_twin(features: pd.DataFrame, labels: Integers) -> Integers:
     return first[group]
 
 
+def spread_over_classes(labels: Integers, head_start: int = 1) -> Integers:
+    """Shuffle the rows so that any first few mirror the classes, after a head start for each."""
+    shuffled = np.random.default_rng(0).permutation(len(labels))
+    classes = labels[shuffled]
+    place = pd.Series(classes).groupby(classes).cumcount().to_numpy()
+    turn = np.where(place < head_start, place - head_start, place / np.bincount(classes)[classes])
+    return shuffled[np.argsort(turn, kind="stable")]
+
+
 def _deal(labels: Integers, class_count: Integers, all_rows: bool) -> tuple[Integers, Integers]:
     """Deal each class's shuffled rows to the folds like cards; score the first ones dealt."""
     shuffled = np.random.default_rng(0).permutation(np.flatnonzero(labels >= 0))

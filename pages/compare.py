@@ -1,0 +1,173 @@
+"""Is Naive Bayes the right model here, or does a rival do better?"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import streamlit as st
+
+from nbcore.charts import contest as charts
+from nbcore.charts.base import Palette
+from nbcore.evaluation import contest, learning, rivals
+from nbcore.evaluation.contest import BASELINE, NAIVE_BAYES
+from nbcore.evaluation.metrics import METRICS
+from nbcore.evaluation.rivals import Rival
+from nbcore.evaluation.study import Study, headline_metric
+from nbcore.model.recipe import VARIANTS
+from nbcore.wording import number
+from pages.ui import controls, decision_map, memory, notices, race, show, state
+from pages.ui.cache import cached
+
+study = state.current_study()
+problem, metric = study.problem, headline_metric(study.problem)
+
+
+@cached("Scoring Naive Bayes")
+def own_card(study: Study) -> contest.Card:
+    return contest.card(study.problem, study.result, study.positive)
+
+
+def as_set(rival: Rival) -> Rival:
+    options = rivals.SETTINGS[rival.name][1]
+    return replace(rival, setting=memory.recall(rival.name, rival.setting, options.__contains__))
+
+
+def show_progress(rival: Rival, done: float) -> None:
+    so_far = metric.text(cards[NAIVE_BAYES].scores[metric])
+    with answer.container():
+        show.verdict(f"Naive Bayes has {metric.plain.lower()} of {so_far}. Its rivals are running.")
+        st.progress(done, rival.name)
+    if not done:
+        with standings:
+            show.chart(charts.scores(cards, metric), alt=f"The scores before {rival.name.lower()}")
+
+
+def panels(names: Iterable[str]) -> Iterator[str]:
+    """Go through the models two to a row, each under its name."""
+    for place, name in enumerate(names):
+        if place % 2 == 0:
+            pair = st.columns(2)
+        with pair[place % 2]:
+            st.markdown(f"**{name}**")
+            yield name
+
+
+def all_scores() -> None:
+    explained = {m.name: st.column_config.TextColumn(help=m.meaning) for m in METRICS.values()}
+    show.table(contest.score_table(cards), alt="Every score", column_config=explained)
+    whose = (
+        f"for “{study.classes[study.positive]}”" if len(study.classes) == 2 else "class averages"
+    )
+    show.note(f"± is the standard deviation between folds. Precision, recall and F1 are {whose}.")
+
+
+def curves() -> None:
+    found = {name: contest.curves(card.result, study.positive) for name, card in cards.items()}
+    roc = {name: (alarms, recall) for name, (alarms, recall, _) in found.items()}
+    precise = {name: (recall, precision) for name, (_, recall, precision) in found.items()}
+    left, right = st.columns(2)
+    with left:
+        show.chart(charts.shares(roc, "False alarms", "Cases found (recall)"), alt="ROC curves")
+    with right:
+        chart = charts.shares(precise, "Cases found (recall)", "Flags that are right (precision)")
+        show.chart(chart, alt="Precision-recall curves")
+    show.note(f"ROC and precision-recall curves for {study.story.cases}. Higher is better.")
+
+
+def mistakes() -> None:
+    shown = Palette.of(problem).shown(study.positive)
+    percents = dict.fromkeys(
+        ("Precision", "Recall", "F1"), st.column_config.NumberColumn(format="percent")
+    )
+    for name in panels(name for name in cards if name != BASELINE):
+        result = cards[name].result
+        chart = charts.confusion(result.confusion, study.classes, shown)
+        show.chart(chart, alt=f"{name}: confusion matrix")
+        report = contest.class_report(result, study.classes).round(3)
+        show.table(report, alt=f"{name}: scores per class", column_config=percents)
+
+
+def speed() -> None:
+    timed = cached("Timing Naive Bayes")(contest.run_naive_bayes)(problem, study.recipe)
+    first = contest.folds_of(problem)[0]
+    runs = {NAIVE_BAYES: timed} | {rival.name: race.run(problem, rival, first) for rival in running}
+    costs = {
+        ("Time to train", "ms"): {n: 1e3 * run.fit_seconds for n, run in runs.items()},
+        ("Time per 1,000 rows", "ms"): {n: 1e6 * run.seconds_per_row for n, run in runs.items()},
+        ("Size", "kB"): {n: run.size / 1e3 for n, run in runs.items()},
+    }
+    for column, ((title, unit), amounts) in zip(st.columns(3), costs.items(), strict=True):
+        with column:
+            labels = [f"{number(amount, 2)} {unit}" for amount in amounts.values()]
+            show.chart(charts.costs(amounts, labels, title), alt=title)
+    show.note("Measured once on this computer, on the first fold, with each model's preparation.")
+
+
+def learning_curves() -> None:
+    counts = cached("Training on more and more rows", 2)(learning.of_naive_bayes)
+    results = {NAIVE_BAYES: [f.out_of_fold(study.smoothing) for f in counts(problem, study.recipe)]}
+    results |= {rival.name: race.lessons(problem, rival) for rival in running}
+    lines = {n: [metric.measure(r, study.positive) for r in each] for n, each in results.items()}
+    course = cached("Choosing the rows")(learning.course)(problem)
+    show.chart(charts.learning(course.sizes, lines, metric), alt="Learning curves")
+    show.note(
+        "A line that is still rising would gain from more rows. All models learn from the same "
+        f"rows, and are tested on the same {len(course.tested):,} unseen ones."
+    )
+
+
+def maps() -> None:
+    if plane := decision_map.pick(study):
+        decided = {NAIVE_BAYES: decision_map.naive_bayes(study, plane)}
+        decided |= {rival.name: race.decisions(plane, rival) for rival in running}
+        for name in panels(decided):
+            decision_map.chart(study, plane, decided[name], name, height=330)
+        decision_map.explain(plane)
+
+
+def settings() -> None:
+    for column, rival in zip(st.columns(3), rivals.usual(problem), strict=True):
+        with column:
+            label, options = rivals.SETTINGS[rival.name]
+            controls.steps(label, rival.name, options, rival.setting, help=rival.name)
+
+
+show.title("Which model should we use?")
+answer, standings = st.empty(), st.empty()
+entered = [as_set(rival) for rival in rivals.usual(problem)]
+patient = memory.recall("slow_rivals", False)
+running = [rival for rival in entered if patient or not rivals.is_slow(problem, rival)]
+cards = {NAIVE_BAYES: own_card(study), BASELINE: race.baseline(problem, study.positive)}
+with st.container():
+    for rival in running:
+        cards[rival.name] = race.card(problem, rival, study.positive, race.Watcher(show_progress))
+cards = {name: cards[name] for name in contest.MODELS if name in cards}
+
+sentence, sureness = contest.verdict(problem, cards)
+with answer.container():
+    show.verdict(sentence)
+with standings:
+    show.chart(charts.scores(cards, metric), alt="Each model's score, with its range")
+show.note(
+    f"{sureness} Bands run from the worst fold to the best. "
+    f"Naive Bayes is the {VARIANTS[study.recipe.variant]} variant."
+)
+notices.sample(problem)
+notices.left_out(study)
+if study.fitted.left_out:
+    show.note("The rivals learn from all the columns, including those.")
+if running != entered:
+    show.info(f"{rivals.KNN} has not run: on {len(problem.scored):,} rows it can take minutes.")
+    controls.button("Run it anyway", {"slow_rivals": True})
+
+VIEWS = {
+    "All scores": all_scores,
+    "Curves": curves,
+    "Mistakes": mistakes,
+    "Speed and size": speed,
+    "Learning curves": learning_curves,
+    "Decision maps": maps,
+}
+VIEWS[controls.segments("View", "compare", list(VIEWS), label_visibility="collapsed")]()
+if not show.presenting():
+    with show.folded("The rivals' settings"):
+        settings()

@@ -1,0 +1,58 @@
+"""The rivals' results. None of them depends on alpha or the variant, so each is computed once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from nbcore.arrays import Floats
+from nbcore.evaluation import contest, learning, rivals, summary
+from nbcore.evaluation.maps import Plane
+from nbcore.evaluation.metrics import OutOfFold
+from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.rivals import Rival
+from nbcore.tables.encoder import Encoded
+from pages.ui.cache import cached
+
+
+@dataclass(frozen=True)
+class Watcher:
+    """Is told before each fold that has to be computed. It is no part of the cache's key."""
+
+    tell: Callable[[Rival, float], None]
+    key = None
+
+
+@cached("Scoring the rivals", entries=6)
+def card(problem: Problem, rival: Rival, positive: int, watcher: Watcher) -> contest.Card:
+    folds, runs = contest.folds_of(problem), []
+    for done, fold in enumerate(folds):
+        watcher.tell(rival, done / len(folds))
+        runs.append(run(problem, rival, fold))
+    return contest.card(problem, contest.pooled(problem, runs), positive)
+
+
+@cached("Scoring the baseline")
+def baseline(problem: Problem, positive: int) -> contest.Card:
+    return contest.card(problem, summary.baseline(problem), positive)
+
+
+@cached("Training on one fold", entries=30)
+def run(problem: Problem, rival: Rival, fold: int) -> contest.Run:
+    return contest.run_rival(problem, _rows(problem), rival, fold)
+
+
+@cached("Training a rival on more and more rows", entries=6)
+def lessons(problem: Problem, rival: Rival) -> list[OutOfFold]:
+    return learning.of_rival(problem, _rows(problem), rival)
+
+
+@cached("Drawing a rival's map", entries=6)
+def decisions(plane: Plane, rival: Rival) -> Floats:
+    problem = plane.problem
+    encoder, rows = rivals.encode(problem)
+    model = rivals.Trained(rival, rows, problem.labels[problem.scored], len(problem.classes))
+    return model.log_proba(plane.grid(encoder))
+
+
+@cached("Preparing the rows", entries=1)
+def _rows(problem: Problem) -> Encoded:
+    return rivals.encode(problem)[1]
