@@ -33,11 +33,11 @@ plan = decision.current_plan()
 
 show.title(f"How many {plan.study.story.rows} should we act on?")
 show.verdict(advice.verdict(plan))
-if plan.costs.are_placeholders:
-    show.warning(f"{advice.PLACEHOLDERS} Enter your own below.")
-if not show.presenting() or plan.costs.are_placeholders:
+with st.container():  # it holds the warning's place, so that the controls keep the focus
+    if plan.costs.are_placeholders:
+        show.warning(f"{advice.PLACEHOLDERS} Enter your own below.")
+if not show.presenting():
     decision.cost_controls(plan)
-show.figures(*advice.headlines(plan))
 
 choice, threshold = st.columns(2, vertical_alignment="center", gap="medium")
 with choice:
@@ -58,6 +58,10 @@ else:
     show.say("The recommended plan, with one input at a time halved or doubled.")
     show.table(what_if(plan), alt="The plan under other inputs")
 
+show.figures(*advice.headlines(plan))
+if show.presenting() and (costs := show.folded("Change the costs")).open:
+    with costs:
+        decision.cost_controls(plan)
 show.note(f"{plan.policy().rule} {advice.assumptions(plan.costs)}")
 for line in filter(None, [*advice.caveats(plan), advice.two_numbers(plan.policy())]):
     show.note(line)

@@ -65,9 +65,8 @@ def offer_study(plan: Plan) -> None:
 def show_scored(saved: Saved, table: Table, key: Hashable, rows: np.ndarray | None = None) -> None:
     ranked = files.latest("Scoring", key, lambda bar: ranking.rank_new(saved, table, rows, bar))
     with lead:
-        show.verdict(
-            f"The list ranks {counted(len(ranked.rows), 'row')}, and marks {ranked.n_acted:,} to act on."
-        )
+        size = counted(len(ranked.rows), "row")
+        show.verdict(f"The list ranks {size}, and marks {ranked.n_acted:,} to act on.")
     with buttons:
         offer_list(table, saved, lambda _: ranked, key)
     for note in ranked.notes:

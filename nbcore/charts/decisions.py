@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from nbcore.charts.base import ACCENT, COLOURS, MUTED, axis, faded, figure, literal, named_axis
 from nbcore.charts.distributions import named_bars
+from nbcore.evaluation.calibration import odds_in_percent
 from nbcore.evaluation.plan import OUTCOMES, Plan
 from nbcore.evaluation.reasons import STRONGEST
-from nbcore.wording import number, percent
+from nbcore.wording import number
 
 TOWARDS, AWAY = COLOURS[:2]
 _DOTS_HIGH = 20
@@ -23,13 +24,13 @@ def money(plan: Plan, height: int = 340) -> go.Figure:
     curve, costs = plan.curve(), plan.costs
     everyone = curve["saving"].iloc[-1]
     # Where acting on all loses a fortune, the whole curve would flatten the part that matters.
-    shown = curve[curve["saving"].cummin() >= -1.2 * curve["saving"].max()]
+    shown = curve[curve["saving"].cummin() >= -2 * curve["saving"].max()]
     if len(shown) < 10 or shown["actions"].iloc[-1] < plan.actions:
         shown = curve
-    label = f"All {costs.monthly_volume:,}: {costs.estimate(everyone)}"
+    label = f"At random, up to all {costs.monthly_volume:,}: {costs.estimate(everyone)}"
     traces = [
         _line([0, shown["actions"].iloc[-1]], [0, 0], f"None: {costs.money(0)}", MUTED, "dot"),
-        _line([0, costs.monthly_volume], [0, everyone], f"At random. {label}", AWAY, "dash"),
+        _line([0, costs.monthly_volume], [0, everyone], label, AWAY, "dash"),
         _line(shown["actions"], shown["saving"], "By the model's ranking", ACCENT),
         _point(plan.actions, plan.saving.value, costs.estimate(plan.saving.value))
         | {"error_y": {"array": [plan.saving.high - plan.saving.value], "color": TOWARDS}},
@@ -79,7 +80,7 @@ def thousand(plan: Plan, height: int = 340) -> go.Figure:
 
 def waterfall(odds: pd.Series, last: str, label: str) -> go.Figure:
     """Draw steps in log-odds, on an axis that is marked in probabilities."""
-    totals, chances = odds.to_numpy(), [percent(chance, 1) for chance in expit(odds)]
+    totals, chances = odds.to_numpy(), [odds_in_percent(total) for total in odds]
     finite = np.abs(totals[np.isfinite(totals)]).max(initial=0)
     edge = max(STRONGEST, 1.2 * finite)
     x = totals.clip(-edge, edge)

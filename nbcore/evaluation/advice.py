@@ -95,8 +95,8 @@ def caveats(plan: Plan) -> list[str]:
     costs, found = plan.costs, []
     if plan.chosen is not None:
         found.append(
-            f"The threshold was set by hand; the recommended one is {costs.level(plan.recommended)}."
-            " One that is picked for looking good on these rows will save less on new ones."
+            f"The threshold was set by hand, in place of {costs.level(plan.recommended)}. "
+            "One that is picked for looking good on these rows will save less on new ones."
         )
     if plan.is_at_capacity:
         found.append(f"The capacity of {costs.capacity:,} a month limits the actions.")

@@ -9,6 +9,7 @@ from nbcore.arrays import Flags, Floats
 from nbcore.evaluation.metrics import log_odds
 from nbcore.evaluation.study import FINAL, Study
 from nbcore.likelihoods.base import Smoothing
+from nbcore.wording import percent
 
 PROBABILITY, OWN, CALIBRATED = "Probability", "Model probability", "Calibrated probability"
 _SUREST = 1e6  # stands for infinite log-odds, which alpha 0 can give
@@ -49,6 +50,15 @@ def own_odds(log_proba: Floats, positive: int) -> Floats:
     return log_odds(log_proba, positive).round(10)
 
 
+def odds_in_percent(odds: float) -> str:
+    """Write log-odds as a probability, which is 0% or 100% only where they are infinite.
+
+    >>> odds_in_percent(0.0), odds_in_percent(90.0), odds_in_percent(np.inf)
+    ('50.0%', 'over 99.9%', '100%')
+    """
+    return percent(expit(np.clip(odds, -30, 30) if np.isfinite(odds) else odds), 1)
+
+
 def calibrations(study: Study) -> dict[int, Calibration]:
     """Learn one per fold from the other folds' rows, and a FINAL one from them all."""
     result, folds = study.result, [*study.folded.folds, FINAL]
@@ -72,8 +82,7 @@ def _learn(scores: Floats, real: Flags) -> Calibration:
     sums = _pooled(sums, sums[1] / sums[0])
     # Imagined average rows keep a step of a few lucky rows from claiming certainty.
     imagined = 0.5 / min(usual, 1 - usual) ** 0.5
-    for _ in range(2):
-        sums = _pooled(sums, (sums[1] + imagined * usual) / (sums[0] + imagined))
+    sums = _pooled(sums, (sums[1] + imagined * usual) / (sums[0] + imagined))
     odds = np.maximum.accumulate(logit((sums[1] + imagined * usual) / (sums[0] + imagined)))
     edge = np.arcsinh(_SUREST) + 1
     return Calibration(
@@ -83,7 +92,7 @@ def _learn(scores: Floats, real: Flags) -> Calibration:
 
 
 def _pooled(sums: Floats, rates: Floats) -> Floats:
-    """Merge neighbouring groups until their rates rise. `sums` is rows, hits and scores by group."""
+    """Merge neighbouring groups until their rates rise. `sums` holds rows, hits and scores."""
     from scipy.optimize import isotonic_regression  # slow to import
 
     return np.add.reduceat(sums, isotonic_regression(rates, weights=sums[0]).blocks[:-1], axis=1)

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logsumexp
+from scipy.special import logsumexp
 
 from nbcore.arrays import Floats, Integers
 from nbcore.evaluation import reasons
-from nbcore.evaluation.calibration import CALIBRATED, OWN, own_odds
+from nbcore.evaluation.calibration import OWN, odds_in_percent, own_odds
 from nbcore.evaluation.plan import Plan
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import FINAL, encode
@@ -184,7 +184,7 @@ class Case:
                     "Adds to log-odds": [f"{push:+.3f}" for push in pushes],
                     "Multiplies odds by": [number(factor) for factor in np.exp(pushes)],
                     "Log-odds so far": [f"{total:.3f}" for total in odds],
-                    "Probability so far": [percent(chance, 1) for chance in expit(odds)],
+                    "Probability so far": [odds_in_percent(total) for total in odds],
                 }
             )
 
@@ -192,9 +192,9 @@ class Case:
         study, odds = self.plan.study, self.steps()
         label, pushes = study.classes[study.positive], odds.clip(-1e9, 1e9).diff().iloc[1:]
         pushes = pushes.iloc[: min(_MOST_STEPS, len(pushes) - self.is_calibrated)]
-        start = f"The chance of “{label}” is {percent(self.chance, 1)}"
+        start = f"The chance of “{label}” is {odds_in_percent(odds.iloc[-1])}"
         if self.against is not None:
-            share = percent(expit(odds.iloc[-1]), 1)
+            share = odds_in_percent(odds.iloc[-1])
             start = f"Between “{label}” and “{study.classes[self.against]}”, the first has {share}"
         sign = 1 if pushes.sum() >= 0 else -1
         main = [name[:60] for name, push in pushes.items() if sign * push > 0.05][:2]  # type: ignore[index]
@@ -209,21 +209,20 @@ class Case:
         acts = bool(priority[0] >= plan.threshold)
         if not is_edited and (places := np.flatnonzero(plan.rows == self.row)).size:
             acts = bool(plan.acted[places[0]])  # the capacity may cut through a tie
-        own = f"{OWN}: {percent(expit(self.own[0]), 1)}. " * (policy.calibration.name == CALIBRATED)
+        own = f"{OWN}: {odds_in_percent(self.own[0])}. " * policy.calibration.alters
         if len(study.classes) > 2:
             own += f"Likeliest class: “{study.classes[self.log_proba.argmax()]}”. "
-        measure = "Expected loss" if plan.costs.loss_column else "It has"
+        loss = f"Expected loss: {plan.costs.level(priority[0])}. " * bool(plan.costs.loss_column)
         found = [
             (
                 policy.calibration.name,
-                percent(self.chance, 1),
+                odds_in_percent(policy.calibration.log_odds(self.own)[0]),
                 f"{own}Usually {percent(plan.base_rate, 1)}.",
             ),
             (
                 "Decision",
                 "Act" if acts else "Leave",
-                f"{measure} {plan.costs.level(priority[0])}; "
-                f"the threshold is {plan.costs.level(plan.threshold)}.",
+                f"{loss}Threshold: {plan.costs.level(plan.threshold)}.",
             ),
         ]
         if (

@@ -89,7 +89,7 @@ def main_reasons(
 
 
 def values_in_words(model: Model, part: Part, rows: Encoded, members: Integers) -> pa.Array:
-    """Spell some rows' values of a number or a category, as "name: value"."""
+    """Spell some rows' values of a number or a category, as "name = value"."""
     values = part.values(rows)[members, 0]
     if part.term.source == "codes":
         levels = model.counted.encoder.categories[part.term.positions[0]].levels
@@ -98,7 +98,7 @@ def values_in_words(model: Model, part: Part, rows: Encoded, members: Integers) 
         values = values.astype(np.float64)
         rounded = np.where(np.abs(values) >= 10, values.round(2), values.round(6))
         spelled = pa.array(rounded, from_pandas=True).cast(pa.string())
-    return pc.binary_join_element_wise(part.name, spelled.fill_null("not known"), ": ")
+    return pc.binary_join_element_wise(part.name, spelled.fill_null("not known"), " = ")
 
 
 def _candidates(

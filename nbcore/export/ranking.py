@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from nbcore.evaluation.study import encode
 from nbcore.model.model import Model
 from nbcore.model.parts import parts
 from nbcore.model.saved import Saved
+from nbcore.tables.schema import Role
 from nbcore.tables.table import Table
 from nbcore.wording import counted, listing
 
@@ -43,9 +45,11 @@ class Ranking:
         """Return the lines that a reader needs beside the list."""
         policy, costs = self.policy, self.policy.costs
         lines = [
-            f"{self.table.name}: {counted(len(self.rows), 'row')}, ranked by "
-            f"{'expected loss' if costs.loss_column else 'probability'}. The probability is that "
-            f"of {saved.target or 'the class'} being “{saved.classes[policy.positive]}”.",
+            (
+                f"{self.table.name}: {counted(len(self.rows), 'row')}, ranked by "
+                f"{'expected loss' if costs.loss_column else 'probability'}. The probability is "
+                f"that of {saved.target or 'the class'} being “{saved.classes[policy.positive]}”."
+            ),
             f"{policy.rule} That marks {counted(self.n_acted, 'row')} “{ACT}”.",
             advice.assumptions(costs),
             advice.PLACEHOLDERS * costs.are_placeholders,
@@ -61,15 +65,28 @@ class Ranking:
     def n_acted(self) -> int:
         return int((self.scores["Decision"] == ACT).sum())
 
-    def frame(self, part: slice = slice(None)) -> pd.DataFrame:
-        """Return our columns and then the user's. Ours give way where a name is taken."""
-        theirs = self.table.original.take(self.rows[part]).reset_index(drop=True)
-        taken, names = {str(name).casefold() for name in theirs}, []
-        for name in self.scores:
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """The headers of our columns, which give way where the user's have taken a name."""
+        taken, names = {str(name).casefold() for name in self.table.original}, {}
+        for name in map(str, self.scores):
             tried = (f"{name}{' (model)' * times}" for times in range(len(taken) + 1))
-            names.append(next(free for free in tried if free.casefold() not in taken))
-        ours = self.scores.iloc[part].reset_index(drop=True).set_axis(names, axis=1)
-        return pd.concat([ours, theirs], axis=1)
+            names[name] = next(free for free in tried if free.casefold() not in taken)
+        return names
+
+    def frame(self, part: slice = slice(None)) -> pd.DataFrame:
+        """Return the rank, any id that opens the user's table, our other columns, and theirs."""
+        theirs = self.table.original.take(self.rows[part]).reset_index(drop=True)
+        ours = self.scores.iloc[part].reset_index(drop=True).rename(columns=self.names)
+        n_ids = int(self.table.schema.columns[0].role is Role.IDENTIFIER)
+        pieces = ours.iloc[:, :1], theirs.iloc[:, :n_ids], ours.iloc[:, 1:], theirs.iloc[:, n_ids:]
+        return pd.concat(pieces, axis=1)
+
+    @property
+    def figures(self) -> dict[str, bool]:
+        """The headers of our columns of fractions, each with whether it is a probability."""
+        fractions = map(str, self.scores.select_dtypes(float))
+        return {self.names[name]: name != EXPECTED_LOSS for name in fractions}
 
 
 def to_saved(plan: Plan) -> Saved:
@@ -187,7 +204,7 @@ def _ranked(
 def _decided(scores: pd.DataFrame, acts: Flags, ranks: Integers, policy: Policy) -> pd.DataFrame:
     decided = scores.drop(columns="priority").reset_index(drop=True)
     decided.insert(0, "Rank", ranks)
-    decisions = pd.Categorical.from_codes(acts.astype(np.int8), pd.Index([LEAVE, ACT]))
+    decisions = pd.Series(pd.Categorical.from_codes(acts.astype(int), pd.Index([LEAVE, ACT])))
     decided.insert(
         decided.columns.tolist().index(policy.calibration.name) + 1, "Decision", decisions
     )

@@ -40,7 +40,8 @@ def to_html(plan: Plan, credit: str = "") -> str:
         advice=advice,
         plan=plan,
         caveats=_caveats(plan),
-        model=f"{VARIANTS[study.recipe.variant]} Naive Bayes, alpha {number(study.smoothing.alpha)}",
+        variant=VARIANTS[study.recipe.variant],
+        alpha=number(study.smoothing.alpha),
         n_folds=N_FOLDS,
         n_scored=len(problem.scored),
         choices=choices.rename_axis("Column").reset_index(),
@@ -67,6 +68,8 @@ def _caveats(plan: Plan) -> list[str]:
     return [
         *found,
         "The range allows for chance in the data, not for wrong costs or a future unlike the past.",
-        "The drivers go with the outcome; they need not cause it. Each must be known before the "
-        "outcome is, or the model will do worse in use.",
+        (
+            "The drivers go with the outcome; they need not cause it. Each must be known before "
+            "the outcome is, or the model will do worse in use."
+        ),
     ]

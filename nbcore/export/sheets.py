@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import xlsxwriter
 from pyarrow import csv
 
-from nbcore.export.ranking import EXPECTED_LOSS, Progress, Ranking, unwatched
+from nbcore.export.ranking import Progress, Ranking, unwatched
 from nbcore.tables.schema import Column, Role
 
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header
@@ -25,10 +25,9 @@ def to_csv(ranking: Ranking, progress: Progress = unwatched) -> bytes:
     """Write UTF-8 that Excel recognises, with semicolons where the file had decimal commas."""
     frame, has_commas = ranking.frame(), ranking.table.options.decimal == ","
     columns = []
-    for place, (_, cells) in enumerate(frame.items()):
+    for place, (name, cells) in enumerate(frame.items()):
         if cells.dtype.kind in "iuf":
-            is_ours = place < ranking.scores.shape[1]
-            text = pa.array(cells.round(10) if is_ours else cells).cast(pa.string())
+            text = pa.array(cells.round(10) if name in ranking.figures else cells).cast(pa.string())
             columns.append(pc.replace_substring(text, ".", ",") if has_commas else text)
         else:
             spelled = cells.map(_spelled, na_action="ignore") if cells.dtype == object else cells
@@ -44,9 +43,9 @@ def to_csv(ranking: Ranking, progress: Progress = unwatched) -> bytes:
 
 def to_excel(ranking: Ranking, about: Sequence[str], progress: Progress = unwatched) -> bytes:
     """Write the list, going on to further sheets past Excel's limit, and then a sheet of notes."""
-    file, frame, n_ours = io.BytesIO(), ranking.frame(), ranking.scores.shape[1]
+    file, frame, table = io.BytesIO(), ranking.frame(), ranking.table
     options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd", "use_zip64": True}
-    described: list[Column | None] = [*[None] * n_ours, *ranking.table.schema.columns]
+    described = dict(zip(table.original, table.schema.columns, strict=True))
     step = max(1, _BLOCK_CELLS // frame.shape[1])
     with xlsxwriter.Workbook(file, options | {"nan_inf_to_errors": True}) as book:
         for number, first in enumerate(range(0, len(frame), SHEET_ROWS), 1):
@@ -54,14 +53,14 @@ def to_excel(ranking: Ranking, about: Sequence[str], progress: Progress = unwatc
             sheet = _sheet(book, f"Ranked list {number}".removesuffix(" 1"), rows, ranking)
             for start in range(0, len(rows), step):
                 block = rows.iloc[start : start + step]
-                columns = [_cells(block.iloc[:, j], column) for j, column in enumerate(described)]
+                columns = [_cells(cells, described.get(name)) for name, cells in block.items()]
                 for row, cells in enumerate(zip(*columns, strict=True), start + 1):
                     sheet.write_row(row, 0, cells)
                 progress((first + start + len(block)) / len(frame))
         notes = book.add_worksheet("About")
         notes.set_column(0, 0, 110, book.add_format({"text_wrap": True, "valign": "top"}))
         for row, line in enumerate(about):
-            notes.write_string(row, 0, line)
+            _write_text(notes, row, 0, line)
     return file.getvalue()
 
 
@@ -69,7 +68,7 @@ def _sheet(book: Any, title: str, rows: pd.DataFrame, ranking: Ranking) -> Any:
     sheet = book.add_worksheet(title)
     # Left to itself, `write` makes formulas and links of text that looks like them.
     sheet.add_write_handler(str, _write_text)
-    ours, timed = ranking.scores.columns, book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+    timed = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
     for kind in pd.Timestamp, datetime:
         sheet.add_write_handler(
             kind,
@@ -81,20 +80,20 @@ def _sheet(book: Any, title: str, rows: pd.DataFrame, ranking: Ranking) -> Any:
     headers = book.add_format(bold | {"bg_color": "#DDEFE4"}), book.add_format(bold)
     for j, (name, cells) in enumerate(rows.head(200).items()):
         style, longest = None, cells.astype("str").str.len().fillna(0).max()
-        if j < len(ours) and cells.dtype.kind == "f":
-            spelling = "#,##0.00" if ours[j] == EXPECTED_LOSS else "0.0%"
+        if name in ranking.figures:
+            spelling = "0.0%" if ranking.figures[str(name)] else "#,##0.00"
             style, longest = book.add_format({"num_format": spelling}), 8
         sheet.set_column(j, j, min(50, max(longest + 2, len(str(name)) + 4)), style)
-        sheet.write_string(0, j, str(name), headers[j >= len(ours)])
+        _write_text(sheet, 0, j, str(name), headers[name not in ranking.names.values()])
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, len(rows), rows.shape[1] - 1)
     return sheet
 
 
-def _write_text(sheet: Any, row: int, column: int, text: str, *_: Any) -> Any:
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> Any:
     if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would pass this on as XML
         return sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
-    return sheet.write_string(row, column, text)
+    return sheet.write_string(row, column, text, *style)
 
 
 def _cells(cells: pd.Series, column: Column | None) -> list[Any]:

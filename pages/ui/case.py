@@ -49,13 +49,13 @@ def pick(plan: Plan) -> int | None:
             rows = cases.offered(plan, group)
             rows = rows if row is None or row in rows else [row, *rows]
             if rows:
-                name = {row: cases.row_name(problem, row) for row in rows}.get
+                names = {row: cases.row_name(problem, row) for row in rows}
                 key = f"{memory.scope()}:row"
                 st.session_state[key] = row = rows[0] if row is None else row
                 st.selectbox(
                     "Row",
                     rows,
-                    format_func=name,
+                    format_func=names.__getitem__,
                     key=key,
                     on_change=lambda: memory.remember("row", st.session_state[key]),
                     width=220,
@@ -70,7 +70,9 @@ def pick(plan: Plan) -> int | None:
 
 def edits_to(study: Study, row: int | None) -> dict[str, Any]:
     """Return the values that were typed over this row's own."""
-    kept = memory.recall("edits", {}, lambda v: v["row"] == row and isinstance(v["cells"], dict))
+    kept: dict[str, Any] = memory.recall(
+        "edits", {}, lambda v: v["row"] == row and isinstance(v["cells"], dict)
+    )
     read = study.model.counted.encoder.columns
     cells = kept.get("cells", {}).items()
     return {name: value for name, value in cells if name in read and _fits(study, name, value)}
@@ -125,7 +127,7 @@ def show_words(pieces: list[tuple[str, float | None]], label: str) -> None:
         if push is not None:
             colour = faded(TOWARDS if push > 0 else AWAY, round(min(0.65, abs(push) / 2.5), 2))
             style = f"background:{colour};border-radius:4px;padding:1px 3px"
-            mark = f"<sup>{'▲' if push > 0 else '▼'}</sup>" * (abs(push) > 0.3)
+            mark = f"<sup>{'▲' if push > 0 else '▼'}</sup>" * bool(abs(push) > 0.3)
         spans.append(f'<span style="{style}">{html.escape(piece)}{mark}</span>')
     more = "…" * (len(pieces) > _MOST_WORDS)
     st.html(f'<p style="font-size:1.15rem;line-height:1.9">{" ".join(spans)}{more}</p>')

@@ -113,11 +113,8 @@ def show_rows(plan: Plan, places: np.ndarray, alt: str) -> None:
 def show_ranking(ranked: ranking.Ranking, alt: str, most: int = 100) -> None:
     frame = ranked.frame(slice(most)).iloc[:, :60]
     formats = {
-        shown: st.column_config.NumberColumn(
-            format="%.2f" if name == ranking.EXPECTED_LOSS else "percent"
-        )
-        for shown, (name, cells) in zip(frame, ranked.scores.items(), strict=False)
-        if cells.dtype.kind == "f"
+        name: st.column_config.NumberColumn(format="percent" if is_probability else "%.2f")
+        for name, is_probability in ranked.figures.items()
     }
     mixed = {name: "str" for name, cells in frame.items() if cells.dtype == object}
     show.table(

@@ -35,7 +35,7 @@ def take(label: str, slot: str) -> Upload | None:
         with st.container(horizontal=True, vertical_alignment="center"):
             show.say(f"{slot}: {held.name}")
             st.button("Use another", key=f"drop {slot}", on_click=st.session_state.pop, args=[slot])
-        return held  # type: ignore[no-any-return]
+        return held
     if file := st.file_uploader(label, key=f"uploader of {slot}"):
         st.session_state[slot] = Upload(file.name, file.getvalue())
         st.rerun()
@@ -87,7 +87,7 @@ def latest(doing: str, key: Hashable, work: Callable[[Progress], Result]) -> Res
         finally:
             bar.empty()
         st.session_state[f"result: {doing}"] = key, result
-    return st.session_state[f"result: {doing}"][1]  # type: ignore[no-any-return]
+    return st.session_state[f"result: {doing}"][1]
 
 
 def offer(

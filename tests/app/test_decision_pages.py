@@ -1,0 +1,96 @@
+import re
+
+import pytest
+
+from nbcore.evaluation.advice import PLACEHOLDERS
+from nbcore.export import ranking
+from pages.ui.files import Upload
+from plans import leavers, plan_of
+from studies import study_of
+from visitor import visit, widget, words
+
+
+def go(app, page):
+    app.switch_page(f"{page}.py").run()
+    assert not app.exception
+    return words(app)
+
+
+@pytest.mark.parametrize(
+    ("variant", "name"), [("auto", "Probability"), ("gaussian", "Calibrated probability")]
+)
+def test_one_threshold_and_one_probability_drive_all_three_pages(variant, name):
+    app = visit("decide", leavers(), variant=variant)
+    widget(app, "select_slider", f"Threshold: act from this {name.lower()} up").set_value(0.6).run()
+    actions = re.search(r"Actions a month: (\d+)", words(app))[1]
+    assert f"marks {actions} to act on" in go(app, "export")
+    top = app.dataframe[0].value.iloc[0]
+    explained = go(app, "explain")
+    assert f"{name}: {top[name]:.1%}" in explained
+    assert "Threshold: 60.0%" in explained
+    assert ("Model probability" in explained) == (variant != "auto")
+
+
+def test_costs_are_called_placeholders_until_one_is_entered():
+    app = visit("export", leavers())
+    assert PLACEHOLDERS in words(app)
+    go(app, "decide")
+    widget(app, "number_input", "Acting costs (€)").set_value(7.0).run()
+    assert PLACEHOLDERS not in go(app, "export")
+
+
+def test_a_built_in_sets_costs_hold_only_for_its_own_question():
+    assert PLACEHOLDERS not in words(visit("decide", "orders"))
+    assert PLACEHOLDERS in words(visit("decide", "orders", positive="Legitimate"))
+
+
+def test_new_costs_bring_back_the_recommended_threshold():
+    app = visit("decide", threshold=0.9)
+    assert "set by hand" in words(app)
+    widget(app, "number_input", "Acting costs (€)").set_value(30.0).run()
+    assert "probability is 50.0% or more" in words(app)
+
+
+def test_a_count_opens_its_rows():
+    app = visit("decide", decide_view="Out of 1,000")
+    app.button_group(key="outcome").set_value("Missed").run()
+    rows = app.dataframe[0].value
+    assert (set(rows["Decision"]), set(rows["Churn"])) == ({"Leave"}, {"Left"})
+
+
+def test_editing_a_value_changes_the_answer_and_can_be_undone():
+    app = visit("explain", case="Closest calls")
+    before = app.metric[0].value
+    widget(app, "number_input", "Days since last order").set_value(90.0).run()
+    assert app.metric[0].value != before
+    widget(app, "button", "Undo my changes").click().run()
+    assert app.metric[0].value == before
+
+
+def test_an_unknown_id_gets_a_message():
+    assert "No row has the id" in words(visit("explain", case="By id", id="nobody"))
+
+
+@pytest.mark.parametrize("page", ["explain", "decide", "export"])
+@pytest.mark.parametrize("junk", ["x", -1, 1e300, [1], {"row": 0, "cells": {"Plan": 3, "x": 1}}])
+def test_junk_in_a_link_is_ignored(page, junk):
+    names = "action_cost loss loss_column prevented capacity base_rate monthly_volume currency"
+    settings = dict.fromkeys([*names.split(), "threshold", "row", "edits", "case", "score"], junk)
+    assert words(visit(page, **settings)) == words(visit(page))
+
+
+def test_rows_with_no_target_are_scored_on_their_own():
+    data = leavers()
+    data.loc[:11, "left"] = None
+    assert "ranks 12 rows" in words(visit("export", data, score="Rows with no target"))
+
+
+def test_a_saved_model_scores_a_file_without_its_training_data():
+    saved = ranking.to_saved(plan_of(study_of(leavers(), "left", "gaussian"))).to_json()
+    app = visit("export", "iris", score="Saved model")
+    app.session_state["Model file"] = Upload("model.json", saved.encode())
+    app.session_state["File to score"] = Upload("new.csv", leavers(30).to_csv(index=False).encode())
+    go(app, "decide")
+    assert "ranks 30 rows" in go(app, "export")
+    app.session_state["Model file"] = Upload("model.json", saved.encode()[:-40])
+    assert "damaged" in go(app, "export")

@@ -1,0 +1,82 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+from nbcore.evaluation import cases
+from nbcore.export import ranking
+from nbcore.model.recipe import VARIANTS
+from plans import leavers, plan_of
+from studies import study_of
+
+
+def case_of(plan, row, against=None, **edits):
+    return cases.Case(plan, row, cases.values_of(plan.study.problem, row, edits), against)
+
+
+@pytest.mark.parametrize("alpha", [0.0, 1.0])
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_waterfall_plan_and_list_give_one_probability(shop, variant, alpha):
+    X, y = shop
+    plan = plan_of(study_of(X.assign(fate=y), "fate", variant, alpha), base_rate=0.1)
+    listed = ranking.rank_training(plan)
+    assert listed.rows.tolist() == plan.rows.tolist()
+    assert listed.scores["Calibrated probability"].to_numpy() == pytest.approx(plan.chance)
+    assert (listed.scores["Decision"] == "Act").tolist() == plan.acted.tolist()
+    for place in range(0, 600, 50):
+        odds = case_of(plan, plan.rows[place]).steps()
+        assert expit(odds.iloc[-1]) == pytest.approx(plan.chance[place], abs=1e-9)
+        assert expit(odds.iloc[-2]) == pytest.approx(expit(plan.own[place]), abs=1e-9)
+
+
+def test_one_class_against_another_ends_at_their_ratio():
+    plan = plan_of(study_of("iris", variant="gaussian"))
+    positive, log_proba = plan.study.positive, plan.study.result.log_proba[70]
+    against = (positive + 1) % 3
+    ratio = log_proba[positive] - log_proba[against]
+    assert case_of(plan, 70, against).steps().iloc[-1] == pytest.approx(ratio)
+
+
+def test_an_edit_keeps_the_model_that_never_saw_the_row():
+    data = leavers()
+    plan = plan_of(study_of(data, "left"))
+    before = case_of(plan, 5).chance
+    assert case_of(plan, 5, gap=data["gap"][5]).chance == before
+    assert case_of(plan, 5, **{"gap": 3, "gap again": 3}).chance > before
+
+
+def test_a_blank_case_has_the_prior(shop):
+    X, y = shop
+    plan = plan_of(study_of(X.assign(fate=y), "fate"))
+    assert case_of(plan, None).chance == pytest.approx(plan.real.mean())
+
+
+def test_blank_unseen_and_extreme_values_are_pointed_out():
+    plan = plan_of(study_of(leavers(), "left", "mixed"))
+    blank, unseen, extreme = cases.Case(
+        plan,
+        0,
+        cases.values_of(plan.study.problem, 0, {"gap": None, "plan": "gold", "amount": 1e7}),
+    ).notes()
+    assert ("“gap”" in blank, "“plan”" in unseen, "“amount”" in extreme) == (True, True, True)
+
+
+@pytest.mark.parametrize("variant", ["auto", "multinomial", "bernoulli"])
+def test_words_carry_their_push_and_unknown_ones_none(variant):
+    plan = plan_of(study_of("inbox", variant=variant))
+    pushes = dict(case_of(plan, None, Message="PRIZE! zyzzyva doorbell").reading("Message"))
+    assert pushes["PRIZE!"] > 0 > pushes["doorbell"]
+    assert pushes["zyzzyva"] is None
+
+
+def test_a_row_is_found_by_its_id_before_its_number():
+    data = leavers(100).assign(id=np.arange(100, 0, -1))
+    problem = study_of(data, "left").problem
+    assert [cases.find(problem, text) for text in (" 100 ", "3", "101", "x")] == [0, 97, None, None]
+
+
+def test_mistakes_are_wrong_and_close_calls_straddle_the_threshold():
+    plan = plan_of(study_of(leavers(), "left"))
+    outcomes = pd.Series(plan.outcomes, plan.rows)
+    assert set(outcomes[cases.offered(plan, "Mistakes")]) == {1, 2}
+    assert sorted(outcomes[cases.offered(plan, "Closest calls")[:2]] // 2) == [0, 1]
