@@ -73,8 +73,12 @@ def problem_of(framing: Framing) -> Problem:
     return _pose(table().options, framing)
 
 
+def chosen_likelihoods() -> dict[str, str]:
+    return recall("likelihoods", {}, lambda kinds: set(kinds.values()) <= set(NUMBER_KINDS))
+
+
 def recipe() -> Recipe:
-    kinds = recall("likelihoods", {}, lambda kinds: set(kinds.values()) <= set(NUMBER_KINDS))
+    kinds = chosen_likelihoods()
     cuts = recall("cuts", {}, lambda cuts: all(abs(cut) >= 0 for cut in cuts.values()))
     wished = Recipe(
         recall("variant", usual_variant(), lambda variant: variant in VARIANTS),

@@ -1,0 +1,201 @@
+"""What the survey means for the current model, in plain words, with a fix for each finding."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from nbcore.evaluation.reliability import reliability
+from nbcore.evaluation.study import Study
+from nbcore.evaluation.survey import HUMPS, SKEW, SPIKE, Survey
+from nbcore.likelihoods.categorical import Categorical
+from nbcore.model.recipe import KINDS, VARIANTS
+from nbcore.wording import counted, listing, percent
+
+MOST_OF_A_KIND, SMALLEST_CLASS = 3, 10
+_SHAPES = {  # how a bell fails, and the curve that mends it
+    SKEW: ("has a long tail", "yeo-johnson", "Pull in the tail of “{}”"),
+    HUMPS: ("has more than one hump", "kernel", "Let the curve follow “{}”"),
+    SPIKE: ("piles up at zero", "bins", "Cut “{}” into ranges"),
+}
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A new value for one setting or, if a column is named, for that column's entry in it."""
+
+    label: str
+    setting: str
+    value: Any
+    column: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    headline: str
+    detail: str
+    columns: tuple[str, ...] = ()
+    fix: Fix | None = None
+    handled: bool = False  # the model already deals with it
+    label: int | None = None  # the class in which it shows most
+
+
+def findings(study: Study, seen: Survey) -> list[Finding]:
+    """Return the findings that need attention, the gravest first, and then the handled ones."""
+    checks = _leaks, _repeats, _zeros, _rare_classes, _confidence, _links, _misfits
+    found = [each for check in checks for each in islice(check(study, seen), MOST_OF_A_KIND)]
+    return sorted(found, key=lambda finding: finding.handled)
+
+
+def verdict(found: list[Finding]) -> str:
+    pressing = [finding for finding in found if not finding.handled]
+    if len(pressing) > 1:
+        return f"{len(pressing)} things need a look. First: {pressing[0].headline}."
+    if pressing:
+        return f"One thing needs a look: {pressing[0].headline}."
+    if found:
+        return f"All clear. The checks found {counted(len(found), 'thing')}, already dealt with."
+    return "All clear: the checks found nothing that should mislead this model."
+
+
+def _leave_out(study: Study, name: str) -> Fix | None:
+    others = set(study.fitted.counted.encoder.columns) - {name}
+    return Fix(f"Leave out “{name}”", "left_out", True, name) if others else None
+
+
+def _leaks(study: Study, seen: Survey) -> Iterator[Finding]:
+    for name in seen.leaks:
+        yield Finding(
+            "leak",
+            f"“{name}” gives away the answer",
+            f"This column alone all but settles “{study.problem.framing.target}”. If it is only "
+            "known afterwards, the scores are too good to be true: leave it out, and expect them "
+            "to fall. If it is really known beforehand, keep it.",
+            (name,),
+            _leave_out(study, name),
+        )
+
+
+def _repeats(study: Study, seen: Survey) -> Iterator[Finding]:
+    if seen.split_repeats:
+        yield Finding(
+            "repeats",
+            f"{seen.split_repeats:,} {study.story.rows} are copies of others",
+            "The model is tested on rows that it has already seen in training, which flatters it. "
+            "With the copies kept on one side of each split, the score may fall, and is honest.",
+            fix=Fix("Keep copies together", "repeats_together", True),
+        )
+
+
+def _zeros(study: Study, _seen: Survey) -> Iterator[Finding]:
+    model, alpha = study.fitted.counted, study.smoothing.alpha
+    gaps = (
+        name
+        for term in model.terms
+        if term.weight and isinstance(tables := term.likelihood, Categorical)
+        for name, has_gap in zip(term.names(model.encoder), _gaps(tables), strict=True)
+        if has_gap
+    )
+    columns, result = tuple(islice(gaps, 1)), study.result
+    vetoed = np.isneginf(result.log_proba[np.arange(len(result.labels)), result.labels])
+    n_vetoed = int((vetoed & (study.problem.class_count[result.labels] > 1)).sum())
+    where = f"A value of “{columns[0]}”" if columns else "Some value or word"
+    if alpha == 0 and (columns or n_vetoed):
+        yield Finding(
+            "zeros",
+            "A zero count can overrule all other evidence",
+            f"{where} never occurs in one of the classes, so at alpha 0 it rules that class out. "
+            f"In testing, the true class was ruled out for {counted(n_vetoed, 'row')}.",
+            columns,
+            Fix("Set alpha to 1", "alpha", 1.0),
+        )
+    elif columns:
+        detail = f"Alpha adds {alpha:g} to every count, so it cannot rule that class out."
+        yield Finding("zeros", f"{where} never occurs in one class", detail, columns, handled=True)
+
+
+def _gaps(tables: Categorical) -> list[bool]:
+    """Return whether each column has a level that some class lacks."""
+    lacking = (tables.counts == 0).any(axis=0) & tables.seen
+    return list(np.logical_or.reduceat(lacking, tables.starts))
+
+
+def _rare_classes(study: Study, _seen: Survey) -> Iterator[Finding]:
+    problem = study.problem
+    small = [f"“{study.classes[c]}”" for c in np.flatnonzero(problem.class_count < SMALLEST_CLASS)]
+    if small:
+        fix = Fix(
+            f"Set aside classes under {SMALLEST_CLASS} rows", "smallest_class", SMALLEST_CLASS
+        )
+        can_spare = len(study.classes) - len(small) >= 2
+        advice = "Scores without them answer an easier question." if can_spare else "Add more rows."
+        yield Finding(
+            "rare",
+            f"{listing(small, 3)} {'have' if small[1:] else 'has'} too few rows to learn from",
+            f"Under {SMALLEST_CLASS} rows, a class can be neither learned nor tested well. {advice}",
+            fix=fix if can_spare else None,
+        )
+    elif problem.shares.min() < 0.1 / len(study.classes):
+        rarest = study.classes[problem.shares.argmin()]
+        yield Finding(
+            "rare",
+            f"Only {percent(problem.shares.min())} of {study.story.rows} are “{rarest}”",
+            "Accuracy would flatter a model that ignores them, so every page leads with a score "
+            "that counts them in full.",
+            handled=True,
+        )
+
+
+def _confidence(study: Study, _seen: Survey) -> Iterator[Finding]:
+    if not study.is_calibrated and (tested := reliability(study.result, study.positive)).is_off:
+        yield Finding(
+            "confidence",
+            "The probabilities cannot be taken at face value",
+            tested.sentence(study, VARIANTS[study.recipe.variant]),
+            fix=Fix("Switch to Auto", "variant", "auto"),
+        )
+
+
+def _links(study: Study, seen: Survey) -> Iterator[Finding]:
+    model = study.fitted.counted
+    weights = {name: term.weight for term in model.terms for name in term.names(model.encoder)}
+    for link in seen.links:
+        pair = link.stronger, link.weaker
+        if not all(name in weights for name in pair):
+            continue
+        effect = "The model counts that evidence twice, and grows too sure."
+        if study.is_calibrated:
+            effect = (
+                f"Auto allows for that: it weights them {weights[pair[0]]:.2f} and "
+                f"{weights[pair[1]]:.2f}, where the textbook counts each in full."
+            )
+        yield Finding(
+            "link",
+            f"“{pair[0]}” and “{pair[1]}” say much the same thing",
+            f"Even within one class they go together: {link.strength:.2f}, on a scale from 0 for "
+            f"unrelated to 1 for the same. {effect}",
+            pair,
+            _leave_out(study, link.weaker),
+            handled=study.is_calibrated,
+        )
+
+
+def _misfits(study: Study, seen: Survey) -> Iterator[Finding]:
+    model, chosen = study.fitted.counted, dict(study.recipe.likelihoods)
+    kinds = {n: term.likelihood.kind for term in model.terms for n in term.names(model.encoder)}
+    found = []
+    for misfit in seen.misfits:
+        name, (fault, curve, label) = misfit.column, _SHAPES[misfit.shape]
+        among = f"Among “{study.classes[misfit.label]}”, a bell misses the data's shape."
+        finding = Finding("misfit", f"“{name}” {fault}", among, (name,), label=misfit.label)
+        if study.is_calibrated and name not in chosen and name in kinds:
+            choice = f"Auto tried several curves on unseen rows, and uses: {KINDS[kinds[name]]}."
+            found.append(replace(finding, detail=f"{among} {choice}", handled=True))
+        elif kinds.get(name) == "bell":
+            detail = f"{among} The fix replaces it with: {KINDS[curve]}."
+            fix = Fix(label.format(name), "likelihoods", curve, name)
+            found.append(replace(finding, detail=detail, fix=fix))
+    yield from sorted(found, key=lambda finding: finding.handled)

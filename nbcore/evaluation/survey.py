@@ -1,0 +1,174 @@
+"""Where the data strains Naive Bayes' assumptions. Nothing here depends on the model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import ndimage, signal, special
+
+from nbcore.arrays import Floats, Integers
+from nbcore.evaluation.problem import Problem, first_twin, spread_over_classes
+from nbcore.tables.schema import Role
+
+SKEW, HUMPS, SPIKE = "skew", "humps", "spike"
+MOST_COLUMNS = 60  # the most telling ones are searched for dependence and for poor bells
+_ROWS, _FEWEST_ROWS, _MOST_LEVELS = 5_000, 30, 12
+_NUMERIC = (Role.NUMBER, Role.COUNT)
+_STRONG_LINK = 0.6
+_UNLIKELY_TWIN = 0.003
+
+
+@dataclass(frozen=True)
+class Link:
+    stronger: str  # the more telling of the two
+    weaker: str
+    strength: float  # a correlation within the classes, from 0 to 1
+
+
+@dataclass(frozen=True)
+class Misfit:
+    column: str
+    label: int
+    shape: str
+    distance: float  # the largest gap between the bell's and the data's cumulative shares
+
+
+@dataclass(frozen=True)
+class Survey:
+    leaks: list[str]
+    links: list[Link]
+    misfits: list[Misfit]
+    split_repeats: int  # scored rows whose twin is in another fold, beyond coincidence
+
+
+def survey(problem: Problem, ranked: Sequence[str]) -> Survey:
+    """Look the data over. `ranked` names the columns, the most telling first."""
+    sample = spread_over_classes(problem.labels[problem.scored], head_start=100)[:_ROWS]
+    rows = problem.scored[sample]
+    frame, labels = problem.table.frame[list(problem.roles)].take(rows), problem.labels[rows]
+    plain = {n: role for n, role in problem.roles.items() if role is not Role.TEXT}
+    telling = [name for name in ranked if name in plain][:MOST_COLUMNS]
+    numbers = [name for name in telling if plain[name] in _NUMERIC]
+    found = (misfit(frame[name], labels) for name in numbers)
+    return Survey(
+        leaks(frame, plain, labels),
+        links(frame[telling], set(numbers), labels),
+        [each for each in found if each],
+        split_repeats(problem),
+    )
+
+
+def leaks(frame: pd.DataFrame, roles: dict[str, Role], labels: Integers) -> list[str]:
+    """Return the columns that settle the class alone, or nearly so while no other comes close."""
+    shuffled = np.random.default_rng(0).permutation(len(labels))
+    doubt = pd.Series(
+        {n: _doubt(frame[n].take(shuffled), role, labels[shuffled]) for n, role in roles.items()},
+        dtype=float,
+    ).sort_values(kind="stable")
+    towers = len(doubt) > 1 and doubt[doubt > 0.15].min() > 0.7
+    return list(doubt.index[doubt <= (0.15 if towers else 0.025)])
+
+
+def level_shares(problem: Problem, name: str) -> pd.DataFrame:
+    """Return each class's share of rows at each level, where a blank is a level too."""
+    levels = problem.table.frame[name].take(problem.scored).astype("str").fillna("(blank)")
+    return pd.crosstab(problem.labels[problem.scored], levels.to_numpy(), normalize="index")
+
+
+def _doubt(column: pd.Series, role: Role, labels: Integers) -> float:
+    """Return how often rows with neighbouring values differ in class: 1 by chance, 0 for never."""
+    is_ordered = role in (*_NUMERIC, Role.DATE)
+    codes = pd.factorize(column, sort=is_ordered)[0]
+    order = np.argsort(codes, kind="stable")
+    differ, sizes = np.diff(labels[order]) != 0, np.bincount(labels)
+    if not is_ordered:
+        differ = differ[np.diff(codes[order]) == 0]
+    by_chance = len(differ) * (1 - np.square(sizes / len(labels)).sum())
+    if by_chance < _FEWEST_ROWS / 2 or 2 * len(differ) < len(labels):
+        return 1.0
+    boundaries = (np.count_nonzero(sizes) - 1) * is_ordered
+    return float((differ.sum() - boundaries) / by_chance)
+
+
+def links(frame: pd.DataFrame, numbers: set[str], labels: Integers) -> list[Link]:
+    """Return each column's strongest tie to a more telling one, strongest first.
+
+    The measure is the canonical correlation within classes, between ranks for a number and level
+    indicators for a category. For two numbers, that is Spearman's correlation.
+    """
+    bases = {name: _basis(frame[name], name in numbers, labels) for name in frame.columns}
+    names = [name for name, basis in bases.items() if basis.size]
+    freedom, found = len(labels) - len(np.unique(labels)), []
+    for place, weaker in enumerate(names):
+        ties = []
+        for stronger in names[:place]:
+            overlap = bases[stronger].T @ bases[weaker]
+            strength = min(float(np.linalg.norm(overlap, 2)), 1.0)
+            luck = special.chdtri(overlap.size, 0.01 / len(names) ** 2) / max(freedom, 1)
+            if strength >= _STRONG_LINK and strength**2 > luck:
+                ties.append(Link(stronger, weaker, strength))
+        found += sorted(ties, key=lambda link: -link.strength)[:1]
+    return sorted(found, key=lambda link: -link.strength)
+
+
+def _basis(column: pd.Series, is_number: bool, labels: Integers) -> Floats:
+    """Return orthonormal columns that span how this column varies within the classes."""
+    if is_number:
+        values = column.astype(float).groupby(labels).rank(pct=True).to_frame()
+    else:
+        codes = pd.factorize(column)[0]
+        sizes = np.bincount(codes[codes >= 0])
+        common = np.argsort(-sizes)[:_MOST_LEVELS]
+        common = common[sizes[common] >= max(5, 0.02 * len(codes))]
+        if not len(common):
+            return np.empty((len(codes), 0))
+        values = pd.DataFrame(np.where(codes[:, None] < 0, np.nan, codes[:, None] == common))
+    centred = (values - values.groupby(labels).transform("mean")).fillna(0).to_numpy()
+    directions, lengths, _ = np.linalg.svd(centred, full_matrices=False)
+    return directions[:, lengths > 1e-6]
+
+
+def misfit(column: pd.Series, labels: Integers) -> Misfit | None:
+    """Return how the bell fails in the class where it fails most, if it does in any."""
+    values, found = column.to_numpy(np.float64, na_value=np.nan), []
+    for label in np.flatnonzero(np.bincount(labels) >= _FEWEST_ROWS).tolist():
+        x = np.sort(values[(labels == label) & ~np.isnan(values)])
+        if len(x) < _FEWEST_ROWS or x[0] == x[-1]:
+            continue
+        bell = special.ndtr((x - x.mean()) / x.std())
+        distance = float(np.abs(bell - (np.arange(len(x)) + 0.5) / len(x)).max())
+        if distance > max(0.06, 1.3 / np.sqrt(len(x))) and (shape := _shape(x)):
+            found.append(Misfit(str(column.name), label, shape, distance))
+    return max(found, key=lambda each: each.distance, default=None)
+
+
+def _shape(x: Floats) -> str:
+    distinct, counts = np.unique(x, return_counts=True)
+    if len(distinct) <= 5:  # a rating or a code has no shape to speak of
+        return ""
+    if counts[distinct == 0].sum() > max(0.15 * len(x), 4 * counts[distinct != 0].max()):
+        return SPIKE
+    heights, edges = np.histogram(x, 100, tuple(np.quantile(x, [0.01, 0.99])))
+    blur = max(x.std() * len(x) ** -0.2, np.median(np.diff(distinct))) / (edges[1] - edges[0])
+    outline = ndimage.gaussian_filter1d(np.pad(heights, 1) * 1.0, min(blur, 100), mode="constant")
+    if len(signal.find_peaks(outline, prominence=0.2 * outline.max())[0]) > 1:
+        return HUMPS
+    return SKEW if abs(np.mean(((x - x.mean()) / x.std()) ** 3)) > 1 else ""
+
+
+def split_repeats(problem: Problem) -> int:
+    """Count the repeats that straddle folds and are too detailed to match by coincidence."""
+    frame, labels = problem.features(problem.scored), problem.labels[problem.scored]
+    folds, class_size = problem.folds[problem.scored], np.bincount(labels)[labels]
+    split = np.flatnonzero(folds != folds[first_twin(frame, labels)])
+    if len(split) < (enough := max(3, 0.01 * len(labels))):
+        return 0
+    twins = class_size[split].astype(float)  # how many a row would have if columns were unrelated
+    for name, role in problem.roles.items():
+        if role is Role.TEXT:  # each character is taken to halve the chance of a match
+            twins *= 0.5 ** frame[name].take(split).astype("str").str.len().fillna(0).to_numpy()
+        else:
+            cells = (pd.factorize(frame[name])[0] + 1) * len(problem.classes) + labels
+            twins *= (np.bincount(cells)[cells[split]] - 1) / class_size[split]
+    return len(split) if (twins < _UNLIKELY_TWIN).sum() >= enough else 0

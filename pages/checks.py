@@ -1,0 +1,158 @@
+"""Does anything in the data mislead the model, and what mends it?"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import streamlit as st
+
+from nbcore.charts import checks as charts
+from nbcore.charts import distributions, maps
+from nbcore.charts.base import Palette
+from nbcore.errors import InputError
+from nbcore.evaluation import findings, shapes, survey
+from nbcore.evaluation.findings import Finding, Fix
+from nbcore.evaluation.metrics import METRICS, OutOfFold
+from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.reliability import Reliability, reliability
+from nbcore.evaluation.study import headline_metric
+from nbcore.model.recipe import VARIANTS
+from nbcore.tables.schema import Role
+from pages.ui import controls, decision_map, fixes, notices, show, state, views
+from pages.ui.cache import cached
+
+HEIGHT = 300
+level_shares = cached("Counting the levels")(survey.level_shares)
+
+study = state.current_study()
+problem, palette = study.problem, Palette.of(study.problem)
+shown, now = palette.shown(study.positive), (study.result, study.positive)
+
+
+@cached("Checking the data")
+def surveyed(problem: Problem) -> survey.Survey:
+    return survey.survey(problem, list(state.telling_columns(problem).index))
+
+
+def textbook_and_auto() -> dict[str, Reliability]:
+    textbook = "mixed" if study.is_calibrated else study.recipe.variant
+    recipes = (replace(study.recipe, variant=variant) for variant in (textbook, "auto"))
+    return {
+        recipe.variant: reliability(
+            state.out_of_fold(problem, recipe, study.smoothing), study.positive
+        )
+        for recipe in recipes
+    }
+
+
+def picture(finding: Finding) -> None:
+    name = finding.columns[0] if finding.columns else ""
+    if finding.kind == "link":
+        plane = decision_map.plane(problem, *finding.columns)
+        chart = maps.plane(plane, palette, shown, height=HEIGHT)
+    elif finding.kind == "confidence":
+        chart = charts.reliability(textbook_and_auto(), HEIGHT)
+    elif finding.kind == "repeats":
+        chart = charts.copies(surveyed(problem).split_repeats, len(problem.scored))
+    elif finding.kind == "rare":
+        chart = charts.smallest_classes(problem.class_count, palette)
+    elif problem.roles.get(name) in (Role.NUMBER, Role.COUNT) and finding.kind != "zeros":
+        data = views.histogram(problem, name)
+        classes = shown if finding.label is None else [finding.label]
+        bells = shapes.plain_bells(data, study.smoothing)
+        chart = distributions.bells(name, data, bells, palette, classes, height=HEIGHT)
+    elif finding.kind == "leak":
+        chart = distributions.chances(
+            name, level_shares(problem, name), None, palette, shown, HEIGHT
+        )
+    else:
+        name = name or shapes.most_smoothed(study, study.parts, alpha=True)
+        if study.parts[name].term.source != "codes":
+            views.column_chart(study, name, shown)
+            return
+        chart = distributions.chances(name, *shapes.chances(study, name), palette, shown, HEIGHT)
+    show.chart(chart, alt=finding.headline)
+
+
+def before_and_after(before: tuple[OutOfFold, int], after: tuple[OutOfFold, int]) -> list[str]:
+    lines = []
+    for metric in headline_metric(problem), METRICS["log_loss"]:
+        old, new = metric.measure(*before), metric.measure(*after)
+        way = "better" if metric.gain(new, old) > 0 else "worse"
+        way = "no change" if metric.text(old) == metric.text(new) else way
+        lines.append(
+            f"{metric.plain}: {metric.text(old)} before, {metric.text(new)} after ({way})."
+        )
+    return lines
+
+
+def offer(fix: Fix, key: str) -> None:
+    try:
+        after = fixes.outcome(study, fix)
+    except InputError as error:
+        show.note(f"“{fix.label}” would not work here. {error}")
+        return
+    for line in before_and_after(now, after):
+        show.note(line)
+    controls.button(fix.label, fixes.applying(study, fix), key=key, icon=":material/build:")
+
+
+def applied() -> None:
+    undos = fixes.undos(study)
+    for place, undo in enumerate(undos):
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            show.say(f"Applied: {undo.label}.")
+            if undo == undos[-1]:
+                with suppress(InputError):
+                    show.note(" ".join(before_and_after(fixes.outcome(study, undo), now)))
+            changes = fixes.undoing(study, undo)
+            controls.button("Undo", changes, key=f"undo:{place}", icon=":material/undo:")
+
+
+def all_findings() -> None:
+    found = findings.findings(study, surveyed(problem))
+    with answer:
+        show.verdict(findings.verdict(found))
+    applied()
+    for place, finding in enumerate(found):
+        card = st.expander(
+            show.safe(finding.headline + (" (dealt with)" if finding.handled else "")),
+            expanded=place == 0,
+            icon=":material/check_circle:" if finding.handled else ":material/warning:",
+            key=f"finding:{place}:{finding.headline}",
+            on_change="rerun",
+        )
+        if card.open:
+            words, chart = card.columns([2, 3], gap="large")
+            with words:
+                show.say(finding.detail)
+                if finding.fix:
+                    offer(finding.fix, f"fix:{place}")
+            with chart:
+                picture(finding)
+    wide = len(problem.roles) > survey.MOST_COLUMNS
+    among = f" The last two look at the {survey.MOST_COLUMNS} most telling columns." if wide else ""
+    show.note(
+        "Checked: columns that give away the answer, copied rows, zero counts, rare classes, "
+        f"double counting and bells that do not fit.{among} Up to {findings.MOST_OF_A_KIND} of "
+        "a kind show at once. Scores are cross-validated."
+    )
+
+
+def probabilities() -> None:
+    tested = textbook_and_auto()
+    textbook, auto = (each.sentence(study, VARIANTS[name]) for name, each in tested.items())
+    with answer:
+        show.verdict(auto if study.is_calibrated else textbook)
+        show.say(textbook if study.is_calibrated else auto)
+    show.chart(charts.reliability(tested), alt="Reliability diagram: textbook against Auto")
+    show.note(
+        "An honest model follows the dotted line. Each dot is a group of unseen rows with about "
+        "the same probability, and larger dots hold more rows."
+    )
+
+
+show.title("Can we trust the model?")
+answer = st.container()
+notices.sample(problem)
+VIEWS = {"Findings": all_findings, "Does 90% mean 90%?": probabilities}
+VIEWS[controls.segments("View", "checks", list(VIEWS), label_visibility="collapsed")]()
