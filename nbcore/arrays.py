@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from functools import cache, lru_cache
@@ -18,10 +18,11 @@ Integers: TypeAlias = NDArray[np.integer[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 Matrix: TypeAlias = Any  # rows by columns: a NumPy array or a SciPy CSR array
 Rows: TypeAlias = slice | Integers
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 BLOCK_CELLS = 2**17
-_FEWEST_BLOCK_ROWS = 512
+_WIDE_BLOCK_ROWS, _WIDE_BLOCK_CELLS = 2_048, 2**20  # products need some height to run fast
 _FEWEST_BLOCKS_TO_SHARE = 4
 _WORKERS = min(4, os.cpu_count() or 1)
 _limiting = threading.Lock()
@@ -38,14 +39,20 @@ def over_blocks(
     work: Callable[[slice], Result], n_rows: int, row_width: int, fewest_rows: int = 0
 ) -> Iterator[Result]:
     """Yield the work's result for each block of rows, in order, using spare cores if it pays."""
-    step = max(_FEWEST_BLOCK_ROWS, fewest_rows, BLOCK_CELLS // max(1, row_width))
+    usual, wide = (cells // max(1, row_width) for cells in (BLOCK_CELLS, _WIDE_BLOCK_CELLS))
+    step = max(1, fewest_rows, usual, min(wide, _WIDE_BLOCK_ROWS))
     blocks = [slice(start, min(start + step, n_rows)) for start in range(0, n_rows or 1, step)]
+    if len(blocks) >= _FEWEST_BLOCKS_TO_SHARE:
+        yield from in_threads(work, blocks)
+        return
     with one_blas_thread() if n_rows * row_width > BLOCK_CELLS // 4 else nullcontext():
-        if len(blocks) < _FEWEST_BLOCKS_TO_SHARE:
-            yield from map(work, blocks)
-        else:
-            with ThreadPoolExecutor(_WORKERS) as pool:
-                yield from pool.map(work, blocks)
+        yield from map(work, blocks)
+
+
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Map over items on the spare cores. It pays where the work is mostly inside NumPy."""
+    with one_blas_thread(), ThreadPoolExecutor(_WORKERS) as pool:
+        yield from pool.map(work, items)
 
 
 @contextmanager
@@ -101,6 +108,15 @@ def sample_rows(n_rows: int, most: int) -> Rows:
     if n_rows <= most:
         return slice(None)
     return np.sort(np.random.default_rng(0).choice(n_rows, most, replace=False, shuffle=False))
+
+
+def largest_column(values: Floats) -> Integers:
+    """Return argmax(axis=1), by sweeps that are much quicker where each column is stored whole."""
+    last = values.shape[1] - 1
+    from_the_end = np.arange(last, -1, -1, dtype=smallest_integers(last))
+    return last - ((values == values.max(axis=1, keepdims=True)) * from_the_end).max(axis=1).astype(
+        np.intp
+    )
 
 
 def smallest_integers(largest: int) -> np.dtype[Any]:

@@ -15,7 +15,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
-from nbcore.arrays import Flags, Floats, Integers
+from nbcore.arrays import Flags, Floats, Integers, largest_column
 from nbcore.errors import InputError
 from nbcore.inputs import as_columns, as_labels
 from nbcore.likelihoods.base import Smoothing
@@ -95,7 +95,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        best = self.predict_proba(X).argmax(axis=1)
+        best = largest_column(self.predict_proba(X))
         return self.classes_[best]  # type: ignore[no-any-return]
 
     def predict_proba(self, X: Any) -> Floats:

@@ -1,10 +1,11 @@
 """Cross-validation that counts each fold once, and then answers for any smoothing."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from nbcore.arrays import Integers
+from nbcore.arrays import Integers, take_rows
 from nbcore.evaluation.metrics import OutOfFold
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model import variants
@@ -27,12 +28,24 @@ class Folded:
     fold_of_row: Integers
     folds: dict[int, Fold]
 
+    def by_fold(self, smoothing: Smoothing) -> list[OutOfFold]:
+        return [
+            OutOfFold(
+                self.labels[fold.members],
+                Model(fold.counted, smoothing).log_proba(fold.rows),
+                self.fold_of_row[fold.members],
+            )
+            for fold in self.folds.values()
+        ]
+
     def out_of_fold(self, smoothing: Smoothing) -> OutOfFold:
-        n_classes = len(next(iter(self.folds.values())).counted.class_count)
-        log_proba = np.empty((n_classes, len(self.labels)))
-        for fold in self.folds.values():
-            log_proba[:, fold.members] = Model(fold.counted, smoothing).log_proba(fold.rows).T
-        return OutOfFold(self.labels, log_proba.T, self.fold_of_row)
+        log_proba = OutOfFold.joined(self.by_fold(smoothing)).log_proba
+        return OutOfFold(self.labels, take_rows(log_proba, self._places), self.fold_of_row)
+
+    @cached_property
+    def _places(self) -> Integers:
+        """Where each row stands when the folds are put end to end."""
+        return np.argsort(np.concatenate([fold.members for fold in self.folds.values()]))
 
 
 def count_folds(

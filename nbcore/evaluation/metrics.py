@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nbcore.arrays import Flags, Floats, Integers
+from nbcore.arrays import Flags, Floats, Integers, largest_column, take_rows
 from nbcore.wording import percent
 
 _LEAST_LOG_P = np.log(1e-15)
@@ -24,9 +24,16 @@ class OutOfFold:
     log_proba: Floats  # rows by classes
     folds: Integers
 
+    @classmethod
+    def joined(cls, folds: list["OutOfFold"]) -> "OutOfFold":
+        log_proba = np.hstack([fold.log_proba.T for fold in folds]).T
+        return cls(
+            np.hstack([f.labels for f in folds]), log_proba, np.hstack([f.folds for f in folds])
+        )
+
     @cached_property
     def predicted(self) -> Integers:
-        return self.log_proba.argmax(axis=1)
+        return largest_column(self.log_proba)
 
     @cached_property
     def confusion(self) -> Integers:
@@ -36,8 +43,11 @@ class OutOfFold:
 
     @cached_property
     def by_fold(self) -> list["OutOfFold"]:
-        members = (np.flatnonzero(self.folds == fold) for fold in np.unique(self.folds))
-        return [OutOfFold(self.labels[m], self.log_proba[m], self.folds[m]) for m in members]
+        folds = np.flatnonzero(np.bincount(self.folds))
+        members = (np.flatnonzero(self.folds == fold) for fold in folds)
+        return [
+            OutOfFold(self.labels[m], take_rows(self.log_proba, m), self.folds[m]) for m in members
+        ]
 
     def losses(self) -> Floats:
         own = self.log_proba[np.arange(len(self.labels)), self.labels]

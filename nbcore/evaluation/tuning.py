@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbcore.arrays import Floats
+from nbcore.arrays import Floats, in_threads
 from nbcore.evaluation.folds import Folded
-from nbcore.evaluation.metrics import Metric
+from nbcore.evaluation.metrics import Metric, OutOfFold
 from nbcore.likelihoods.base import Smoothing
 from nbcore.wording import number
 
 ALPHAS = (0.0, *(float(f"{step}e{power}") for power in range(-3, 3) for step in (1, 2, 5)), 1000.0)
 VARIANCE_SMOOTHINGS = (1e-9, 1e-6, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
+_ROWS_FOR_THREADS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +63,11 @@ def sweep(
     positive: int,
 ) -> Sweep:
     """Score each value of "alpha" or "var_smoothing", with the other settings as they are."""
-    scores, fold_scores = [], []
-    for value in values:
-        result = folded.out_of_fold(replace(smoothing, **{setting: value}))  # type: ignore[arg-type]
-        scores.append(metric.measure(result, positive))
-        fold_scores.append(metric.by_fold(result, positive))
-    return Sweep(metric, tuple(values), np.array(scores), np.array(fold_scores))
+
+    def scores_at(value: float) -> list[float]:
+        folds = folded.by_fold(replace(smoothing, **{setting: value}))  # type: ignore[arg-type]
+        return [metric.measure(result, positive) for result in (OutOfFold.joined(folds), *folds)]
+
+    each = in_threads if len(folded.labels) >= _ROWS_FOR_THREADS else map
+    scores = np.array(list(each(scores_at, values)))
+    return Sweep(metric, tuple(values), scores[:, 0], scores[:, 1:])

@@ -72,8 +72,17 @@ def class_indicator(labels: Integers, n_classes: int, dtype: type = np.float64) 
     return (labels == np.arange(n_classes, dtype=labels.dtype)[:, None]).astype(dtype)
 
 
+def _adds_by_row(values: Matrix, n_classes: int) -> bool:
+    """Whether handling whole rows one at a time beats a product with the class indicator."""
+    is_by_row = isinstance(values, np.ndarray) and values.flags.c_contiguous
+    return is_by_row and values.dtype == np.float64 and n_classes * values.shape[1] >= 200
+
+
 def class_sums(values: Matrix, labels: Integers, n_classes: int) -> Floats:
     """Return each column's sum within each class."""
+    if _adds_by_row(values, n_classes):
+        member = np.ones(len(labels)), labels, np.arange(len(labels) + 1)
+        return sparse.csc_array(member, (n_classes, len(labels))) @ values
     if not sparse.issparse(values):
         small = values.dtype == np.bool_  # a block's count of flags is exact in 32 bits
         indicator = class_indicator(labels, n_classes, np.float32 if small else np.float64)

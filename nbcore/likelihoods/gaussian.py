@@ -8,7 +8,7 @@ import numpy as np
 
 from nbcore.arrays import Flags, Floats, Integers, Matrix
 from nbcore.errors import InputError
-from nbcore.likelihoods.base import NOTHING, Smoothing, any_number, blank_cells, class_indicator
+from nbcore.likelihoods.base import NOTHING, Smoothing, any_number, blank_cells, class_sums
 from nbcore.likelihoods.power import Power
 
 _LEAST_FLOOR = 1e-30  # keeps a class with no spread finite when var_smoothing is 0
@@ -42,7 +42,6 @@ class Gaussian:
 
     def summarise(self, values: Matrix, labels: Integers, n_classes: int) -> Self:
         values = _floats(values)
-        member = class_indicator(labels, n_classes)
         low, high = values.min(axis=0, initial=np.inf), values.max(axis=0, initial=-np.inf)
         blank = None if np.isfinite([low, high]).all() else blank_cells(values)
         if blank is not None:
@@ -50,16 +49,16 @@ class Gaussian:
             high = np.fmax.reduce(values, axis=0, initial=-np.inf)
         if self.power:
             values = self.power.transform(values)
-        if blank is None:
-            count = np.repeat(member.sum(axis=1, keepdims=True), values.shape[1], axis=1)
-        else:
-            count, values = member @ ~blank, np.where(blank, 0, values)
-        mean = member @ values / np.maximum(count, 1)
-        distance = np.matmul(member.T, mean, out=np.empty_like(values))
+        count = np.bincount(labels, minlength=n_classes)[:, None] + np.zeros(values.shape[1])
+        if blank is not None:
+            count, values = count - class_sums(blank, labels, n_classes), np.where(blank, 0, values)
+        mean = class_sums(values, labels, n_classes) / np.maximum(count, 1)
+        # Each row's class mean, laid out in memory as the values are.
+        distance = mean.take(labels, 0) if values.flags.c_contiguous else mean.T.take(labels, 1).T
         distance -= values
         if blank is not None:
             distance[blank] = 0
-        squares = member @ np.square(distance, out=distance)
+        squares = class_sums(np.square(distance, out=distance), labels, n_classes)
         return replace(self, count=count, mean=mean, squares=squares, low=low, high=high)
 
     def merge(self, other: Self) -> Self:

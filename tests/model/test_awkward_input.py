@@ -165,7 +165,7 @@ def test_columns_are_matched_by_name(shop):
 
 @every_variant
 def test_infinity_is_refused(variant):
-    X = np.random.default_rng(0).random((60, 2))
+    X = np.random.default_rng(0).random((60, 2)) + np.arange(60)[:, None] % 2
     model = NaiveBayes(variant).fit(X, np.arange(60) % 2)
     X[3, 1] = np.inf
     with pytest.raises(InputError, match="infinity"):
