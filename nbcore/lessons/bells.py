@@ -17,6 +17,7 @@ from nbcore.model.model import Model
 from nbcore.model.parts import parts
 from nbcore.model.recipe import Recipe
 from nbcore.samples import SAMPLES
+from nbcore.wording import number
 
 MEASURES = ("Sepal length", "Sepal width", "Petal length", "Petal width")
 PER_CENTIMETRE = {"m": 0.01, "inches": 1 / 2.54, "cm": 1.0, "µm": 10_000.0}
@@ -58,10 +59,7 @@ class Iris:
 
     @cached_property
     def learned(self) -> pd.DataFrame:
-        """Each bell as "mean (variance)"."""
-        means, variances = labelled.bells(self.model, self.problem.classes)
-        cells = means.map("{:.2f}".format) + variances.map(" ({:.3f})".format)
-        return cells.T.reset_index(names="Mean (variance)")
+        return bell_table(self.model, self.problem.classes)
 
     def chances(self, measure: str, value: float) -> Floats:
         """Return each species' probability, from one measurement alone."""
@@ -90,6 +88,11 @@ def iris(petal_unit: str = "cm") -> Iris:
 def skewed(name: str, straightened: bool) -> Drawn:
     problem, kind = sample_problem("customers"), "yeo-johnson" if straightened else "bell"
     return Drawn.of(problem, _model(problem, Recipe("gaussian", ((name, kind),))), name)
+
+
+def bell_table(model: Model, classes: tuple[str, ...]) -> pd.DataFrame:
+    means, variances = (table.map(number) for table in labelled.bells(model, classes))
+    return (means + " (" + variances + ")").T.reset_index(names="Mean (variance)")
 
 
 def _model(problem: Problem, recipe: Recipe) -> Model:

@@ -16,6 +16,8 @@ from nbcore.tables.encoder import Encoded
 from nbcore.tables.reader import ReadOptions, table_from_frame
 from nbcore.tables.schema import Role
 
+TEXTBOOK = Recipe("mixed")  # a bell per number and a table per category
+
 
 @cache
 def sample_problem(key: str) -> Problem:

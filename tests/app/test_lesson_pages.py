@@ -155,3 +155,17 @@ def test_a_long_message_underflows_but_its_logarithms_do_not():
     app = attend("words", part="logs", length=300)
     assert [row[1] for row in board(app)] == ["0", "0"]
     assert "The logarithms say spam" in words(app)
+
+
+def test_the_race_sets_two_small_tables_against_every_row():
+    app = attend("race", part="size")
+    # Two priors, and per class 8 means, 8 variances and the shares of 8 levels.
+    assert "Naive Bayes keeps 50 numbers. KNN keeps 76,000." in words(app)
+    assert board(app)[0] == ["Prior", "24%", "76%"]
+
+
+def test_the_race_is_run_once_for_all_visitors(monkeypatch):
+    first = words(attend("race"))
+    monkeypatch.delattr("nbcore.evaluation.rivals.Trained")
+    assert words(attend("race")) == first
+    assert "trains first" in words(attend("race", race_n=20))

@@ -106,3 +106,24 @@ def test_the_product_follows_the_logarithms_until_it_underflows():
     np.testing.assert_allclose(np.log10(long.multiplied[:, :50]), long.added[:, :50])
     assert long.multiplied[0, long.underflow - 2] > 0 == long.multiplied[0, long.underflow - 1]
     assert np.isfinite(long.added).all()
+
+
+def test_every_series_of_batches_gives_the_model_of_one_go():
+    learned = batches.learn()
+    assert max(batch.gap for batch in learned) < 1e-9
+    assert learned[0].drawn.overlap < learned[-1].drawn.overlap
+
+
+def test_the_generative_border_is_where_the_classes_scores_tie():
+    plane = borders.plane()
+    np.testing.assert_array_equal(plane.chances[True] > 0.5, plane.scores[0] > plane.scores[1])
+    assert np.mean((plane.chances[True] > 0.5) == (plane.chances[False] > 0.5)) > 0.8
+
+
+def test_the_race_bears_out_what_the_lesson_says_of_few_rows_and_size():
+    results = race.run()
+    few, kept = results.auc.iloc[1], results.numbers_kept
+    assert set(few.nlargest(2).index) == {race.BAYES, "Logistic regression"}
+    assert kept[race.BAYES].iloc[-1] == kept[race.BAYES].iloc[-3]
+    assert (kept["Nearest neighbours"] > 11 * kept.index).all()
+    assert results.fit_ms.notna().all(axis=None)

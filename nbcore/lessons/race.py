@@ -1,0 +1,73 @@
+"""Naive Bayes and its rivals on churn: how good, how quick and how large, as the rows grow."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from timeit import repeat
+
+import pandas as pd
+
+from nbcore.evaluation import learning, rivals
+from nbcore.evaluation.metrics import METRICS
+from nbcore.lessons.bells import bell_table
+from nbcore.lessons.material import TEXTBOOK, sample_problem
+from nbcore.likelihoods.base import Smoothing
+from nbcore.model import labelled, variants
+from nbcore.model.model import Model
+from nbcore.model.parts import parts
+from nbcore.wording import percent
+
+BAYES = "Naive Bayes"
+TRIES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Race:
+    """Each frame has a row per number of training rows, and a column per model."""
+
+    auc: pd.DataFrame
+    fit_ms: pd.DataFrame
+    numbers_kept: pd.DataFrame
+    tables: dict[int, tuple[pd.DataFrame, pd.DataFrame]]  # Naive Bayes's priors and bells
+
+
+def run() -> Race:
+    problem = sample_problem("customers")
+    plan, (encoder, rows) = learning.course(problem), rivals.encode(problem)
+    entrants, labels = rivals.usual(problem), problem.labels[problem.scored]
+    curves = {
+        BAYES: [f.out_of_fold(Smoothing()) for f in learning.of_naive_bayes(problem, TEXTBOOK)]
+    }
+    curves |= {rival.name: learning.of_rival(problem, rows, rival) for rival in entrants}
+    measure = METRICS["auc"].measure
+    auc = {n: [measure(r, problem.usual_positive) for r in curve] for n, curve in curves.items()}
+
+    fit_ms, kept, tables = [], [], {}
+    for size in plan.sizes:
+        chosen = next(iter(plan.training.values()))[:size]
+        seen = rows.take(chosen), labels[chosen], len(problem.classes)
+        count = partial(variants.count, encoder, *seen, TEXTBOOK)
+        fits = {rival.name: partial(rivals.Trained, rival, *seen) for rival in entrants}
+        fit_ms.append({BAYES: _best_ms(count)} | {name: _best_ms(f) for name, f in fits.items()})
+        stored = rivals.Preparation(seen[0]).matrix(seen[0]).size + size  # rows and their classes
+        model = Model(count(), Smoothing())
+        kept.append({BAYES: _numbers_in(model), rivals.KNN: stored})
+        priors = ["Prior", *map(percent, model.prior)]
+        tables[size] = (
+            pd.DataFrame([priors], columns=["Class", *problem.classes]),
+            bell_table(model, problem.classes),
+        )
+    by_size = partial(pd.DataFrame, index=plan.sizes)
+    return Race(by_size(auc), by_size(fit_ms), by_size(kept), tables)
+
+
+def _best_ms(work: Callable[[], object]) -> float:
+    """Return the quickest of a few tries, which other visitors' work disturbs least."""
+    return 1000 * min(repeat(work, number=1, repeat=TRIES))
+
+
+def _numbers_in(model: Model) -> int:
+    classes = range(len(model.prior))
+    tables = [labelled.probability_table(model, part, classes) for part in parts(model).values()]
+    learned = [*labelled.bells(model, classes), *(t for t in tables if t is not None)]
+    return len(model.prior) + sum(table.size for table in learned)
