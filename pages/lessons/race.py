@@ -3,7 +3,7 @@
 import streamlit as st
 
 from nbcore.evaluation.rivals import KNN, LOGISTIC
-from nbcore.lessons import churn, pictures, race, race_pictures
+from nbcore.lessons import batches, borders, pictures, race, race_pictures
 from nbcore.lessons.race import BAYES
 from nbcore.wording import number
 from pages.ui import controls, course, show
@@ -22,12 +22,13 @@ PARTS = {
     ),
     "rows": course.Part(
         "Few rows",
-        "A strong assumption leaves little to learn, so Naive Bayes is near its best early. A "
-        "freer model needs more rows, and can then go further. With very few rows, luck counts too.",
+        "A strong assumption leaves little to learn, so Naive Bayes is near its best early. So "
+        "is logistic regression, whose border is straight. A tree and nearest neighbours assume "
+        "less, and need more rows.",
     ),
     "batches": course.Part(
         "Batches",
-        f"Customers arrive {churn.BATCH_ROWS} at a time. Each batch is added to the counts, means "
+        f"Customers arrive {batches.BATCH_ROWS} at a time. Each batch is added to the counts, means "
         "and variances, and then forgotten. Watch the bells settle on the shape of all customers.",
     ),
     "size": course.Part(
@@ -50,97 +51,104 @@ ADVICE = {
     "Choose another model when": (
         "Columns matter in combination: try a tree.",
         "Many columns repeat each other: try logistic regression.",
-        "The probabilities must be right: calibrate them, as Auto does.",
+        "Probabilities must be right, and you cannot calibrate them.",
         "Rows are plentiful, and the last point of accuracy pays.",
     ),
 }
 
 
-def training_rows() -> int:
+def training_rows(usual: int = -1) -> int:
+    sizes, spelled = results.auc.index.tolist(), "{:,}".format
     with knobs:
-        sizes = results.auc.index.tolist()
-        usual = sizes[1] if part == "rows" else sizes[-1]
-        spelled = "{:,}".format
-        return controls.steps("Rows to learn from", f"{part}_n", sizes, usual, format_func=spelled)
+        return controls.steps(
+            "Rows to learn from", f"{part}_n", sizes, sizes[usual], format_func=spelled
+        )
 
+
+def show_race() -> None:
+    n_rows = training_rows()
+    times, auc = results.fit_ms.T[n_rows].drop(KNN), results.auc.T[n_rows].drop(KNN)
+    with knobs:
+        show.note(
+            f"Timed on the computer that serves this page, as the best of {race.TRIES} tries. "
+            "The rivals' times include filling blanks, scaling and encoding."
+        )
+    show.verdict(
+        f"{times.idxmin()} trains first, {number(times.max() / times.min(), 2)} times as fast as "
+        f"the last. {auc.idxmax()} ranks best."
+    )
+    show.chart(race_pictures.models(times, "{:.1f} ms", "Time to train"), alt="Times to train")
+    show.chart(race_pictures.models(auc, "{:.3f}", "Ranking (ROC AUC)"), alt="Ranking quality")
+
+
+def show_border() -> None:
+    with knobs:
+        generative = controls.segments("Model", "model", (BAYES, LOGISTIC), wrap=True) == BAYES
+    show.verdict(
+        "Rings show where each iris species lives. The border is where they tie."
+        if generative
+        else "It draws one straight border, and knows nothing of what a species is like."
+    )
+    chart = race_pictures.border(course.shared(borders.plane)(), generative)
+    show.chart(chart, alt="Flowers, and the model's border between them")
+
+
+def show_few_rows() -> None:
+    n_rows = training_rows(usual=1)
+    (first, best), (second, next_best) = results.auc.T[n_rows].nlargest(2).items()
+    show.verdict(f"With {n_rows:,} rows: {first} {best:.3f}, then {second} {next_best:.3f}.")
+    show.chart(race_pictures.learning_curves(results.auc, n_rows), alt="Learning curves")
+
+
+def show_batches() -> None:
+    with knobs:
+        n_batches = controls.slider("Batches so far", "batches", 1, batches.N_BATCHES, 2)
+    batch = course.shared(batches.learn)()[n_batches - 1]
+    gap = "match" if batch.gap < 1e-9 else f"are within {number(batch.gap, 1)} of"
+    seen = n_batches * batches.BATCH_ROWS
+    show.verdict(f"After {seen:,} customers, its answers {gap} those of training in one go.")
+    show.chart(pictures.bells(batch.drawn), alt="The bells learned so far")
+
+
+def show_size() -> None:
+    n_rows = training_rows()
+    kept, (priors, bells) = results.numbers_kept.T[n_rows], results.tables[n_rows]
+    with knobs:
+        course.blackboard(priors, alt="The table of priors")
+    show.verdict(f"{BAYES} keeps {kept[BAYES]:,} numbers. KNN keeps {kept[KNN]:,}.")
+    show.chart(race_pictures.models(kept, "{:,}", "Numbers kept"), alt="Each model's size")
+    course.blackboard(bells.head(4), alt="The start of the table of classes")
+    show.note(f"And so on: {len(bells) - 4} more columns with bells, and each category's shares.")
+
+
+def show_advice() -> None:
+    for side, (heading, reasons) in zip((knobs, picture), ADVICE.items(), strict=True):
+        with side, st.container(border=True):
+            show.verdict(heading)
+            st.markdown("\n".join(f"- {show.safe(reason)}" for reason in reasons))
+
+
+VIEWS = {
+    "race": show_race,
+    "generative": show_border,
+    "rows": show_few_rows,
+    "batches": show_batches,
+    "size": show_size,
+    "choose": show_advice,
+}
 
 part = course.begin(PARTS)
 results = course.shared(race.run)()
-if part == "choose":
-    with course.stage(0.5) as sides:
-        for side, (heading, reasons) in zip(sides, ADVICE.items(), strict=True):
-            with side, st.container(border=True):
-                show.verdict(heading)
-                st.markdown("\n".join(f"- {show.safe(reason)}" for reason in reasons))
-else:
-    with course.stage() as (knobs, picture):
-        if part == "race":
-            n_rows = training_rows()
-            times = results.fit_ms.loc[n_rows].drop(KNN)
-            auc = results.auc.loc[n_rows].drop(KNN)
-            with knobs:
-                show.note(
-                    f"Timed on the computer that serves this page, as the best of {race.TRIES} "
-                    "tries. The rivals' times include filling blanks, scaling and encoding."
-                )
-            with picture:
-                show.verdict(
-                    f"{times.idxmin()} trains first, {number(times.max() / times.min(), 2)} times "
-                    f"as fast as the last. {auc.idxmax()} ranks best."
-                )
-                chart = race_pictures.models(times, "{:.1f} ms", "Time to train")
-                show.chart(chart, alt="Each model's time to train")
-                chart = race_pictures.models(auc, "{:.3f}", "Ranking quality (ROC AUC)")
-                show.chart(chart, alt="Each model's ranking quality")
-        elif part == "generative":
-            with knobs:
-                generative = (
-                    controls.segments("Model", "model", (BAYES, LOGISTIC), wrap=True) == BAYES
-                )
-            with picture:
-                show.verdict(
-                    "The rings show where each class lives. The border is where the winner changes."
-                    if generative
-                    else "It draws one straight border, and knows nothing of what a class is like."
-                )
-                chart = race_pictures.border(course.shared(churn.plane)(), generative)
-                show.chart(chart, alt="Customers, and the model's border between them")
-        elif part == "rows":
-            n_rows = training_rows()
-            auc = results.auc.loc[n_rows]
-            with picture:
-                show.verdict(
-                    f"With {n_rows:,} rows, {auc.idxmax()} leads at {auc.max():.3f}. "
-                    f"{auc.nlargest(2).index[1]} is next, at {auc.nlargest(2).iloc[1]:.3f}."
-                )
-                show.chart(
-                    race_pictures.learning_curves(results.auc, n_rows), alt="Learning curves"
-                )
-        elif part == "batches":
-            with knobs:
-                n_batches = controls.slider("Batches so far", "batches", 1, churn.N_BATCHES, 1)
-            batch = course.shared(churn.batches)()[n_batches - 1]
-            gap = "the same" if batch.gap < 1e-9 else f"within {number(batch.gap, 1)}"
-            with picture:
-                show.verdict(
-                    f"After {n_batches * churn.BATCH_ROWS:,} customers, its probabilities are "
-                    f"{gap} as if it had trained on them in one go."
-                )
-                show.chart(pictures.bells(batch.drawn), alt="The bells learned so far")
-        else:
-            kept = results.numbers_kept.loc[training_rows()]
-            with picture:
-                show.verdict(f"{BAYES} keeps {kept[BAYES]:,} numbers. KNN keeps {kept[KNN]:,}.")
-                show.chart(
-                    race_pictures.models(kept, "{:,}", "Numbers kept"), alt="Each model's size"
-                )
+with course.stage(0.5 if part == "choose" else 0.3) as (knobs, picture), picture:
+    VIEWS[part]()
 
-final = results.auc.iloc[-1]
+most_rows = results.auc.index[-1]
+small, large = (results.numbers_kept[name].iloc[-1] for name in (BAYES, KNN))
 course.guess_choice(
-    f"With {results.auc.index[-1]:,} customers to learn from, which model ranks new ones best?",
-    final.index.tolist(),
-    str(final.idxmax()),
-    f"It scores {final.max():.3f}, and Naive Bayes {final[BAYES]:.3f}. Some of these columns "
-    "repeat each other, and some are no bell, which costs the textbook model a little.",
-    {"part": "rows", "rows_n": int(results.auc.index[-1])},
+    f"To learn from {most_rows:,} customers, nearest neighbours keeps {large:,} numbers. How many "
+    "does Naive Bayes keep?",
+    [f"{size:,}" for size in (small, most_rows, large)],
+    f"{small:,}",
+    "It keeps a summary of each class, and a summary does not grow with the rows.",
+    {"part": "size", "size_n": None},
 )

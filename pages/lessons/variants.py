@@ -12,7 +12,7 @@ MISFITS = {
     ("measurements", "bernoulli"): "It keeps only “high or low”, and forgets by how much.",
     ("counts", "gaussian"): "Small counts are no bell, and a large basket misleads every column.",
     ("counts", "bernoulli"): "It keeps only “few or many”, and forgets how many.",
-    ("flags", "gaussian"): "A bell fits two spikes badly, and a rare yes looks impossible.",
+    ("flags", "gaussian"): "A bell fits two values badly, and a rare yes looks impossible.",
     ("flags", "multinomial"): "It sees the mix of signs, but not how many are absent.",
 }
 contest = course.shared(variants.contest)

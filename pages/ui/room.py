@@ -14,6 +14,7 @@ _STYLE = """
 [data-testid=stMain] h4 { font-size: 1.3rem; font-weight: 500; line-height: 1.35; padding-top: 0 }
 [data-testid=stCaptionContainer] { opacity: 0.8 }
 [data-testid=stMain] .st-key-lesson-head h1 { font-size: 1.7rem; padding: 0 0 1rem }
+.st-key-stage { margin-bottom: 0.5rem }
 .st-key-lesson-head > :first-child { min-width: min(20rem, 100%) }
 .st-key-stage :is(th, td) { padding-block: 0.15rem; font-variant-numeric: tabular-nums }
 .st-key-stage :is(th, td) :is(div, p) { font-size: clamp(0.8rem, 3.4vw, 1rem) !important }

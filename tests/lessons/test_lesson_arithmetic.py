@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 from nbcore.errors import InputError
-from nbcore.lessons import bells, naive, signals, variants, words
+from nbcore.lessons import batches, bells, borders, naive, race, signals, variants, words
 
 quick = settings(derandomize=True, max_examples=60, deadline=None)
 
