@@ -82,6 +82,7 @@ else:
         st.page_link(
             "overview.py", label="See how good the model is", icon=":material/arrow_forward:"
         )
+        st.page_link("export.py", label="Get a ranked list", icon=":material/arrow_forward:")
 
 if source.sample:
     show.note(source.sample.credit)

@@ -8,6 +8,14 @@ from nbcore.evaluation import summary
 from nbcore.evaluation.problem import N_FOLDS
 from pages.ui import notices, show, sources, state, views
 
+NEXT_STEPS = (
+    ("data.py", "Use your own spreadsheet", "upload_file"),
+    ("checks.py", "Can the model be trusted?", "fact_check"),
+    ("decide.py", "How many should we act on?", "euro"),
+    ("export.py", "Get a ranked list and a report", "download"),
+    ("lessons/index.py", "Learn how Naive Bayes works", "school"),
+)
+
 study = state.current_study()
 problem, story, source = study.problem, study.story, sources.current()
 palette = Palette.of(problem)
@@ -30,10 +38,8 @@ with balance:
     show.chart(distributions.balance(problem.class_count, palette), alt="The size of each class")
 with onward:
     show.heading("Where next")
-    st.page_link("data.py", label="Use your own spreadsheet", icon=":material/upload_file:")
-    st.page_link(
-        "distributions.py", label="See what each column tells", icon=":material/area_chart:"
-    )
+    for page, label, icon in NEXT_STEPS:
+        st.page_link(page, label=label, icon=f":material/{icon}:")
 
 credit = f"{source.sample.credit} " if source.sample else ""
 show.note(f"{credit}Every score comes from rows that the model had not seen, in {N_FOLDS} folds.")

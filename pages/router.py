@@ -22,9 +22,7 @@ EXPLORER = (
 st.set_page_config(layout="wide", page_icon="🔔")
 st.logo(Path(__file__).with_name("logo.svg"), size="large", icon_image="🔔")
 explorer = [
-    st.Page(f"{title.lower()}.py", title=title, default=title == "Overview")
-    for title in EXPLORER
-    if (Path(__file__).parent / f"{title.lower()}.py").exists()
+    st.Page(f"{title.lower()}.py", title=title, default=title == "Overview") for title in EXPLORER
 ]
 page = st.navigation({"": explorer, "Lessons": course.pages()}, position="top")
 st.set_page_config(page_title=f"{page.title} · Naive Bayes Explorer")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import ndtr
 
 from nbcore.arrays import Floats, Integers, Matrix, Rows, take_rows
 from nbcore.likelihoods.base import Smoothing
@@ -19,6 +20,7 @@ REFERENCE = Smoothing()
 _WIDTHS = (0.3, 0.15, 0.08, 0.04, 0.015)
 _ALPHA_SCALES = (1, 0.3, 0.1, 0.03, 0.01)
 _POOLING = 2.0
+_PLAIN_MISS = 0.08  # a share of the rows
 _CLEAR_GAIN = 1.0  # standard errors by which a curve must beat a simpler one
 
 
@@ -38,16 +40,23 @@ def best_curve(
     def losses(candidate: Gaussian | Binned) -> Floats:
         return judge.losses(candidate.held_out(trial, trial_labels, REFERENCE))
 
-    bell = plain_bell().summarise(values, labels, n_classes)
-    best: Gaussian | Binned = bell
-    least, reason = losses(bell), "No other curve predicts unseen rows clearly better."
+    rivals: list[Gaussian | Binned] = [histogram]
     if (power := Power.learn(x, labels, n_classes)).exponent != 1:
-        straightened = plain_bell(power).summarise(values, labels, n_classes)
-        if _clearly_lower(loss := losses(straightened), least):
-            best, least = straightened, loss
-            reason = "It is lopsided, and a bell predicts unseen rows better after the transform."
-    if _clearly_lower(losses(histogram), least):
-        return histogram, "Following the data's own shape predicts unseen rows better than a bell."
+        rivals.insert(0, plain_bell(power).summarise(values, labels, n_classes))
+    best: Gaussian | Binned = plain_bell().summarise(values, labels, n_classes)
+    least, reason = losses(best), "No other curve does clearly better on unseen rows."
+    for rival in rivals:
+        loss = losses(rival)
+        if _clearly_lower(loss, least):
+            best, least, reason = rival, loss, "It predicts unseen rows better than a plain bell."
+        elif not _clearly_lower(least, loss) and _misses(best, histogram) > _misses(
+            rival, histogram
+        ):
+            best, least, reason = (
+                rival,
+                loss,
+                "It predicts as well as a plain bell, which misses the shape.",
+            )
     return best, reason
 
 
@@ -80,6 +89,17 @@ def best_words(
     assert isinstance(best.inner, Multinomial)
     how = f"{WEIGHTINGS[best.weighting]}, with alpha times {best.inner.alpha_scale:g}"
     return best, f"Unseen rows are predicted best by {how}."
+
+
+def _misses(curve: Gaussian | Binned, data: Binned) -> bool:
+    """Whether bells put a plainly wrong share of the rows below some value."""
+    if isinstance(curve, Binned) or not len(data.edges):
+        return False
+    sizes, bells = data.counts.sum(axis=1), curve.smooth(REFERENCE)
+    edges = curve.prepare(data.edges[:, None])[:, 0]
+    expected = sizes @ ndtr((edges - bells.mean) / np.sqrt(bells.variance))
+    gap = np.abs(expected - data.counts.sum(axis=0).cumsum()[:-1]).max() / sizes.sum()
+    return bool(gap > _PLAIN_MISS + 1 / np.sqrt(sizes.sum()))
 
 
 def _clearly_lower(losses: Floats, than: Floats) -> bool:

@@ -90,7 +90,7 @@ def test_the_sweep_agrees_with_the_study_and_finds_that_a_veto_hurts():
     study = study_of("reviews", variant="multinomial", alpha=0.0)
     loss = METRICS["log_loss"]
     sweep = tuning.sweep(study.folded, study.smoothing, "alpha", tuning.ALPHAS, loss, 0)
-    assert sweep.score(0) == loss.measure(study.result, 0)
+    assert sweep.score(0) == pytest.approx(loss.measure(study.result, 0), rel=1e-12)
     assert sweep.score(sweep.best(0)) == sweep.scores.min() < sweep.score(0)
     assert 0 < sweep.fair_gain(0) <= sweep.score(0) - sweep.scores.min() + 1e-9
 

@@ -28,6 +28,12 @@ def test_each_column_gets_the_simplest_curve_that_fits_and_a_reason():
     np.testing.assert_allclose(terms["weight"], 1, atol=0.15)
 
 
+def test_a_bell_is_not_kept_on_two_humps_even_where_it_predicts_as_well():
+    rng = np.random.default_rng(3)
+    X = pd.DataFrame({"km": rng.normal(np.where(rng.random(4000) < 0.4 + Y / 10, 14, 3))})
+    assert NaiveBayes().fit(X, Y).terms_.loc["km", "likelihood"] == "Kernel density"
+
+
 def test_the_user_can_overrule_a_choice():
     model = NaiveBayes(likelihoods={"two humps": "bell", "normal": "bins"}, bins=4).fit(SHAPES, Y)
     assert model.terms_.loc["two humps", "likelihood"] == "Bell"
