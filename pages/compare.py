@@ -32,10 +32,10 @@ def as_set(rival: Rival) -> Rival:
 
 
 def show_progress(rival: Rival, done: float) -> None:
-    so_far = metric.text(cards[NAIVE_BAYES].scores[metric])
-    with answer.container():
-        show.verdict(f"Naive Bayes has {metric.plain.lower()} of {so_far}. Its rivals are running.")
-        st.progress(done, rival.name)
+    so_far = contest.spoken(metric, cards[NAIVE_BAYES].scores[metric])
+    with answer:
+        show.verdict(f"Naive Bayes gets {so_far}. Its rivals are still running.")
+    progress.progress(done, rival.name)
     if not done:
         with standings:
             show.chart(charts.scores(cards, metric), alt=f"The scores before {rival.name.lower()}")
@@ -87,19 +87,24 @@ def mistakes() -> None:
 
 
 def speed() -> None:
-    timed = cached("Timing Naive Bayes")(contest.run_naive_bayes)(problem, study.recipe)
-    first = contest.folds_of(problem)[0]
-    runs = {NAIVE_BAYES: timed} | {rival.name: race.run(problem, rival, first) for rival in running}
+    folds = contest.folds_of(problem)
+    runs = {NAIVE_BAYES: cached("Timing Naive Bayes")(contest.own_runs)(problem, study.recipe)}
+    runs |= {rival.name: [race.run(problem, rival, fold) for fold in folds] for rival in running}
+    cost = {name: contest.least_cost(each) for name, each in runs.items()}
     costs = {
-        ("Time to train", "ms"): {n: 1e3 * run.fit_seconds for n, run in runs.items()},
-        ("Time per 1,000 rows", "ms"): {n: 1e6 * run.seconds_per_row for n, run in runs.items()},
-        ("Size", "kB"): {n: run.size / 1e3 for n, run in runs.items()},
+        ("Time to train", "ms"): {name: 1e3 * c.fit_seconds for name, c in cost.items()},
+        ("Time to predict", "ms"): {name: 1e3 * c.predict_seconds for name, c in cost.items()},
+        ("Size", "kB"): {name: c.size / 1e3 for name, c in cost.items()},
     }
     for column, ((title, unit), amounts) in zip(st.columns(3), costs.items(), strict=True):
         with column:
             labels = [f"{number(amount, 2)} {unit}" for amount in amounts.values()]
             show.chart(charts.costs(amounts, labels, title), alt=title)
-    show.note("Measured once on this computer, on the first fold, with each model's preparation.")
+    tested = len(problem.scored) // len(folds)
+    show.note(
+        f"Measured on this computer: the best of {len(folds)} folds, each training on about "
+        f"{len(problem.scored) - tested:,} rows and predicting {tested:,}, preparation included."
+    )
 
 
 def learning_curves() -> None:
@@ -132,18 +137,20 @@ def settings() -> None:
 
 
 show.title("Which model should we use?")
-answer, standings = st.empty(), st.empty()
 entered = [as_set(rival) for rival in rivals.usual(problem)]
 patient = memory.recall("slow_rivals", False)
 running = [rival for rival in entered if patient or not rivals.is_slow(problem, rival)]
 cards = {NAIVE_BAYES: own_card(study), BASELINE: race.baseline(problem, study.positive)}
-with st.container():
+answer, standings = st.empty(), st.empty()
+with st.container(gap=None):
+    progress = st.empty()
     for rival in running:
         cards[rival.name] = race.card(problem, rival, study.positive, race.Watcher(show_progress))
+progress.empty()
 cards = {name: cards[name] for name in contest.MODELS if name in cards}
 
 sentence, sureness = contest.verdict(problem, cards)
-with answer.container():
+with answer:
     show.verdict(sentence)
 with standings:
     show.chart(charts.scores(cards, metric), alt="Each model's score, with its range")

@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -28,14 +28,18 @@ _FALSE_ALARMS = 0.05 / len(SETTINGS)  # the best of several rivals is partly luc
 _CURVE_POINTS = 120
 
 
+class Cost(NamedTuple):
+    fit_seconds: float
+    predict_seconds: float
+    size: int  # in bytes, pickled
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     """One model trained on all folds but one, and asked about that one."""
 
     log_proba: Floats
-    fit_seconds: float
-    seconds_per_row: float
-    size: int  # in bytes, pickled
+    cost: Cost
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,15 +61,20 @@ def run_rival(problem: Problem, rows: Encoded, rival: Rival, fold: int) -> Run:
     return _run(problem, rows, fold, lambda some, labels: Trained(rival, some, labels, k))
 
 
-def run_naive_bayes(problem: Problem, recipe: Recipe) -> Run:
-    """Time Naive Bayes on the first fold, as the rivals are timed."""
+def own_runs(problem: Problem, recipe: Recipe) -> list[Run]:
+    """Run Naive Bayes on each fold under the same stopwatch as the rivals."""
     encoder, rows = encode_scored(problem, recipe)
 
     def train(some: Encoded, labels: Integers) -> Model:
         counted = variants.count(encoder, some, labels, len(problem.classes), recipe)
         return Model(counted, Smoothing())
 
-    return _run(problem, rows, folds_of(problem)[0], train)
+    return [_run(problem, rows, fold, train) for fold in folds_of(problem)]
+
+
+def least_cost(runs: Sequence[Run]) -> Cost:
+    """Take each cost's best fold, as other work on the computer only ever adds time."""
+    return Cost(*map(min, zip(*(run.cost for run in runs), strict=True)))
 
 
 def pooled(problem: Problem, runs: Sequence[Run]) -> OutOfFold:
@@ -106,7 +115,7 @@ def verdict(problem: Problem, cards: Mapping[str, Card]) -> tuple[str, str]:
         f"The gap between {said[best]} and {said[second]} is {_gap_text(metric, gap)}. "
         f"On these rows, luck alone could make up to {_gap_text(metric, luck)}."
     )
-    lead = f"{metric.plain.lower()} of {text[best]}"
+    lead = spoken(metric, score[best])
     if score[best] - score[BASELINE] <= margin(metric, cards[best], cards[BASELINE]):
         answer = f"No model clearly beats guessing: {lead} at best, against {text[BASELINE]}."
     elif gap <= luck or text[best] == text[second]:
@@ -116,6 +125,11 @@ def verdict(problem: Problem, cards: Mapping[str, Card]) -> tuple[str, str]:
     else:
         answer = f"Use {said[best]}: {lead}, against {text[second]} for {said[second]}."
     return answer, sureness
+
+
+def spoken(metric: Metric, score: float) -> str:
+    text, words = metric.text(score), metric.plain.lower()
+    return f"{text} {words}" if metric.is_share else f"a {words} of {text}"
 
 
 def score_table(cards: Mapping[str, Card]) -> pd.DataFrame:
@@ -151,10 +165,10 @@ def _run(
     model = train(seen, problem.labels[problem.scored][~held])
     trained = perf_counter()
     log_proba = model.log_proba(unseen)
-    per_row = (perf_counter() - trained) / len(unseen)
+    answered = perf_counter()
     # The vocabulary and the levels' names are common to all models, so none is charged for them.
     learned = model.counted.terms if isinstance(model, Model) else model
-    return Run(log_proba, trained - start, per_row, len(pickle.dumps(learned)))
+    return Run(log_proba, Cost(trained - start, answered - trained, len(pickle.dumps(learned))))
 
 
 def _credit(result: OutOfFold, metric: Metric) -> Floats:

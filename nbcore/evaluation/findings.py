@@ -135,7 +135,7 @@ def _rare_classes(study: Study, _seen: Survey) -> Iterator[Finding]:
         yield Finding(
             "rare",
             f"{listing(small, 3)} {'have' if small[1:] else 'has'} too few rows to learn from",
-            f"Under {SMALLEST_CLASS} rows, a class can be neither learned nor tested well. {advice}",
+            f"Under {SMALLEST_CLASS} rows, a class is hard to learn or to test. {advice}",
             fix=fix if can_spare else None,
         )
     elif problem.shares.min() < 0.1 / len(study.classes):
@@ -187,7 +187,8 @@ def _misfits(study: Study, seen: Survey) -> Iterator[Finding]:
     model, chosen = study.fitted.counted, dict(study.recipe.likelihoods)
     kinds = {n: term.likelihood.kind for term in model.terms for n in term.names(model.encoder)}
     found = []
-    for misfit in seen.misfits:
+    firsts = {misfit.shape: misfit for misfit in reversed(seen.misfits)}.values()
+    for misfit in sorted(seen.misfits, key=lambda misfit: misfit not in firsts):  # each shape shows
         name, (fault, curve, label) = misfit.column, _SHAPES[misfit.shape]
         among = f"Among “{study.classes[misfit.label]}”, a bell misses the data's shape."
         finding = Finding("misfit", f"“{name}” {fault}", among, (name,), label=misfit.label)

@@ -94,17 +94,19 @@ def _doubt(column: pd.Series, role: Role, labels: Integers) -> float:
 def links(frame: pd.DataFrame, numbers: set[str], labels: Integers) -> list[Link]:
     """Return each column's strongest tie to a more telling one, strongest first.
 
-    The measure is the canonical correlation within classes, between ranks for a number and level
-    indicators for a category. For two numbers, that is Spearman's correlation.
+    The measure is the root of the share of one column's variation within classes that the other
+    explains. Numbers enter as ranks, so for two of them it is Spearman's correlation.
     """
     bases = {name: _basis(frame[name], name in numbers, labels) for name in frame.columns}
-    names = [name for name, basis in bases.items() if basis.size]
+    names = [name for name, (_, shares) in bases.items() if shares.size]
     freedom, found = len(labels) - len(np.unique(labels)), []
     for place, weaker in enumerate(names):
         ties = []
         for stronger in names[:place]:
-            overlap = bases[stronger].T @ bases[weaker]
-            strength = min(float(np.linalg.norm(overlap, 2)), 1.0)
+            (one, one_shares), (other, other_shares) = bases[stronger], bases[weaker]
+            overlap = np.square(one.T @ other)
+            explained = max((one_shares @ overlap).sum(), (overlap @ other_shares).sum())
+            strength = min(float(np.sqrt(explained)), 1.0)
             luck = special.chdtri(overlap.size, 0.01 / len(names) ** 2) / max(freedom, 1)
             if strength >= _STRONG_LINK and strength**2 > luck:
                 ties.append(Link(stronger, weaker, strength))
@@ -112,8 +114,8 @@ def links(frame: pd.DataFrame, numbers: set[str], labels: Integers) -> list[Link
     return sorted(found, key=lambda link: -link.strength)
 
 
-def _basis(column: pd.Series, is_number: bool, labels: Integers) -> Floats:
-    """Return orthonormal columns that span how this column varies within the classes."""
+def _basis(column: pd.Series, is_number: bool, labels: Integers) -> tuple[Floats, Floats]:
+    """Return the directions in which a column varies within classes, and each one's share."""
     if is_number:
         values = column.astype(float).groupby(labels).rank(pct=True).to_frame()
     else:
@@ -122,11 +124,12 @@ def _basis(column: pd.Series, is_number: bool, labels: Integers) -> Floats:
         common = np.argsort(-sizes)[:_MOST_LEVELS]
         common = common[sizes[common] >= max(5, 0.02 * len(codes))]
         if not len(common):
-            return np.empty((len(codes), 0))
+            return np.empty((len(codes), 0)), np.empty(0)
         values = pd.DataFrame(np.where(codes[:, None] < 0, np.nan, codes[:, None] == common))
     centred = (values - values.groupby(labels).transform("mean")).fillna(0).to_numpy()
     directions, lengths, _ = np.linalg.svd(centred, full_matrices=False)
-    return directions[:, lengths > 1e-6]
+    variances = np.square(lengths[lengths > 1e-6])
+    return directions[:, : len(variances)], variances / variances.sum()
 
 
 def misfit(column: pd.Series, labels: Integers) -> Misfit | None:
@@ -152,7 +155,8 @@ def _shape(x: Floats) -> str:
     heights, edges = np.histogram(x, 100, tuple(np.quantile(x, [0.01, 0.99])))
     blur = max(x.std() * len(x) ** -0.2, np.median(np.diff(distinct))) / (edges[1] - edges[0])
     outline = ndimage.gaussian_filter1d(np.pad(heights, 1) * 1.0, min(blur, 100), mode="constant")
-    if len(signal.find_peaks(outline, prominence=0.2 * outline.max())[0]) > 1:
+    depth = max(0.08, 2.5 / np.sqrt(len(x))) * outline.max()  # of a dip that is more than noise
+    if len(signal.find_peaks(outline, prominence=depth)[0]) > 1:
         return HUMPS
     return SKEW if abs(np.mean(((x - x.mean()) / x.std()) ** 3)) > 1 else ""
 
@@ -171,4 +175,4 @@ def split_repeats(problem: Problem) -> int:
         else:
             cells = (pd.factorize(frame[name])[0] + 1) * len(problem.classes) + labels
             twins *= (np.bincount(cells)[cells[split]] - 1) / class_size[split]
-    return len(split) if (twins < _UNLIKELY_TWIN).sum() >= enough else 0
+    return len(split) if (twins < _UNLIKELY_TWIN).sum() >= max(enough, len(split) / 2) else 0

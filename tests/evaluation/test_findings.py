@@ -1,0 +1,122 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from nbcore.evaluation import findings, survey
+from nbcore.evaluation.metrics import OutOfFold
+from nbcore.evaluation.reliability import reliability
+from studies import study_of
+
+N = 1000
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture
+def clean(rng):
+    y = np.arange(N) % 2
+    return pd.DataFrame({"a": rng.normal(y), "b": rng.normal(y), "y": y})
+
+
+def look(study):
+    return survey.survey(study.problem, list(study.problem.roles))
+
+
+def found(frame, variant="mixed", **more):
+    study = study_of(frame, "y", variant, **more)
+    return {finding.kind: finding for finding in findings.findings(study, look(study))}
+
+
+def test_clean_data_gets_an_all_clear(clean):
+    assert found(clean) == {}
+    assert findings.verdict([]).startswith("All clear")
+
+
+@pytest.mark.parametrize("form", ["sign", "category", "noisy category", "blank"])
+def test_a_column_that_gives_away_the_target_comes_first(clean, rng, form):
+    y = clean.y.to_numpy()
+    clean["tell"] = {
+        "sign": np.abs(rng.normal(size=N)) * (2 * y - 1),
+        "category": np.where(y, rng.choice(["moved", "price"], N), "active"),
+        "noisy category": np.where(y ^ (rng.random(N) < 0.02), "closed", "open"),
+        "blank": np.where(y, rng.normal(size=N), np.nan),
+    }[form]
+    first = next(iter(found(clean).values()))
+    assert (first.kind, first.columns, first.fix.setting) == ("leak", ("tell",), "left_out")
+
+
+@pytest.mark.parametrize("data", ["iris", "wine", "breast-cancer", "customers", "orders"])
+def test_honestly_strong_columns_are_no_leak(data):
+    assert look(study_of(data, variant="gaussian")).leaks == []
+
+
+def test_dependence_is_found_between_numbers_and_categories_alike(clean, rng):
+    clean["a again"] = np.exp(clean.a)
+    clean["b band"] = pd.qcut(clean.b, 4, labels=[*"pqrs"])
+    clean["city"] = rng.choice([*"uvwx"], N)
+    clean["country"] = np.where(clean.city < "w", "north", "south")
+    links = look(study_of(clean, "y", "mixed")).links
+    pairs = {(link.stronger, link.weaker) for link in links}
+    assert pairs == {("a", "a again"), ("b", "b band"), ("city", "country")}
+
+
+def test_columns_that_agree_only_through_the_class_are_not_dependent(clean):
+    apart = clean.assign(a=clean.a + 2 * clean.y, b=clean.b + 2 * clean.y)
+    assert apart.a.corr(apart.b) > 0.6
+    assert "link" not in found(apart)
+
+
+def test_auto_is_said_to_have_dealt_with_dependence(clean):
+    twice = clean.assign(c=2 * clean.a)
+    assert not found(twice)["link"].handled
+    assert found(twice, "auto")["link"].handled
+
+
+@pytest.mark.parametrize(
+    ("shape", "curve"), [("skew", "yeo-johnson"), ("humps", "kernel"), ("spike", "bins")]
+)
+def test_each_poor_bell_gets_its_own_fix(clean, rng, shape, curve):
+    clean["c"] = {
+        "skew": rng.lognormal(size=N),
+        "humps": rng.normal(rng.choice([0, 6], N)),
+        "spike": rng.normal(9, 2, N) * (rng.random(N) < 0.5),
+    }[shape]
+    fix = found(clean)["misfit"].fix
+    assert (fix.column, fix.value) == ("c", curve)
+
+
+def test_copied_rows_are_found_until_they_share_a_fold(clean):
+    copied = pd.concat([clean, clean.head(200)], ignore_index=True)
+    assert "repeats" in found(copied)
+    assert "repeats" not in found(copied, repeats_together=True)
+
+
+def test_repeats_that_few_categories_make_by_chance_are_no_finding(rng):
+    frame = pd.DataFrame(rng.choice([*"pqr"], (N, 7)), columns=[*"abcdefy"])
+    assert frame.duplicated().sum() > 100
+    assert "repeats" not in found(frame)
+
+
+def test_a_zero_count_needs_a_fix_only_at_alpha_zero(clean):
+    clean["shop"] = np.where(np.arange(N) < 1, "pop-up", np.where(np.arange(N) % 3, "web", "town"))
+    assert found(clean)["zeros"].handled
+    assert found(clean, alpha=0)["zeros"].fix.value == 1
+
+
+def test_a_tiny_class_is_set_aside_only_if_two_classes_remain(clean):
+    assert found(clean.assign(y=np.where(np.arange(N) < 3, 2, clean.y)))["rare"].fix.value == 10
+    assert found(clean.assign(y=np.arange(N) < 3))["rare"].fix is None
+
+
+def test_reliability_is_told_as_counts():
+    study = study_of(variant="mixed")
+    labels = np.where(np.arange(200) < 122, study.positive, 1 - study.positive)
+    proba = np.full((200, 2), 0.1)
+    proba[:, study.positive] = 0.9
+    tested = reliability(OutOfFold(labels, np.log(proba), labels), study.positive)
+    expected = f"Of 100 customers that Mixed scores near 90%, 61 really {study.story.outcome}."
+    assert tested.is_off
+    assert tested.sentence(study, "Mixed") == expected
