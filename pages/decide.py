@@ -35,7 +35,7 @@ show.title(f"How many {plan.study.story.rows} should we act on?")
 show.verdict(advice.verdict(plan))
 with st.container():  # it holds the warning's place, so that the controls keep the focus
     if plan.costs.are_placeholders:
-        show.warning(f"{advice.PLACEHOLDERS} Enter your own below.")
+        show.warning(f"{advice.PLACEHOLDERS} Enter what a missed case loses.")
 if not show.presenting():
     decision.cost_controls(plan)
 

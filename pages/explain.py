@@ -35,6 +35,7 @@ study, label = plan.study, plan.study.classes[plan.study.positive]
 # The fields keep their places whatever alpha does, so this order must not depend on it.
 ranked = [name for name in state.telling_columns(study.problem).index if name in study.parts]
 ranked += [name for name in study.parts if name not in ranked]
+ranked.sort(key=lambda name: not study.parts[name].term.weight)
 columns = list(dict.fromkeys(study.parts[name].column for name in ranked))
 
 show.title("Why this score?")
@@ -69,7 +70,10 @@ with picture:
         if part.term.source == "words" and (pieces := case.reading(name)):
             editing.show_words(pieces, label)
     last = plan.policy().calibration.name if against is None else "Between these two"
-    show.chart(decisions.waterfall(case.steps(), last, label), alt="From the prior to this case")
+    show.chart(
+        decisions.waterfall(case.steps(), last, cases.event(study)),
+        alt="From the prior to this case",
+    )
     for note in case.notes():
         show.note(note)
 show.figures(*case.figures(is_edited=bool(edits)))

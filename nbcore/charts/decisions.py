@@ -42,7 +42,7 @@ def money(plan: Plan, height: int = 340) -> go.Figure:
         traces,
         height,
         xaxis=_actions_axis(plan, range=[0, 1.02 * shown["actions"].iloc[-1]]),
-        yaxis=axis(f"Saving a month ({costs.currency})", range=[low - pad, high + pad]),
+        yaxis=axis(f"Saving a month ({costs.currency})", range=[low - pad, high + 2.5 * pad]),
     )
 
 
@@ -52,7 +52,7 @@ def gains(plan: Plan, height: int = 340) -> go.Figure:
     traces = [
         _line(ends["actions"], ends["reached"], "At random", AWAY, "dash"),
         _line(curve["actions"], curve["reached"], "By the model's ranking", ACCENT),
-        _point(plan.actions, caught, f"{caught:,.0f}"),
+        _point(plan.actions, caught, f"{caught:,.0f}") | {"textposition": "bottom right"},
     ]
     return figure(traces, height, xaxis=_actions_axis(plan), yaxis=axis("Real cases reached"))
 
@@ -78,7 +78,7 @@ def thousand(plan: Plan, height: int = 340) -> go.Figure:
     return figure(traces, height, xaxis={"visible": False}, yaxis={"visible": False})
 
 
-def waterfall(odds: pd.Series, last: str, label: str) -> go.Figure:
+def waterfall(odds: pd.Series, last: str, event: str) -> go.Figure:
     """Draw steps in log-odds, on an axis that is marked in probabilities."""
     totals, chances = odds.to_numpy(), [odds_in_percent(total) for total in odds]
     finite = np.abs(totals[np.isfinite(totals)]).max(initial=0)
@@ -94,7 +94,8 @@ def waterfall(odds: pd.Series, last: str, label: str) -> go.Figure:
         "marker": {"color": [TOWARDS if move > 0 else AWAY for move in moves]},
         "hoverinfo": "skip",
     }
-    path = _line(np.repeat(x, 2), np.repeat(np.arange(len(x) + 1), 2)[1:-1], "", MUTED)
+    joints = np.arange(len(x))[:, None] + [0, 1, np.nan]  # the gap keeps each joint apart
+    path = _line(np.repeat(x, 3), joints.ravel(), "", MUTED)
     path |= {"line": {"color": MUTED, "width": 1}, "hoverinfo": "skip"}
     arrows = ["▲ " if move > 0 else "▼ " if move < 0 else "" for move in moves]
     labels = {
@@ -118,7 +119,7 @@ def waterfall(odds: pd.Series, last: str, label: str) -> go.Figure:
         [path, bars, labels],
         34 * len(x) + 100,
         xaxis=axis(
-            f"Chance of “{label}”", range=[x.min() - span / 20, x.max() + span / 2.5], **marks
+            f"Chance of {event}", range=[x.min() - span / 20, x.max() + span / 2.5], **marks
         ),
         yaxis=named_axis([*odds.index, last], most=36, range=[len(x) + 0.6, -0.6]),
         showlegend=False,

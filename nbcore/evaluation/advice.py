@@ -20,6 +20,8 @@ def verdict(plan: Plan) -> str:
         return f"Act on none of the {rows}: at these costs, no action is expected to pay."
     acting = f"{plan.actions:,} of {costs.monthly_volume:,} {rows} a month"
     amount, span = costs.estimate(plan.saving.value), _span(costs, plan.saving)
+    if plan.saving.high < 0:
+        return f"This loses money: acting on {acting} comes to {amount} ({span})."
     if plan.saving.low <= 0:
         return f"No saving is proven: acting on {acting} comes to {amount} ({span})."
     if plan.added.low <= 0:
@@ -48,6 +50,12 @@ def headlines(plan: Plan) -> list[tuple[str, str, str]]:
             "Owed to the model",
             costs.estimate(plan.added.value),
             f"Against the best plan with no model; {_span(costs, plan.added)}.",
+        )
+        if plan.added != plan.saving
+        else (
+            "Acting on all",
+            costs.estimate(float(plan.gains @ plan.weights)),
+            "A month's result with no model to choose.",
         ),
     ]
 

@@ -13,9 +13,10 @@ from scipy.special import logsumexp
 from nbcore.arrays import Floats, Integers
 from nbcore.evaluation import reasons
 from nbcore.evaluation.calibration import OWN, odds_in_percent, own_odds
+from nbcore.evaluation.costs import ACT, NO_ACTION
 from nbcore.evaluation.plan import Plan
 from nbcore.evaluation.problem import Problem
-from nbcore.evaluation.study import FINAL, encode
+from nbcore.evaluation.study import FINAL, Study, encode
 from nbcore.model import parts
 from nbcore.model.model import Model
 from nbcore.tables.encoder import Encoded
@@ -42,6 +43,13 @@ def offered(plan: Plan, group: str) -> list[int]:
         alarms, missed = places[plan.outcomes == 1], places[plan.outcomes == 2][::-1]
         places = np.r_[alarms[: _MOST_OFFERED // 2], missed[: _MOST_OFFERED // 2]]
     return list(plan.rows[places[:_MOST_OFFERED]].tolist())
+
+
+def event(study: Study) -> str:
+    """Name the class of interest, with its column where “Yes” or “1” alone might say nothing."""
+    label = study.classes[study.positive]
+    in_full = f"{study.problem.framing.target} = {label}"
+    return f"“{in_full if study.story.outcome.endswith(in_full) else label}”"
 
 
 def identifier(problem: Problem) -> str | None:
@@ -192,7 +200,7 @@ class Case:
         study, odds = self.plan.study, self.steps()
         label, pushes = study.classes[study.positive], odds.clip(-1e9, 1e9).diff().iloc[1:]
         pushes = pushes.iloc[: min(_MOST_STEPS, len(pushes) - self.is_calibrated)]
-        start = f"The chance of “{label}” is {odds_in_percent(odds.iloc[-1])}"
+        start = f"The chance of {event(study)} is {odds_in_percent(odds.iloc[-1])}"
         if self.against is not None:
             share = odds_in_percent(odds.iloc[-1])
             start = f"Between “{label}” and “{study.classes[self.against]}”, the first has {share}"
@@ -221,7 +229,7 @@ class Case:
             ),
             (
                 "Decision",
-                "Act" if acts else "Leave",
+                ACT if acts else NO_ACTION,
                 f"{loss}Threshold: {plan.costs.level(plan.threshold)}.",
             ),
         ]

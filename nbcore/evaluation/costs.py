@@ -14,6 +14,7 @@ from nbcore.evaluation.problem import Problem
 from nbcore.tables.schema import Role
 from nbcore.wording import number, percent
 
+ACT, NO_ACTION = "Act", "No action"
 NOBODY = 1e18  # a threshold that no case reaches; JSON has no infinity
 
 

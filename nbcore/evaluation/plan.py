@@ -1,7 +1,8 @@
 """A rule tried on out-of-fold rows: whom it acts on, and what that saves.
 
 The recommended threshold follows from the costs and the capacity, and never from the outcomes,
-so the rows that measure the saving have no say in it.
+so the rows that measure the saving have no say in it. All that they can do is veto a plan that
+clearly loses money.
 """
 
 from collections.abc import Hashable
@@ -17,7 +18,7 @@ from nbcore.evaluation.calibration import Calibration, own_odds
 from nbcore.evaluation.costs import NOBODY, Costs, Policy
 from nbcore.evaluation.study import FINAL, Study
 
-OUTCOMES = ("Caught", "False alarms", "Missed", "Rightly left")
+OUTCOMES = ("Caught", "False alarms", "Missed", "Rightly ignored")
 _POINTS = 200
 
 
@@ -95,9 +96,10 @@ class Plan:
 
     @cached_property
     def recommended(self) -> float:
-        if self._room == len(self.rows):
-            return self.costs.break_even
-        return max(self.costs.break_even, float(self.priority[max(self._room - 1, 0)]))
+        threshold = self.costs.break_even
+        if self._room < len(self.rows):
+            threshold = max(threshold, float(self.priority[max(self._room - 1, 0)]))
+        return NOBODY if self.at(threshold).saving.high < 0 else threshold
 
     @property
     def threshold(self) -> float:

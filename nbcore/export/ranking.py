@@ -13,7 +13,7 @@ from nbcore.arrays import Flags, Integers
 from nbcore.errors import InputError
 from nbcore.evaluation import advice, reasons
 from nbcore.evaluation.calibration import OWN, Calibration, own_odds
-from nbcore.evaluation.costs import Costs, Policy
+from nbcore.evaluation.costs import ACT, NO_ACTION, Costs, Policy
 from nbcore.evaluation.plan import Plan
 from nbcore.evaluation.study import encode
 from nbcore.model.model import Model
@@ -24,7 +24,7 @@ from nbcore.tables.table import Table
 from nbcore.wording import counted, listing
 
 Progress = Callable[[float], object]
-ACT, LEAVE, EXPECTED_LOSS = "Act", "Leave", "Expected loss"
+EXPECTED_LOSS = "Expected loss"
 _BLOCK_CELLS = 4_000_000
 
 
@@ -204,7 +204,7 @@ def _ranked(
 def _decided(scores: pd.DataFrame, acts: Flags, ranks: Integers, policy: Policy) -> pd.DataFrame:
     decided = scores.drop(columns="priority").reset_index(drop=True)
     decided.insert(0, "Rank", ranks)
-    decisions = pd.Series(pd.Categorical.from_codes(acts.astype(int), pd.Index([LEAVE, ACT])))
+    decisions = pd.Series(pd.Categorical.from_codes(acts.astype(int), pd.Index([NO_ACTION, ACT])))
     decided.insert(
         decided.columns.tolist().index(policy.calibration.name) + 1, "Decision", decisions
     )

@@ -36,7 +36,7 @@ def current_plan() -> Plan:
     }
     columns = _loss_columns(study.problem)
     column = memory.recall("loss_column", usual["loss_column"], lambda v: v in ("", *columns))
-    untouched = not column and all(given[name] == usual[name] for name in ("action_cost", "loss"))
+
     costs = Costs(
         given["action_cost"],
         columns[column] if column else given["loss"],
@@ -46,7 +46,7 @@ def current_plan() -> Plan:
         memory.recall("currency", usual["currency"], lambda sign: sign in CURRENCIES),
         given["capacity"],
         given["base_rate"] / 100 or None,
-        usual["are_placeholders"] and untouched,
+        usual["are_placeholders"] and not column and given["loss"] == usual["loss"],
     )
     # A threshold is a probability or an amount, so it only holds under the rule it was set for.
     chosen = memory.recall(_threshold_name(costs), None, lambda v: 0 <= v <= NOBODY)

@@ -31,11 +31,13 @@ def test_one_threshold_and_one_probability_drive_all_three_pages(variant, name):
     assert ("Model probability" in explained) == (variant != "auto")
 
 
-def test_costs_are_called_placeholders_until_one_is_entered():
+def test_costs_are_called_placeholders_until_the_loss_is_entered():
     app = visit("export", leavers())
     assert PLACEHOLDERS in words(app)
     go(app, "decide")
     widget(app, "number_input", "Acting costs (€)").set_value(7.0).run()
+    assert PLACEHOLDERS in words(app)
+    widget(app, "number_input", "Amount (€)").set_value(300.0).run()
     assert PLACEHOLDERS not in go(app, "export")
 
 
@@ -55,7 +57,7 @@ def test_a_count_opens_its_rows():
     app = visit("decide", decide_view="Out of 1,000")
     app.button_group(key="outcome").set_value("Missed").run()
     rows = app.dataframe[0].value
-    assert (set(rows["Decision"]), set(rows["Churn"])) == ({"Leave"}, {"Left"})
+    assert (set(rows["Decision"]), set(rows["Churn"])) == ({"No action"}, {"Left"})
 
 
 def test_editing_a_value_changes_the_answer_and_can_be_undone():

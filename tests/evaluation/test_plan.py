@@ -79,6 +79,13 @@ def test_where_acting_cannot_pay_nobody_is_acted_on(costs):
     assert advice.verdict(plan).startswith("Act on none")
 
 
+def test_a_plan_that_clearly_loses_on_unseen_rows_is_not_recommended():
+    plan = plan_of(STUDY)
+    wrong = replace(plan, real=plan.real[::-1])
+    assert wrong.at(plan.recommended).saving.high < 0
+    assert wrong.n_acted == 0
+
+
 def test_a_capacity_is_filled_exactly_even_through_a_tie():
     plan = plan_of(study_of(leavers()[["plan", "left"]], "left", "categorical"), capacity=7)
     assert plan.actions == ranking.rank_training(plan).n_acted == 7
