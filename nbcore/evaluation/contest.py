@@ -112,7 +112,7 @@ def verdict(problem: Problem, cards: Mapping[str, Card]) -> tuple[str, str]:
     text = {name: metric.text(value) for name, value in score.items()}
     gap, luck = score[best] - score[second], margin(metric, ours, cards[rival])
     sureness = (
-        f"The gap between {said[best]} and {said[second]} is {_gap_text(metric, gap)}. "
+        f"The gap between {said[best]} and {said[second]} is about {_gap_text(metric, gap)}. "
         f"On these rows, luck alone could make up to {_gap_text(metric, luck)}."
     )
     lead = spoken(metric, score[best])

@@ -47,15 +47,15 @@ def findings(study: Study, seen: Survey) -> list[Finding]:
     """Return the findings that need attention, the gravest first, and then the handled ones."""
     checks = _leaks, _repeats, _zeros, _rare_classes, _confidence, _links, _misfits
     found = [each for check in checks for each in islice(check(study, seen), MOST_OF_A_KIND)]
-    return sorted(found, key=lambda finding: finding.handled)
+    return sorted(found, key=lambda each: (each.handled, each.handled and each.kind == "zeros"))
 
 
 def verdict(found: list[Finding]) -> str:
     pressing = [finding for finding in found if not finding.handled]
     if len(pressing) > 1:
-        return f"{len(pressing)} things need a look. First: {pressing[0].headline}."
+        return f"{pressing[0].headline}. That is the first of {len(pressing)} things to look at."
     if pressing:
-        return f"One thing needs a look: {pressing[0].headline}."
+        return f"{pressing[0].headline}. Nothing else needs a look."
     if found:
         return f"All clear. The checks found {counted(len(found), 'thing')}, already dealt with."
     return "All clear: the checks found nothing that should mislead this model."
@@ -91,36 +91,39 @@ def _repeats(study: Study, seen: Survey) -> Iterator[Finding]:
 
 
 def _zeros(study: Study, _seen: Survey) -> Iterator[Finding]:
-    model, alpha = study.fitted.counted, study.smoothing.alpha
-    gaps = (
-        name
-        for term in model.terms
-        if term.weight and isinstance(tables := term.likelihood, Categorical)
-        for name, has_gap in zip(term.names(model.encoder), _gaps(tables), strict=True)
-        if has_gap
-    )
-    columns, result = tuple(islice(gaps, 1)), study.result
+    alpha, result = study.smoothing.alpha, study.result
+    zero = _commonest_zero(study)
+    columns, where = ((zero[0],), zero[1]) if zero else ((), "Some value never occurs in a class")
     vetoed = np.isneginf(result.log_proba[np.arange(len(result.labels)), result.labels])
     n_vetoed = int((vetoed & (study.problem.class_count[result.labels] > 1)).sum())
-    where = f"A value of “{columns[0]}”" if columns else "Some value or word"
-    if alpha == 0 and (columns or n_vetoed):
+    if alpha == 0 and (zero or n_vetoed):
         yield Finding(
             "zeros",
             "A zero count can overrule all other evidence",
-            f"{where} never occurs in one of the classes, so at alpha 0 it rules that class out. "
+            f"{where}, so at alpha 0 it rules that class out. "
             f"In testing, the true class was ruled out for {counted(n_vetoed, 'row')}.",
             columns,
             Fix("Set alpha to 1", "alpha", 1.0),
         )
-    elif columns:
-        detail = f"Alpha adds {alpha:g} to every count, so it cannot rule that class out."
-        yield Finding("zeros", f"{where} never occurs in one class", detail, columns, handled=True)
+    elif zero:
+        detail = f"Alpha adds {alpha:g} to every count, so this cannot rule the class out."
+        yield Finding("zeros", where, detail, columns, handled=True)
 
 
-def _gaps(tables: Categorical) -> list[bool]:
-    """Return whether each column has a level that some class lacks."""
-    lacking = (tables.counts == 0).any(axis=0) & tables.seen
-    return list(np.logical_or.reduceat(lacking, tables.starts))
+def _commonest_zero(study: Study) -> tuple[str, str] | None:
+    """Return the column with the commonest level that some class lacks, and say which."""
+    model, found = study.fitted.counted, []
+    for term in model.terms:
+        if term.weight and isinstance(tables := term.likelihood, Categorical):
+            sizes = tables.counts.sum(axis=0) * tables.seen * (tables.counts == 0).any(axis=0)
+            if sizes[slot := sizes.argmax()]:
+                place = np.searchsorted(tables.starts, slot) - 1
+                column = model.encoder.categories[term.positions[place]]
+                level = column.levels[slot - tables.starts[place] - 1]
+                label = study.classes[tables.counts[:, slot].argmin()]
+                words = f"“{column.name}” is never “{level}” among “{label}”"
+                found.append((sizes[slot], column.name, words))
+    return max(found)[1:] if found else None
 
 
 def _rare_classes(study: Study, _seen: Survey) -> Iterator[Finding]:
@@ -150,12 +153,12 @@ def _rare_classes(study: Study, _seen: Survey) -> Iterator[Finding]:
 
 
 def _confidence(study: Study, _seen: Survey) -> Iterator[Finding]:
-    if not study.is_calibrated and (tested := reliability(study.result, study.positive)).is_off:
+    if (tested := reliability(study.result, study.positive)).is_off:
         yield Finding(
             "confidence",
             "The probabilities cannot be taken at face value",
             tested.sentence(study, VARIANTS[study.recipe.variant]),
-            fix=Fix("Switch to Auto", "variant", "auto"),
+            fix=None if study.is_calibrated else Fix("Switch to Auto", "variant", "auto"),
         )
 
 

@@ -30,7 +30,7 @@ class Side:
 
     @property
     def places(self) -> Floats:
-        return np.arange(len(self.values), dtype=float) if self.has_levels else self.values.values  # type: ignore[return-value]
+        return np.arange(len(self.values), dtype=float) if self.has_levels else self.values.values
 
 
 @dataclass(frozen=True, eq=False)

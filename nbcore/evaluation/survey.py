@@ -1,6 +1,6 @@
 """Where the data strains Naive Bayes' assumptions. Nothing here depends on the model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,7 +59,7 @@ def survey(problem: Problem, ranked: Sequence[str]) -> Survey:
     )
 
 
-def leaks(frame: pd.DataFrame, roles: dict[str, Role], labels: Integers) -> list[str]:
+def leaks(frame: pd.DataFrame, roles: Mapping[str, Role], labels: Integers) -> list[str]:
     """Return the columns that settle the class alone, or nearly so while no other comes close."""
     shuffled = np.random.default_rng(0).permutation(len(labels))
     doubt = pd.Series(

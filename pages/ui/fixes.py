@@ -34,7 +34,8 @@ def undoing(study: Study, undo: Fix) -> dict[str, Any]:
 
 def undos(study: Study) -> list[Fix]:
     """Return the way back from each fix that is still in force, the oldest first."""
-    kept = [Fix(*fields) for fields in memory.recall(_UNDOS, [], _are_undos)]
+    stored: list[list[Any]] = memory.recall(_UNDOS, [], _are_undos)
+    kept = [Fix(*fields) for fields in stored]
     return [undo for undo in dict.fromkeys(kept) if _current(study, undo) != undo.value]
 
 

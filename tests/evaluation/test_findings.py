@@ -103,6 +103,7 @@ def test_repeats_that_few_categories_make_by_chance_are_no_finding(rng):
 def test_a_zero_count_needs_a_fix_only_at_alpha_zero(clean):
     clean["shop"] = np.where(np.arange(N) < 1, "pop-up", np.where(np.arange(N) % 3, "web", "town"))
     assert found(clean)["zeros"].handled
+    assert found(clean)["zeros"].headline == "“shop” is never “pop-up” among “1”"
     assert found(clean, alpha=0)["zeros"].fix.value == 1
 
 
