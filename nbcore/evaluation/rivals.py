@@ -128,7 +128,8 @@ class Trained:
 
 def _model(rival: Rival, rows: Encoded) -> Any:
     if rival.name == LOGISTIC:
-        return LogisticRegression(C=rival.setting, max_iter=300)
+        solver = "newton-cg" if rows.words else "lbfgs"  # the same answer, sooner on many words
+        return LogisticRegression(C=rival.setting, solver=solver, max_iter=300)
     if rival.name == TREE:
         leaf = 1 if rows.words else int(np.clip(len(rows) // 300, 1, 20))
         return DecisionTreeClassifier(
