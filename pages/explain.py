@@ -20,9 +20,10 @@ def show_bells(case: cases.Case) -> None:
     if not curved:
         show.note("This model draws no curves: it has only tables, counts and words.")
         return
+    show.note("The dotted line is this case.")
     for column, name in zip(st.columns(len(curved)), curved, strict=True):
         value = case.values[name].iloc[0]
-        marks = [] if pd.isna(value) else [(float(value), f"This case: {number(value)}")]
+        marks = [] if pd.isna(value) else [(float(value), number(value))]
         shown = Palette.of(study.problem).shown(study.positive)
         with column:
             views.column_chart(

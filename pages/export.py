@@ -153,7 +153,7 @@ choices = [THESE, ANOTHER, LOADED]
 with suppress(InputError):  # a saved model needs no usable data
     if state.problem().n_labelled < len(state.table().frame):
         choices.insert(1, UNKNOWN)
-what = controls.segments("What to score", "score", choices)
+what = controls.segments("What to score", "score", choices, wrap=True)
 if what == LOADED:
     use_a_saved_model()
 else:

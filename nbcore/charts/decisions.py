@@ -113,11 +113,11 @@ def waterfall(odds: pd.Series, last: str, event: str) -> go.Figure:
         "cliponaxis": False,
         "hoverinfo": "skip",
     }
-    ticks = _TICKS[:: 1 if span < 12 else 2 if span < 25 else 4] if span < 60 else _TICKS[[4]]
+    ticks = _TICKS[:: 1 if span < 6 else 2 if span < 25 else 4] if span < 60 else _TICKS[[4]]
     marks = {"tickvals": logit(ticks), "ticktext": [f"{100 * tick:.5g}%" for tick in ticks]}
     return figure(
         [path, bars, labels],
-        34 * len(x) + 100,
+        32 * len(x) + 150,
         xaxis=axis(
             f"Chance of {event}", range=[x.min() - span / 20, x.max() + span / 2.5], **marks
         ),

@@ -1,6 +1,5 @@
 """One case, step by step from the prior to its probability."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import logsumexp
 
-from nbcore.arrays import Floats, Integers
+from nbcore.arrays import Floats
 from nbcore.evaluation import reasons
 from nbcore.evaluation.calibration import OWN, odds_in_percent, own_odds
 from nbcore.evaluation.costs import ACT, NO_ACTION
@@ -21,11 +20,9 @@ from nbcore.model import parts
 from nbcore.model.model import Model
 from nbcore.tables.encoder import Encoded
 from nbcore.tables.features import Columns
-from nbcore.tables.schema import Role
 from nbcore.wording import listing, number, percent
 
-GROUPS = ("Top of the list", "Closest calls", "Mistakes")
-_MOST_STEPS, _MOST_OFFERED = 8, 25
+_MOST_STEPS = 8
 _NOTES = {
     parts.BLANK: "Blank, so no evidence",
     parts.UNSEEN: "Never seen in training, so no evidence",
@@ -33,45 +30,11 @@ _NOTES = {
 }
 
 
-def offered(plan: Plan, group: str) -> list[int]:
-    """Return some table rows of one of the GROUPS."""
-    places = np.arange(len(plan.rows))
-    if group == "Closest calls":
-        places = places[max(0, plan.n_acted - _MOST_OFFERED // 2) :][:_MOST_OFFERED]
-        places = places[np.argsort(np.abs(places - plan.n_acted + 0.5), kind="stable")]
-    elif group == "Mistakes":
-        alarms, missed = places[plan.outcomes == 1], places[plan.outcomes == 2][::-1]
-        places = np.r_[alarms[: _MOST_OFFERED // 2], missed[: _MOST_OFFERED // 2]]
-    return list(plan.rows[places[:_MOST_OFFERED]].tolist())
-
-
 def event(study: Study) -> str:
     """Name the class of interest, with its column where “Yes” or “1” alone might say nothing."""
     label = study.classes[study.positive]
     in_full = f"{study.problem.framing.target} = {label}"
     return f"“{in_full if study.story.outcome.endswith(in_full) else label}”"
-
-
-def identifier(problem: Problem) -> str | None:
-    roles = problem.table.schema.roles
-    return next((name for name, role in roles.items() if role is Role.IDENTIFIER), None)
-
-
-def row_name(problem: Problem, row: int) -> str:
-    column = identifier(problem)
-    name = problem.table.frame[column].iloc[row] if column else None
-    return f"Row {row + 1}" if pd.isna(name) else f"{str(name).removesuffix('.0')} (row {row + 1})"
-
-
-def find(problem: Problem, wanted: str) -> int | None:
-    """Return the first row with this id or, failing that, with this number."""
-    frame, column, wanted = problem.table.frame, identifier(problem), wanted.strip().lower()
-    if column:
-        names = frame[column].astype("str").str.strip().str.lower().str.removesuffix(".0")
-        if (matches := names == wanted).any():
-            return int(matches.argmax())
-    is_row = wanted.isdecimal() and len(wanted) < 10 and 1 <= int(wanted) <= len(frame)
-    return int(wanted) - 1 if is_row else None
 
 
 def values_of(problem: Problem, row: int | None, edits: Mapping[str, Any]) -> pd.DataFrame:
@@ -122,17 +85,15 @@ class Case:
         return float(self.plan.calibrations[self.fold].chance(self.own)[0])
 
     @cached_property
-    def _rival(self) -> Integers:
-        if self.against is None:
-            return reasons.rivals(self.log_proba, self.plan.study.positive)
-        return np.array([self.against])
+    def _contest(self) -> reasons.Contest:
+        return reasons.Contest.of(self.model, self.plan.study.positive, self.against)
 
     @cached_property
     def is_vetoed(self) -> bool:
         return bool(self.model.vetoed(self.encoded)[0])
 
     def _push(self, evidence: Floats) -> float:
-        return float(reasons.push(evidence[:, None], self.plan.study.positive, self._rival)[0])
+        return float(self._contest.push(evidence[:, None])[0])
 
     def _words(self, part: parts.Part) -> dict[str, Floats]:
         vocabulary = self.model.counted.encoder.texts[part.term.positions[0]].vocabulary
@@ -152,8 +113,10 @@ class Case:
             with np.errstate(invalid="ignore"):
                 rest = whole - sum(words.values())
             if np.isfinite(rest).all():
-                found += [(f"“{word}”", evidence) for word, evidence in words.items()]
-                found.append((f"{name}: the rest" if words else name, rest))
+                found += [
+                    (self._word_step(name, word), evidence) for word, evidence in words.items()
+                ]
+                found.append((f"the rest of {name}" if words else name, rest))
             else:  # a veto cannot be shared out among words
                 found.append((name, whole))
         return [] if self.is_vetoed else [step for step in found if np.abs(step[1]).max() > 1e-12]
@@ -167,7 +130,7 @@ class Case:
             found = [*found[:most], (f"{len(found) - most} smaller pushes", rest)]
         names = ["Before any evidence", *(name for name, _ in found)]
         scores = np.cumsum([self.model.log_prior, *(evidence for _, evidence in found)], axis=0)
-        others = np.delete(scores, positive, 1) if self.against is None else scores[:, self._rival]
+        others = scores[:, self._contest.rivals]
         with np.errstate(invalid="ignore"):
             odds = pd.Series(scores[:, positive] - logsumexp(others, axis=1), names)
         odds = odds.ffill().fillna(0)
@@ -254,11 +217,21 @@ class Case:
     def reading(self, name: str) -> list[tuple[str, float | None]]:
         """Split a text into pieces, each with its push, or None where it has no known word."""
         part, cell = self._parts[name], self.values[name].iloc[0]
-        pieces = re.findall(r"\S+", "" if pd.isna(cell) else str(cell))
+        if pd.isna(cell) or not (pieces := str(cell).split()):
+            return []
+        # Among many classes a push depends on those before it, so take the waterfall's own.
+        moves = self.steps(most=None).diff()
+        drawn = moves[np.isfinite(moves)].to_dict()
+        known = {
+            word: drawn.get(self._word_step(name, word), self._push(evidence))
+            for word, evidence in self._words(part).items()
+        }
         text = self.model.counted.encoder.texts[part.term.positions[0]]
-        words, homes = text.split(pd.Series(pieces, dtype="str")) if pieces else ([], [])
-        known = {word: self._push(evidence) for word, evidence in self._words(part).items()}
-        spelled = pd.Series(words.to_pylist() if pieces else [], dtype=object)  # type: ignore[union-attr]
+        words, homes = text.split(pd.Series(pieces, dtype="str"))
+        spelled = pd.Series(words.to_pylist(), dtype=object)
         shares = spelled.map(known).astype(float) / spelled.map(spelled.value_counts())
-        totals = shares.groupby(np.asarray(homes)).sum(min_count=1).dropna()
+        totals = shares.groupby(homes).sum(min_count=1).dropna()
         return [(piece, totals.get(place)) for place, piece in enumerate(pieces)]
+
+    def _word_step(self, name: str, word: str) -> str:
+        return f"“{word}”{f' in {name}' * (len(self.model.counted.encoder.texts) > 1)}"

@@ -162,7 +162,7 @@ class Plan:
         n_rows = len(self.rows)
         near = np.linspace(0, min(n_rows, 4 * self.n_acted), _POINTS)
         stops = np.unique(np.r_[near, np.linspace(0, n_rows, _POINTS), self.n_acted].astype(int))
-        each = {"actions": np.ones(n_rows), "saving": self.gains, "reached": self.real}
+        each = {"actions": np.ones(n_rows), "saving": self.gains, "reached": 1.0 * self.real}
         return pd.DataFrame(
             {name: np.r_[0, np.cumsum(self.weights * v)][stops] for name, v in each.items()}
         )

@@ -1,9 +1,7 @@
-"""What pushes rows towards a class or away from it, for many rows at once.
-
-With more than two classes, a push is measured against each row's likeliest other class.
-"""
+"""What pushes rows towards a class or away from it, for many rows at once."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -25,28 +23,34 @@ _ROWS_TO_WEIGH = 2_000
 Spelling = Callable[[Integers], pa.Array]  # from some rows to their reasons in words
 
 
-def rivals(log_proba: Floats, positive: int) -> Integers:
-    """Return each row's likeliest other class."""
-    best = np.delete(log_proba, positive, axis=1).argmax(axis=1)
-    return best + (best >= positive)
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """One class against another, or against all the others in proportion to their priors."""
 
+    positive: int
+    rivals: Integers
+    log_shares: Floats
 
-def push(evidence: Floats, positive: int, rival: Integers) -> Floats:
-    """Turn evidence, classes by rows, into log-odds. Ruling out both classes favours neither."""
-    with np.errstate(invalid="ignore"):
-        odds = evidence[positive] - evidence[rival, np.arange(len(rival))]
-    return np.nan_to_num(odds, posinf=1e9, neginf=-1e9)
+    @classmethod
+    def of(cls, model: Model, positive: int, against: int | None = None) -> "Contest":
+        rivals = np.setdiff1d(np.flatnonzero(model.prior), [positive])
+        if against is not None or not rivals.size:
+            return cls(positive, np.array([against or 0]), np.zeros(1))
+        return cls(positive, rivals, np.log(model.prior[rivals] / model.prior[rivals].sum()))
+
+    def push(self, evidence: Floats) -> Floats:
+        """Return the log-odds that evidence, classes by rows, would add if it were all there is."""
+        with np.errstate(invalid="ignore"):  # ruling out both sides favours neither
+            theirs = np.logaddexp.reduce(evidence[self.rivals] + self.log_shares[:, None])
+            return np.nan_to_num(evidence[self.positive] - theirs, posinf=1e9, neginf=-1e9)
 
 
 def importance(study: Study, against: int | None = None) -> pd.Series:
     """Return the average size of each column's push in log-odds, largest first."""
     rows = study.fitted.rows.take(sample_rows(len(study.fitted.rows), _ROWS_TO_WEIGH))
-    if against is None:
-        rival = rivals(study.model.log_proba(rows), study.positive)
-    else:
-        rival = np.full(len(rows), against)
+    contest = Contest.of(study.model, study.positive, against)
     sizes = {
-        name: np.abs(push(part.evidence(rows), study.positive, rival)).clip(max=STRONGEST).mean()
+        name: np.abs(contest.push(part.evidence(rows))).clip(max=STRONGEST).mean()
         for name, part in study.parts.items()
     }
     return pd.Series(sizes).sort_values(ascending=False, kind="stable")
@@ -62,16 +66,15 @@ def word_evidence(part: Part, rows: Encoded) -> tuple[Integers, Integers, Floats
     return row_of_cells(weights), source.kept[weights.indices], evidence
 
 
-def main_reasons(
-    model: Model, rows: Encoded, positive: int, rival: Integers, towards: Flags
-) -> list[pa.Array]:
+def main_reasons(model: Model, rows: Encoded, positive: int, towards: Flags) -> list[pa.Array]:
     """Word each row's strongest pushes: those `towards` the class, or else those away from it."""
     sign = np.where(towards, 1.0, -1.0) * ~model.vetoed(rows)
+    contest = Contest.of(model, positive)
     candidates = [
         candidate
         for part in parts(model).values()
         if part.term.weight and part.column
-        for candidate in _candidates(model, part, rows, positive, rival, sign)
+        for candidate in _candidates(model, part, rows, contest, sign)
     ]
     strengths = np.array([*(strength for strength, _ in candidates), np.zeros(len(rows))])
     verbs, columns = pa.array(["Lowered by ", "Raised by "]).take(towards.astype(np.int8)), []
@@ -102,18 +105,18 @@ def values_in_words(model: Model, part: Part, rows: Encoded, members: Integers) 
 
 
 def _candidates(
-    model: Model, part: Part, rows: Encoded, positive: int, rival: Integers, sign: Floats
+    model: Model, part: Part, rows: Encoded, contest: Contest, sign: Floats
 ) -> Iterator[tuple[Floats, Spelling]]:
     """Yield a column's strength in each row; for a text, that of each of its strongest words."""
     if part.term.source != "words":
-        strength = sign * push(part.evidence(rows), positive, rival)
+        strength = sign * contest.push(part.evidence(rows))
         yield strength, partial(values_in_words, model, part, rows)
         return
     vocabulary = pa.array(
         model.counted.encoder.texts[part.term.positions[0]].vocabulary, pa.string()
     )
     homes, words, evidence = word_evidence(part, rows)
-    strengths = sign[homes] * push(evidence, positive, rival[homes])
+    strengths = sign[homes] * contest.push(evidence)
     order = np.lexsort((-strengths, homes))
     places = np.arange(len(homes)) - np.searchsorted(homes, homes)
     for place in range(N_REASONS):

@@ -182,9 +182,7 @@ def _score(
         names = pa.array(map(str, classes), pa.string())
         columns["Likeliest class"] = pd.array(names.take(log_proba.argmax(axis=1)), "str")  # type: ignore[assignment]
     towards = (own > logit(model.prior[positive])) | (priority >= policy.threshold)
-    found = reasons.main_reasons(
-        model, rows, positive, reasons.rivals(log_proba, positive), towards
-    )
+    found = reasons.main_reasons(model, rows, positive, towards)
     worded = {f"Reason {place}": pd.array(texts, "str") for place, texts in enumerate(found, 1)}
     return pd.DataFrame(columns | worded)
 
@@ -224,6 +222,8 @@ def _fitted_to(
         )
     if missing:
         notes.append(f"The file lacks {_named(missing)}, so the scores rest on the other columns.")
+    if empty := [name for name in encoder.columns if name in frame and frame[name].isna().all()]:
+        notes.append(f"No row has a value for {_named(empty)} that the model can read.")
     if costs.loss_column and costs.loss_column not in frame:
         notes.append(
             f"With no “{costs.loss_column}”, each loss counts as {costs.money(costs.loss)}."

@@ -47,7 +47,7 @@ def to_excel(ranking: Ranking, about: Sequence[str], progress: Progress = unwatc
     options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd", "use_zip64": True}
     described = dict(zip(table.original, table.schema.columns, strict=True))
     step = max(1, _BLOCK_CELLS // frame.shape[1])
-    with xlsxwriter.Workbook(file, options | {"nan_inf_to_errors": True}) as book:
+    with xlsxwriter.Workbook(file, options) as book:
         for number, first in enumerate(range(0, len(frame), SHEET_ROWS), 1):
             rows = frame.iloc[first : first + SHEET_ROWS]
             sheet = _sheet(book, f"Ranked list {number}".removesuffix(" 1"), rows, ranking)
@@ -105,9 +105,12 @@ def _cells(cells: pd.Series, column: Column | None) -> list[Any]:
         fraction = f"([{mark}][0-9]+)?" if column.role in (Role.NUMBER, Role.COUNT) else ""
         plain = cells.str.fullmatch(f"-?(0|[1-9][0-9]{{0,14}}){fraction}").to_numpy(bool)
         values[plain] = cells[plain].str.replace(mark, ".").to_numpy(np.float64)
-    elif cells.dtype.kind in "iu":
-        too_long = (cells.abs() >= 10**15).to_numpy(bool, na_value=False)  # Excel would round it
+    elif cells.dtype.kind in "iuf":  # Excel has no infinity, and would round a long id
+        limit = np.inf if cells.dtype.kind == "f" else 10**15
+        too_long = (cells.abs() >= limit).to_numpy(bool, na_value=False)
         values[too_long] = cells[too_long].astype("str").to_numpy()
+    elif cells.dtype.kind == "m":
+        return _cells(cells.astype("str"), column)
     elif cells.dtype == object:
         return [str(v) if isinstance(v, bytes | dict | list | np.ndarray) else v for v in values]
     elif cells.dtype.kind == "M" and cells.dt.tz:

@@ -11,7 +11,7 @@ import streamlit as st
 from nbcore.charts.base import faded
 from nbcore.charts.decisions import AWAY, TOWARDS
 from nbcore.errors import InputError
-from nbcore.evaluation import cases
+from nbcore.evaluation import picking
 from nbcore.evaluation.plan import Plan
 from nbcore.evaluation.study import Study
 from nbcore.tables.schema import Role
@@ -20,7 +20,7 @@ from pages.ui.cache import cached
 
 BY_ID, NEW = "By id", "A new case"
 _MOST_LEVELS, _MOST_WORDS = 500, 400
-_find = cached("Looking for the row")(cases.find)
+_find = cached("Looking for the row")(picking.find)
 
 
 def pick(plan: Plan) -> int | None:
@@ -31,14 +31,15 @@ def pick(plan: Plan) -> int | None:
         group = controls.segments(
             "Case",
             "case",
-            (*cases.GROUPS, BY_ID, NEW),
+            (*picking.GROUPS, BY_ID, NEW),
             then=lambda: memory.remember("row", None),
+            wrap=True,
             **hidden,
         )
         if group == NEW:
             return None
         if group == BY_ID:
-            hint = f"{cases.identifier(problem) or 'Row number'}, then Enter"
+            hint = f"{picking.identifier(problem) or 'Row number'}, then Enter"
             wanted = controls.text("Id or row number", "id", placeholder=hint, width=220, **hidden)
             row = _find(problem, wanted) if wanted else 0
         else:
@@ -46,10 +47,10 @@ def pick(plan: Plan) -> int | None:
             row = memory.recall(
                 "row", None, lambda v: type(v) is int and 0 <= v < len(problem.labels)
             )
-            rows = cases.offered(plan, group)
+            rows = picking.offered(plan, group)
             rows = rows if row is None or row in rows else [row, *rows]
             if rows:
-                names = {row: cases.row_name(problem, row) for row in rows}
+                names = {row: picking.row_name(problem, row) for row in rows}
                 key = f"{memory.scope()}:row"
                 st.session_state[key] = row = rows[0] if row is None else row
                 st.selectbox(

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from nbcore.evaluation import cases
+from nbcore.evaluation import cases, picking
 from nbcore.export import ranking
 from nbcore.model.recipe import VARIANTS
 from plans import leavers, plan_of
@@ -69,14 +69,27 @@ def test_words_carry_their_push_and_unknown_ones_none(variant):
     assert pushes["zyzzyva"] is None
 
 
+def test_among_many_classes_a_words_colour_is_its_step_in_the_waterfall(shop):
+    X, y = shop
+    plan = plan_of(study_of(X.assign(fate=y), "fate", "multinomial"))
+    case = case_of(plan, 3, note="late cold quick")
+    moves = case.steps(most=None).diff()
+    assert case.reading("note") == [(w, moves[f"“{w}”"]) for w in ("late", "cold", "quick")]
+
+
 def test_a_row_is_found_by_its_id_before_its_number():
     data = leavers(100).assign(id=np.arange(100, 0, -1))
     problem = study_of(data, "left").problem
-    assert [cases.find(problem, text) for text in (" 100 ", "3", "101", "x")] == [0, 97, None, None]
+    assert [picking.find(problem, text) for text in (" 100 ", "3", "101", "x")] == [
+        0,
+        97,
+        None,
+        None,
+    ]
 
 
 def test_mistakes_are_wrong_and_close_calls_straddle_the_threshold():
     plan = plan_of(study_of(leavers(), "left"))
     outcomes = pd.Series(plan.outcomes, plan.rows)
-    assert set(outcomes[cases.offered(plan, "Mistakes")]) == {1, 2}
-    assert sorted(outcomes[cases.offered(plan, "Closest calls")[:2]] // 2) == [0, 1]
+    assert set(outcomes[picking.offered(plan, "Mistakes")]) == {1, 2}
+    assert sorted(outcomes[picking.offered(plan, "Closest calls")[:2]] // 2) == [0, 1]

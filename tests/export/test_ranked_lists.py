@@ -80,6 +80,10 @@ def test_a_negative_count_is_reported_and_loses_no_row():
     assert "“Fruit” is negative in 20 rows" in ranked.notes[0]
 
 
+def test_a_column_that_cannot_be_read_is_reported():
+    assert "No row has a value for “gap”" in scored(leavers(20).assign(gap="soon")).notes[0]
+
+
 def test_an_unrelated_file_is_refused():
     with pytest.raises(InputError, match="none of the model's columns"):
         scored(pd.DataFrame({"height": [1, 2], "width": [3, 4]}))
