@@ -6,9 +6,9 @@ import tempfile
 import time
 from statistics import median
 
-import driver
 from playwright.sync_api import Browser, Page
 
+import driver
 from benchmarks.uploads import customers_csv
 from pages.ui.course import LESSONS
 

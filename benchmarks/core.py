@@ -44,8 +44,8 @@ def data(variant: str, shape: Shape) -> tuple[np.ndarray, np.ndarray]:
         X = rng.normal(level * 2)
         X[:, ::3] = np.exp(X[:, ::3])
         return X, y
-    X = rng.binomial(1 if variant == "bernoulli" else 5, level)
-    return (X if variant == "categorical" else X.astype(float)), y
+    counts = rng.binomial(1 if variant == "bernoulli" else 5, level)
+    return (counts if variant == "categorical" else counts.astype(float)), y
 
 
 def forms(variant: str, shape: Shape) -> Iterator[tuple[str, Any, np.ndarray]]:
@@ -62,7 +62,7 @@ def fit_and_predict(name: str, ours: Any, peer: Any, X: Any, y: Any) -> dict[str
     return {
         call: report(
             f"{name}, {call}",
-            *race(*(partial(getattr(m, call), *given) for m in (ours, peer)), 0.3),
+            *race(*(partial(getattr(m, call), *given) for m in (ours, peer))),
         )
         for call, given in calls.items()
     }

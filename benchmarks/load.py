@@ -12,13 +12,13 @@ from dataclasses import dataclass, field
 from threading import Event
 from typing import Any
 
-import driver
 import numpy as np
 import psutil
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
+import driver
 from benchmarks.uploads import customers_csv
 from pages.ui.course import LESSONS
 
@@ -122,10 +122,12 @@ async def classroom() -> None:
     )
     print(f"A lone visitor: median {lone_median:.0f} ms, 95th percentile {lone:.0f} ms")
     print(
-        f"{VISITORS} visitors, {len(times)} changes: median {typical:.0f} ms, 95th percentile {crowded:.0f} ms"
+        f"{VISITORS} visitors, {len(times)} changes: median {typical:.0f} ms, "
+        f"95th percentile {crowded:.0f} ms"
     )
     print(
-        f"  {crowded / lone:.1f}x the lone 95th percentile, {crowded / lone_median:.1f}x the lone median"
+        f"  {crowded / lone:.1f}x the lone 95th percentile, "
+        f"{crowded / lone_median:.1f}x the lone median"
     )
     print(f"  {len(faults)} faults {faults[:3]}, peak memory {peak:.0f} MB")
 
@@ -139,7 +141,8 @@ async def slider_moves() -> None:
             sizes.append(megabytes(server))
         assert len(moving.result()[0]) == 500
         print(
-            f"500 slider moves: {sizes[len(sizes) // 3]:.0f} MB a third of the way, {sizes[-1]:.0f} MB at the end"
+            f"500 slider moves: {sizes[len(sizes) // 3]:.0f} MB a third of the way, "
+            f"{sizes[-1]:.0f} MB at the end"
         )
 
 
@@ -154,7 +157,8 @@ def uploads() -> None:
                 driver.go(page, "Data")
                 sizes.append(megabytes(server))
             print(
-                f"20 uploads of 100,000 rows: {sizes[4]:.0f} MB after 5, {sizes[-1]:.0f} MB after 20"
+                f"20 uploads of 100,000 rows: {sizes[4]:.0f} MB after 5, "
+                f"{sizes[-1]:.0f} MB after 20"
             )
         with driver.serve() as server:
             with driver.new_page(browser) as page:
@@ -177,7 +181,8 @@ def uploads() -> None:
                     finally:
                         done.set()
             print(
-                f"A {path.stat().st_size / 2**20:.0f} MB CSV: {before:.0f} MB before, {peak.result():.0f} MB at the peak,",
+                f"A {path.stat().st_size / 2**20:.0f} MB CSV: {before:.0f} MB before, "
+                f"{peak.result():.0f} MB at the peak,",
                 end=" ",
             )
             time.sleep(

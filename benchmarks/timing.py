@@ -8,9 +8,9 @@ from statistics import geometric_mean
 Work = Callable[[], object]
 
 
-def race(ours: Work, peer: Work, seconds: float = 1.0) -> tuple[float, float]:
+def race(ours: Work, peer: Work) -> tuple[float, float]:
     """Run both in turn, at least three times, and return each one's best time."""
-    best, rounds, deadline = [float("inf")] * 2, 0, time.perf_counter() + seconds
+    best, rounds, deadline = [float("inf")] * 2, 0, time.perf_counter() + 0.5
     while rounds < 3 or time.perf_counter() < deadline:
         for place, work in enumerate((ours, peer)):
             if best[1] > 0.02:

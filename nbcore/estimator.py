@@ -31,7 +31,7 @@ from nbcore.tables.schema import Role
 _ROWS_TO_SETTLE = 2_000  # until then, a new batch may change what a column seems to be
 
 
-class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class NaiveBayes(ClassifierMixin, BaseEstimator):
     """Naive Bayes on DataFrames, arrays and sparse counts. docs/python.md lists the settings.
 
     >>> reviews = pd.DataFrame({"review": ["This is a good movie", "I love this film",
@@ -96,7 +96,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Any) -> NDArray[Any]:
         best = largest_column(self.predict_proba(X))
-        return self.classes_[best]  # type: ignore[no-any-return]
+        return self.classes_[best]
 
     def predict_proba(self, X: Any) -> Floats:
         return self._model.proba(self._encode(X))
@@ -124,6 +124,12 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def vetoed(self, X: Any) -> Flags:
         """Return the rows that every class rules out, at alpha 0. They are given the prior."""
         return self._model.vetoed(self._encode(X))
+
+    @property
+    def feature_names_in_(self) -> NDArray[Any]:
+        if not self._saved.named:
+            raise AttributeError("The model was fitted on columns without names.")
+        return np.array(self._saved.columns, dtype=object)
 
     @property
     def priors_(self) -> pd.Series:
@@ -206,9 +212,6 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _adopt(self, saved: Saved, classes: NDArray[Any]) -> Self:
         self.saved_, self.classes_, self.n_features_in_ = saved, classes, len(saved.columns)
-        vars(self).pop("feature_names_in_", None)
-        if saved.named:
-            self.feature_names_in_ = np.array(saved.columns, dtype=object)
         return self
 
     def _recipe(self) -> Recipe:

@@ -66,10 +66,10 @@ except InputError:
     raise
 upload.questions(table)
 
+problem = None
 try:
     problem = state.problem()
 except InputError as error:
-    problem = None
     with answer:
         show.error(error)
 else:
@@ -102,11 +102,12 @@ show.heading("What to predict")
 choice, classes = st.columns([2, 3], gap="large")
 with choice:
     sidebar.target_control(twin=" on the page")
-    if table.schema.roles[framing.target] in (Role.NUMBER, Role.COUNT):
+    if table.schema.roles[framing.target].is_amount:
         cut_target()
     if problem and (unlabelled := len(table.frame) - problem.n_labelled):
         show.note(
-            f"Kept out of training, for want of a target: {counted(unlabelled, 'row')}. The Export page scores them."
+            f"Kept out of training, for want of a target: {counted(unlabelled, 'row')}. "
+            "The Export page scores them."
         )
 if problem:
     with classes:
@@ -117,7 +118,8 @@ if problem:
 
 show.heading("Columns")
 show.note(
-    "Tick the columns to use, and double-click a type to change it. A blank cell gives no evidence; its row stays."
+    "Tick the columns to use, and double-click a type to change it. "
+    "A blank cell gives no evidence; its row stays."
 )
 listed = listed_columns(table.options).copy()
 listed.insert(0, "Use", listed["Column"].isin(problem.roles if problem else []))

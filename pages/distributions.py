@@ -1,8 +1,8 @@
 """What does each column tell about the classes?"""
 
 from dataclasses import replace
+from functools import partial
 
-import numpy as np
 import streamlit as st
 
 from nbcore.charts import distributions
@@ -10,7 +10,6 @@ from nbcore.charts.base import ACCENT, MOST_CLASSES_SHOWN, Palette
 from nbcore.evaluation import readings, shapes, summary
 from nbcore.model import labelled
 from nbcore.model.recipe import KINDS, NUMBER_KINDS
-from nbcore.tables.schema import Role
 from nbcore.wording import counted, number, percent
 from pages.ui import controls, decision_map, notices, show, state, views
 
@@ -52,48 +51,30 @@ def effect_of_curve(name: str) -> None:
 
 def show_number(name: str, shown: list[int], weighted: bool) -> None:
     part, data = study.parts[name], views.histogram(problem, name)
-    bells, priors = (
-        shapes.plain_bells(data, study.smoothing),
-        study.model.prior if weighted else None,
-    )
-    kind, curve = part.likelihood.kind, KINDS[part.likelihood.kind]
+    bells, kind = shapes.plain_bells(data, study.smoothing), part.likelihood.kind
+    draw = partial(distributions.bells, name, data, priors=study.model.prior if weighted else None)
     with answer:
         show.verdict(readings.of_number(study, name, data))
     if kind in shapes.CURVED:
         flips = shapes.flips(part, data, study.model.log_prior * weighted)
-        marks = (
-            [(x, number(x)) for x, _ in flips[1:]] if len(flips) <= readings.MOST_FLIPS + 1 else []
-        )
-        curves, beside = shapes.model_curves(part, data), None if kind == "bell" else bells
-        chart = distributions.bells(
-            name, data, curves, palette, shown, beside=beside, priors=priors, marks=marks
-        )
+        marks = [(x, number(x)) for x, _ in flips[1:] if len(flips) <= readings.MOST_FLIPS + 1]
+        beside = None if kind == "bell" else bells
+        chart = draw(shapes.model_curves(part, data), palette, shown, beside=beside, marks=marks)
         show.chart(chart, alt="Each class's histogram and curve")
         show.say(readings.of_flips(study, flips, weighted))
-        lines = (
-            ""
-            if kind == "bell"
-            else " Thick lines are in use; thin lines are the plain Gaussian bells."
-        )
+        key = " Thick lines are in use; thin lines are the plain Gaussian bells." if beside else ""
     else:
         left, right = st.columns(2)
         with left:
             show_chances(name, shown)
         with right:
-            show.chart(
-                distributions.bells(name, data, bells, palette, shown, priors=priors),
-                alt="Plain bells",
-            )
-        lines = " The bars are in use; the Gaussian bells are for comparison."
+            show.chart(draw(bells, palette, shown), alt="Plain bells")
+        key = " The bars are in use; the Gaussian bells are for comparison."
     beyond = f" The axis leaves out {counted(data.beyond, 'far value')}." if data.beyond else ""
-    show.note(f"In use: {curve}. {part.term.reason}{lines}{beyond}")
+    show.note(f"In use: {KINDS[kind]}. {part.term.reason}{key}{beyond}")
     effect_of_curve(name)
-    statistics = data.statistics(study.classes).iloc[np.array(shown)]
-    spelled = {
-        heading: statistics[heading].map(lambda v: number(v, 4), "ignore")
-        for heading in statistics.columns[2:]
-    }
-    show.table(statistics.assign(**spelled), alt="Each class's mean and standard deviation")
+    statistics = data.statistics(study.classes).iloc[shown]
+    show.small_table(statistics, alt="Each class's mean and standard deviation")
 
 
 def show_chances(name: str, shown: list[int]) -> str:
@@ -126,10 +107,11 @@ def one_column() -> None:
             "Column, most telling first", "column", list(telling.index), width=320
         )
         part = study.parts[name]
-        is_number = problem.roles[part.column] in (Role.NUMBER, Role.COUNT)
+        is_number = problem.roles[part.column].is_amount
         if is_number:
-            choose_curve(name)
-            about = "Scale each class by how common it is. The curves then cross where the decision flips."
+            if not show.presenting():
+                choose_curve(name)
+            about = "Scale each class by how common it is, as the decision does."
             weighted = controls.toggle("Weight by the priors", "weighted", help=about)
     shown = classes_to_show()
     if is_number:
@@ -139,20 +121,23 @@ def one_column() -> None:
     else:
         reading = show_chances(name, shown)
         show.note(
-            "Bars are the probabilities that the model uses, after alpha. Diamonds are the raw shares."
+            "Bars are the probabilities that the model uses, after alpha. "
+            "Diamonds are the raw shares."
         )
         with answer:
             show.verdict(reading)
     if study.is_calibrated:
         show.note(
-            f"Auto gives this column's evidence a weight of {part.term.weight:.2f}, where the textbook gives 1."
+            f"Auto gives this column's evidence a weight of {part.term.weight:.2f}, "
+            "where the textbook gives 1."
         )
 
 
 def all_columns() -> None:
     with answer:
         show.verdict(
-            f"{telling.index[0]} tells most: alone, it removes {percent(telling.iloc[0])} of the uncertainty."
+            f"{telling.index[0]} tells most: alone, it removes {percent(telling.iloc[0])} of the "
+            "uncertainty."
         )
     top = telling.head(MOST_RANKED)
     bars = distributions.named_bars(
@@ -173,9 +158,12 @@ def all_columns() -> None:
 
 
 def two_columns() -> None:
-    with answer:
-        show.verdict("Two columns together divide the map between the classes.")
-    decision_map.draw(study)
+    if plane := decision_map.pick(study):
+        log_proba = decision_map.naive_bayes(study, plane)
+        with answer:
+            show.verdict(readings.of_map(study, list(plane.problem.roles), log_proba))
+        decision_map.chart(study, plane, log_proba, "Naive Bayes")
+        decision_map.explain(plane)
 
 
 show.title("What does each column tell?")

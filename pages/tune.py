@@ -17,7 +17,7 @@ from nbcore.likelihoods.base import Smoothing
 from nbcore.likelihoods.bernoulli import Bernoulli
 from nbcore.likelihoods.words import WEIGHTINGS
 from nbcore.model.recipe import VARIANTS, Recipe
-from nbcore.wording import number, percent
+from nbcore.wording import percent
 from pages.ui import controls, memory, notices, show, sidebar, state, views
 from pages.ui.cache import cached
 
@@ -121,7 +121,8 @@ def variants() -> None:
             else f", against {metric.text(scores[current])} for {VARIANTS[current]}"
         )
         show.verdict(
-            f"{VARIANTS[best]} does best here: {metric.plain.lower()} of {metric.text(scores[best])}{yours}."
+            f"{VARIANTS[best]} does best here: {metric.plain.lower()} of "
+            f"{metric.text(scores[best])}{yours}."
         )
     colours = [ACCENT if variant == current else MUTED for variant in scores.index]
     title = f"{metric.name} ({'lower' if metric.lower_is_better else 'higher'} is better)"
@@ -136,10 +137,8 @@ def variants() -> None:
         METRICS[m].name: rows[m].map(METRICS[m].text, "ignore")
         for m in ("accuracy", "balanced", "auc", "log_loss")
     }
-    table = pd.DataFrame(shown | {"What it does with the columns": rows["Columns"]}).rename(
-        VARIANTS
-    )
-    st.table(table.fillna("").map(show.safe), alt="All variants side by side")
+    table = pd.DataFrame(shown | {"What it does with the columns": rows["Columns"]}).fillna("")
+    show.small_table(table.rename(VARIANTS).reset_index(names="Variant"), alt="All the variants")
 
 
 def priors() -> None:
@@ -152,7 +151,8 @@ def priors() -> None:
             else ", as in the data"
         )
         show.verdict(
-            f"Before it reads any column, the model gives “{label}” a chance of {percent(prior)}{origin}."
+            f"Before it reads any column, the model gives “{label}” a chance of "
+            f"{percent(prior)}{origin}."
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         low, high = min(0.01, prior), max(0.99, prior)
@@ -175,12 +175,20 @@ def priors() -> None:
         )
     )
     show.note(
-        "A higher prior finds more cases and raises more false alarms. To choose in money, use the Decide page."
+        "A higher prior finds more cases and raises more false alarms. To choose in money, "
+        "use the Decide page."
     )
 
 
 def cuts() -> None:
-    found = {n: p.likelihood for n, p in study.parts.items() if isinstance(p.likelihood, Bernoulli)}
+    found = {
+        n: p.likelihood
+        for n, p in study.parts.items()
+        if isinstance(p.likelihood, Bernoulli) and problem.roles[n].is_amount
+    }
+    if not found:
+        show.verdict("Every number here is already 0 or 1, so there is no cut to choose.")
+        return
     names, shown = list(found), palette.shown(study.positive)
     table = pd.DataFrame(
         {"Column": names, "Yes if above": [flag.cuts[0] for flag in found.values()]}
@@ -197,7 +205,8 @@ def cuts() -> None:
     with answer:
         show.verdict("Bernoulli asks one yes-or-no question of each number: is it above the cut?")
     show.note(
-        "The cut starts at 0 where 0 is common, and otherwise at the median. Double-click a cut to move it."
+        "The cut starts at 0 where 0 is common, and otherwise at the median. "
+        "Double-click a cut to move it."
     )
     controls.editor(
         table, edited, alt="The cuts", disabled=table.columns.drop("Yes if above").tolist()
@@ -209,10 +218,10 @@ def cuts() -> None:
 
 
 def words() -> None:
+    size = sum(len(text.vocabulary) for text in study.fitted.counted.encoder.texts)
     with answer:
-        show.verdict(
-            f"The model reads {sum(len(t.vocabulary) for t in study.fitted.counted.encoder.texts):,} different words{' and pairs' * study.recipe.word_pairs}."
-        )
+        pairs = " and pairs" if study.recipe.word_pairs else ""
+        show.verdict(f"The model reads {size:,} different words{pairs}.")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         if study.recipe.variant != "bernoulli":
             spelled = {"": "The variant's choice"} | WEIGHTINGS

@@ -30,6 +30,8 @@ def shop():
 def validated_charts(monkeypatch):
     """The app skips Plotly's validation for speed; every chart that a test builds gets it."""
     build = go.Figure.__init__
-    monkeypatch.setattr(
-        go.Figure, "__init__", lambda *args, _validate=True, **more: build(*args, **more)
-    )
+
+    def build_validated(*args, **more):
+        build(*args, **more | {"_validate": True})
+
+    monkeypatch.setattr(go.Figure, "__init__", build_validated)

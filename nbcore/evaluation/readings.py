@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from nbcore.arrays import Floats
 from nbcore.evaluation.shapes import Histogram
 from nbcore.evaluation.study import Study
 from nbcore.wording import listing, number, percent
@@ -40,16 +41,28 @@ def of_levels(study: Study, name: str, raw: pd.DataFrame) -> str:
         return f"{name} is blank in every row that has a target."
     shares, own = raw.to_numpy(), study.positive
     rest = np.average(np.delete(shares, own, 0), 0, np.delete(study.problem.class_count, own))
-    best = int((shares[own] - rest).argmax())
     if study.parts[name].likelihood.kind == "counts":
-        best, subject = raw.columns.get_loc(name), f"{name} makes up"
+        best, subject, among = (
+            raw.columns.tolist().index(name),
+            f"{name} makes up",
+            "of the counts for",
+        )
     else:
-        subject = f"{name} is “{raw.columns[best]}” for"
-    among = "of the counts for" if subject.endswith("up") else "of"
+        best = int((shares[own] - rest).argmax())
+        subject, among = f"{name} is “{raw.columns[best]}” for", "of"
     return (
         f"{subject} {percent(shares[own, best])} {among} {study.story.cases}, "
         f"against {percent(rest[best])} for the rest."
     )
+
+
+def of_map(study: Study, names: list[str], log_proba: Floats) -> str:
+    share, label = (
+        np.mean(log_proba.argmax(axis=1) == study.positive),
+        study.classes[study.positive],
+    )
+    where = f"on {percent(share)} of the map" if share else "nowhere on the map"
+    return f"From {listing(names)} alone, the model picks “{label}” {where}."
 
 
 def of_words(study: Study, ratios: pd.Series) -> str:

@@ -17,6 +17,7 @@ from nbcore.likelihoods.words import WordScores
 from nbcore.model.labelled import probability_table
 from nbcore.model.model import Model
 from nbcore.model.parts import Part, parts
+from nbcore.wording import number
 
 CURVED = ("bell", "yeo-johnson", "kernel", "bins")
 _BARS, _POINTS = 36, 240
@@ -37,11 +38,16 @@ class Histogram:
         return np.linspace(self.edges[0], self.edges[-1], _POINTS)
 
     def statistics(self, classes: tuple[str, ...]) -> pd.DataFrame:
-        bells, count = self.bell.smooth(Smoothing(var_smoothing=0)), self.bell.count[:, 0]
-        seen = np.where(count > 0, 1, np.nan)
-        deviation = np.sqrt(bells.variance[:, 0] * self.bell.varies) * seen
-        columns = {"Class": classes, "Rows": count.astype(int), "Mean": bells.mean[:, 0] * seen}
-        return pd.DataFrame(columns | {"Standard deviation": deviation.round(12)})
+        """Return each class's rows, mean and standard deviation, written out."""
+        count, mean, squares = (
+            a[:, 0] for a in (self.bell.count, self.bell.mean, self.bell.squares)
+        )
+        deviation = np.sqrt(squares / np.maximum(count, 1))
+        deviation[deviation < 1e-13 * np.abs(mean)] = 0  # only the mean's own rounding
+        table = pd.DataFrame({"Class": classes, "Rows": [f"{n:,.0f}" for n in count]})
+        for heading, values in ("Mean", mean), ("Standard deviation", deviation):
+            table[heading] = [number(v, 4) if n else "" for v, n in zip(values, count, strict=True)]
+        return table
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +146,7 @@ def most_smoothed(study: Study, names: Iterable[str], alpha: bool) -> str:
 
 
 def telling_words(study: Study, name: str, label: int, most: int = 12) -> pd.Series:
-    """Return the words that speak most for one class, with how many times likelier each is there."""
+    """Return the words that speak most for a class, with how many times likelier they are there."""
     part = study.parts[name]
     assert isinstance(part.scorer, WordScores)
     table = probability_table(study.model, part, study.classes)

@@ -45,7 +45,8 @@ def verdict(study: Study) -> str:
             f"where guessing gets {percent(1 / len(study.classes))}."
         )
     return (
-        f"The model is right for {percent(METRICS['accuracy'].measure(result, 0))} of {story.rows}, "
+        f"The model is right for {percent(METRICS['accuracy'].measure(result, 0))} of "
+        f"{story.rows}, "
         f"where always guessing “{study.classes[problem.shares.argmax()]}” gets "
         f"{percent(problem.shares.max())}."
     )

@@ -14,7 +14,6 @@ from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted
 from nbcore.tables.encoder import Encoded, Encoder
 from nbcore.tables.features import Columns
-from nbcore.tables.schema import Role
 from nbcore.wording import listing
 
 _NEGATIVE = "It has negative values, which cannot be counts. Gaussian, Mixed and Auto can use it."
@@ -51,7 +50,7 @@ def layout_of(problem: Problem, recipe: Recipe) -> Layout:
     """Lay the columns out. The multinomial goes on without those that it would refuse."""
     frame, roles, chosen = problem.table.frame, problem.roles, dict(recipe.likelihoods)
     usual = variants.NUMBER_KIND.get(recipe.variant)
-    numbers = (name for name, role in roles.items() if role in (Role.NUMBER, Role.COUNT))
+    numbers = (name for name, role in roles.items() if role.is_amount)
     negative = [n for n in numbers if chosen.get(n, usual) == "counts" and frame[n].min() < 0]
     if len(negative) == len(roles):
         raise InputError(f"The multinomial can use no column. Take “{negative[0]}”: {_NEGATIVE}")

@@ -34,7 +34,8 @@ class Sweep:
     def verdict(self, setting: str, current: float) -> str:
         best, now = self.best(current), self.metric.text(self.score(current))
         if best == current:
-            return f"{setting} {number(current)} is as good as any: {self.metric.plain.lower()} of {now}."
+            score = f"{self.metric.plain.lower()} of {now}"
+            return f"{setting} {number(current)} is as good as any: {score}."
         return (
             f"{setting} {number(best)} does best: {self.metric.plain.lower()} of "
             f"{self.metric.text(self.score(best))}, against {now} at {number(current)}."

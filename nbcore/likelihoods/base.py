@@ -64,7 +64,7 @@ def laplace(counts: Floats, totals: Floats, alpha: float | Floats, k: float | Fl
     # With no rows at all, every alpha gives 1 / k, and so does its limit at 0.
     alpha = np.where(totals > 0, alpha, np.where(np.equal(alpha, 0), 1.0, alpha))
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.log(np.maximum(counts, 0) + alpha) - np.log(np.maximum(totals, 0) + alpha * k)  # type: ignore[no-any-return]
+        return np.log(np.maximum(counts, 0) + alpha) - np.log(np.maximum(totals, 0) + alpha * k)
 
 
 def class_indicator(labels: Integers, n_classes: int, dtype: type = np.float64) -> Floats:
@@ -93,7 +93,7 @@ def class_sums(values: Matrix, labels: Integers, n_classes: int) -> Floats:
     shifted += values.indices
     cells = values.data.astype(np.float64, copy=False)
     one_row = sparse.csr_array((cells, shifted, [0, len(cells)]), (1, n_classes * n_columns))
-    return one_row.toarray().reshape(n_classes, n_columns)  # type: ignore[no-any-return]
+    return one_row.toarray().reshape(n_classes, n_columns)
 
 
 class LogTable:
@@ -115,7 +115,7 @@ class LogTable:
             total = self._finite.T @ counts.astype(np.float64, copy=False).T
         if self._vetoes is not None:
             total[(counts @ self._vetoes).T > 0] = -np.inf
-        return total  # type: ignore[no-any-return]
+        return total
 
 
 def blank_cells(values: Matrix) -> Flags | None:
@@ -127,11 +127,11 @@ def blank_cells(values: Matrix) -> Flags | None:
         return None
     if np.isinf(values).any():
         raise InputError("The data holds infinity. Replace it with a number or a blank.")
-    return ~finite  # type: ignore[no-any-return]
+    return ~finite
 
 
 def any_number(values: Matrix) -> Flags:
     """Return whether each row has a number that is not blank."""
     if sparse.issparse(values):
         return np.ones(values.shape[0], dtype=bool)
-    return ~np.isnan(values).all(axis=1)  # type: ignore[no-any-return]
+    return ~np.isnan(values).all(axis=1)

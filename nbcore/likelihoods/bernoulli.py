@@ -96,8 +96,8 @@ class Chances:
             scores -= (blank @ no.T).T
         if always_yes.any():
             not_no = above if blank is None else above + blank
-            scores[(not_no @ always_yes.T).T < always_yes.sum(axis=1, keepdims=True)] = -np.inf
-        return scores  # type: ignore[no-any-return]
+            scores[always_yes.sum(axis=1, keepdims=True) > (not_no @ always_yes.T).T] = -np.inf
+        return scores
 
     @cached_property
     def _corrections(self) -> tuple[LogTable, Floats, Floats]:

@@ -26,7 +26,7 @@ def quantile_edges(x: Floats, bins: int) -> Floats:
         wanted = np.arange(1, bins) * len(x) / bins
         steps = np.unique(steps[np.searchsorted((steps[1:] + steps[:-1]) / 2, wanted)])
     # Just short of halfway, so that rounding never decides the side of a halfway value.
-    return x[steps - 1] + (x[steps] - x[steps - 1]) * 0.499999  # type: ignore[no-any-return]
+    return x[steps - 1] + (x[steps] - x[steps - 1]) * 0.499999
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,7 +39,7 @@ class Categorical:
         return Tables(self, self._log_p(smoothing.alpha, without=0))
 
     def known(self, values: Matrix) -> Flags:
-        return self.seen[values + (self.starts + 1)].any(axis=1)  # type: ignore[no-any-return]
+        return self.seen[values + (self.starts + 1)].any(axis=1)
 
     def column(self, position: int) -> Self:
         slots = slice(self.starts[position], self.starts[position] + self.sizes[position] + 1)
@@ -65,9 +65,9 @@ class Categorical:
     @cached_property
     def seen(self) -> Flags:
         """Which slots are levels that some training row holds. The rest give no evidence."""
-        seen = self.counts.any(axis=0)
+        seen = self.counts.sum(axis=0) > 0
         seen[self.starts] = False
-        return seen  # type: ignore[no-any-return]
+        return seen
 
     def _log_p(self, alpha: float, without: int) -> Floats:
         totals = self._per_column(self.counts * self.seen)
@@ -92,7 +92,7 @@ class Tables:
         slots = np.add(values, self.source.starts + 1, dtype=np.int32, order="C").ravel()
         pointers = np.arange(0, len(slots) + 1, n_columns, dtype=np.int32)
         chosen = sparse.csr_array((np.ones(len(slots)), slots, pointers), (n_rows, len(self._rows)))
-        return (chosen @ self._rows).T  # type: ignore[no-any-return]
+        return (chosen @ self._rows).T
 
     @cached_property
     def _rows(self) -> Floats:

@@ -22,7 +22,7 @@ def log_bell(x: Floats, mean: Floats, variance: Floats) -> Floats:
     >>> round(float(np.exp(log_bell(np.array(0.0), np.array(0.0), np.array(1.0)))), 4)
     0.3989
     """
-    return -0.5 * np.log(2 * np.pi * variance) - (x - mean) ** 2 * (0.5 / variance)  # type: ignore[no-any-return]
+    return -0.5 * np.log(2 * np.pi * variance) - (x - mean) ** 2 * (0.5 / variance)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,8 @@ class Gaussian:
             high = np.fmax.reduce(values, axis=0, initial=-np.inf)
         if self.power:
             values = self.power.transform(values)
-        count = np.bincount(labels, minlength=n_classes)[:, None] + np.zeros(values.shape[1])
+        count = np.zeros((n_classes, values.shape[1]))
+        count += np.bincount(labels, minlength=n_classes)[:, None]
         if blank is not None:
             count, values = count - class_sums(blank, labels, n_classes), np.where(blank, 0, values)
         mean = class_sums(values, labels, n_classes) / np.maximum(count, 1)
@@ -111,7 +112,7 @@ class Gaussian:
         if self.clip:
             blank_cells(values)  # refuses infinity, which clipping would hide
             values = np.clip(values, *np.where(self.varies, [self.low, self.high], 0))
-        return self.power.transform(values) if self.power else values  # type: ignore[no-any-return]
+        return self.power.transform(values) if self.power else values
 
     @cached_property
     def varies(self) -> Flags:
@@ -165,7 +166,7 @@ class Bells:
             for j in direct:
                 exact = log_bell(x[:, j], self.mean[:, j, None], self.variance[:, j, None])
                 scores += exact if blank is None else np.where(blank[:, j], 0, exact)
-        return scores  # type: ignore[no-any-return]
+        return scores
 
     def density(self, x: Floats) -> Floats:
         """Return one column's curves in real units, classes by points."""

@@ -51,4 +51,4 @@ class Power:
     def log_slope(self, x: Floats) -> Floats:
         """Return the log of the derivative, which turns a density back into real units."""
         stretch = np.copysign(np.log1p(np.abs(x) / self.unit), x)
-        return (self.exponent - 1) * stretch - np.log(self.unit)  # type: ignore[no-any-return]
+        return (self.exponent - 1) * stretch - np.log(self.unit)

@@ -7,12 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from nbcore.arrays import Floats, Integers, Rows
-from nbcore.likelihoods.base import Likelihood
-from nbcore.likelihoods.binned import Binned, quantile_edges
 from nbcore.likelihoods.categorical import Categorical
 from nbcore.likelihoods.multinomial import Multinomial
-from nbcore.likelihoods.power import Power
-from nbcore.model.candidates import REFERENCE, best_curve, best_kernel, best_words, plain_bell
+from nbcore.model.candidates import REFERENCE, best_curve, best_words, curve_of_kind
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Term
 from nbcore.model.weights import Judge
@@ -57,7 +54,7 @@ def _choose(
         if name not in wishes:
             yield Term("numbers", (position,), *best_curve(x, labels, n_classes, trial, judge))
         elif position not in shared:
-            curve = _wished(wishes[name], x, labels, n_classes, recipe)
+            curve = curve_of_kind(wishes[name], x, labels, n_classes, recipe)
             yield Term("numbers", (position,), curve, CHOSEN_BY_USER).count(
                 encoder, rows, labels, n_classes
             )
@@ -67,14 +64,6 @@ def _choose(
     for position, counts in enumerate(rows.words):
         found = best_words(counts, labels, n_classes, trial, judge, recipe.weighting)
         yield Term("words", (position,), *found)
-
-
-def _wished(kind: str, x: Floats, labels: Integers, n_classes: int, recipe: Recipe) -> Likelihood:
-    if kind == "bins":
-        return Binned(quantile_edges(x, recipe.bins))
-    if kind == "kernel":
-        return best_kernel(x, labels, n_classes)
-    return plain_bell(Power.learn(x, labels, n_classes) if kind == "yeo-johnson" else None)
 
 
 def _share_counts(

@@ -13,6 +13,7 @@ from nbcore.likelihoods.kernel import FINE_BINS, Kernel
 from nbcore.likelihoods.multinomial import Multinomial
 from nbcore.likelihoods.power import Power
 from nbcore.likelihoods.words import WEIGHTINGS, Words
+from nbcore.model.recipe import Recipe
 from nbcore.model.weights import Judge
 
 # Choices and weights are learned at the default alpha, so moving alpha only smooths again.
@@ -42,8 +43,8 @@ def best_curve(
 
     rivals: list[Gaussian | Binned] = [histogram]
     if (power := Power.learn(x, labels, n_classes)).exponent != 1:
-        rivals.insert(0, plain_bell(power).summarise(values, labels, n_classes))
-    best: Gaussian | Binned = plain_bell().summarise(values, labels, n_classes)
+        rivals.insert(0, _guarded_bell(power).summarise(values, labels, n_classes))
+    best: Gaussian | Binned = _guarded_bell().summarise(values, labels, n_classes)
     least, reason = losses(best), "No other curve does clearly better on unseen rows."
     for rival in rivals:
         loss = losses(rival)
@@ -60,7 +61,19 @@ def best_curve(
     return best, reason
 
 
-def plain_bell(power: Power | None = None) -> Gaussian:
+def curve_of_kind(
+    kind: str, x: Floats, labels: Integers, n_classes: int, recipe: Recipe
+) -> Gaussian | Binned:
+    """Return a likelihood of the named kind, shaped to one column's values."""
+    if kind == "bins":
+        return Binned(quantile_edges(x, recipe.bins))
+    if kind == "kernel":
+        return best_kernel(x, labels, n_classes)
+    power = Power.learn(x, labels, n_classes) if kind == "yeo-johnson" else None
+    return _guarded_bell(power) if recipe.variant == "auto" else Gaussian(power)
+
+
+def _guarded_bell(power: Power | None = None) -> Gaussian:
     return Gaussian(power, clip=True, pooling=_POOLING)
 
 

@@ -30,8 +30,7 @@ class Layout:
 def lay_out(table: Columns, recipe: Recipe, roles: Mapping[str, Role]) -> Layout:
     """Sort the columns for this variant. A column with no given role is judged by its values."""
     variant, chosen = recipe.variant, dict(recipe.likelihoods)
-    if unknown := (chosen.keys() | dict(recipe.cuts).keys() | roles.keys()) - set(table.names):
-        raise InputError(f"A setting names “{min(unknown)}”, but there is no such column.")
+    _check_names(table, recipe, roles)
     all_numbers = variant in _NUMBERS_ONLY and len(table.numeric) == len(table.names)
     if sparse.issparse(table.data) or (all_numbers and not (roles or chosen)):
         return Layout(Encoder(table.names), {})
@@ -42,18 +41,12 @@ def lay_out(table: Columns, recipe: Recipe, roles: Mapping[str, Role]) -> Layout
             categories.append(Category(name, name, tuple(range(code_sizes[name]))))
             continue
         role = roles.get(name) or _guess_role(table, name, variant, name in chosen)
-        if not role.is_evidence:
-            left_out[name] = (
-                "It is an identifier." if role is Role.IDENTIFIER else "It never varies."
-            )
-        elif _is_number(table, name, role, variant, chosen.get(name)):
+        if role.is_evidence and _is_number(table, name, role, variant, chosen.get(name)):
             numbers.append(name)
-        elif role is Role.TEXT and variant in ("gaussian", "categorical"):
-            left_out[name] = "It is text, which Multinomial, Bernoulli and Auto can read."
+        elif why := _why_left_out(role, variant, name in chosen):
+            left_out[name] = why
         elif role is Role.TEXT:
             texts.append(Text(name, recipe.stop_words, recipe.word_pairs))
-        elif variant == "gaussian" and name not in chosen:
-            left_out[name] = "A bell needs numbers. Mixed and Auto can use this column."
         elif role is Role.DATE:
             categories += date_parts(name, table.series(name), table.names)
         else:
@@ -76,6 +69,25 @@ def keeps_sparse(table: Columns, recipe: Recipe) -> bool:
     return recipe.variant == "multinomial"
 
 
+def _check_names(table: Columns, recipe: Recipe, roles: Mapping[str, Role]) -> None:
+    for_numbers = {name for name, _ in (*recipe.likelihoods, *recipe.cuts)}
+    if unknown := (for_numbers | roles.keys()).difference(table.names):
+        raise InputError(f"A setting names “{min(unknown)}”, but there is no such column.")
+    if for_numbers and (wordy := for_numbers - table.numeric):
+        raise InputError(f"“{min(wordy)}” does not hold numbers, so it takes no curve or cut.")
+
+
+def _why_left_out(role: Role, variant: str, chosen: bool) -> str:
+    """Return why this variant cannot use a column that is not a number; empty if it can."""
+    if not role.is_evidence:
+        return "It is an identifier." if role is Role.IDENTIFIER else "It never varies."
+    if role is Role.TEXT and variant in ("gaussian", "categorical"):
+        return "Free text needs Multinomial, Bernoulli or Auto."
+    if variant == "gaussian" and not chosen:
+        return "A bell needs numbers; Mixed and Auto take categories too."
+    return ""
+
+
 def _guess_role(table: Columns, name: str, variant: str, chosen: bool) -> Role:
     if name not in table.numeric:
         role = role_of(table.series(name))[0]
@@ -91,7 +103,7 @@ def _guess_role(table: Columns, name: str, variant: str, chosen: bool) -> Role:
 def _is_number(table: Columns, name: str, role: Role, variant: str, chosen: str | None) -> bool:
     if role is Role.FLAG and name in table.numeric:
         return chosen != "table" if chosen else variant in _NUMBERS_ONLY
-    if role not in (Role.NUMBER, Role.COUNT):
+    if not role.is_amount:
         return False
     if chosen or variant != "categorical":
         return chosen != "table"

@@ -30,7 +30,7 @@ def evidence(term: Term, scorer: Scorer, rows: Encoded) -> Floats:
 
 def log_normalise(scores: Floats) -> Floats:
     """Turn scores whose largest is near 0, classes by rows, into log-probabilities."""
-    return scores - np.log(np.exp(scores).sum(axis=0))  # type: ignore[no-any-return]
+    return scores - np.log(np.exp(scores).sum(axis=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class Model:
             raise InputError(f"Give one prior per class: {len(count)}, not {len(given)}.")
         prior = count if given is None else np.array(given) * (count > 0)
         prior = prior if prior.any() else count
-        return prior / prior.sum()  # type: ignore[no-any-return]
+        return prior / prior.sum()
 
     @cached_property
     def log_prior(self) -> Floats:
@@ -69,7 +69,7 @@ class Model:
 
     def vetoed(self, rows: Encoded) -> Flags:
         """Return the rows that every class rules out. They are given the prior."""
-        return ~np.isfinite(self.scores(rows).max(axis=0))  # type: ignore[no-any-return]
+        return ~np.isfinite(self.scores(rows).max(axis=0))
 
     def log_proba(self, rows: Encoded) -> Floats:
         """Return log P(class | row), rows by classes."""

@@ -64,7 +64,7 @@ def parts(model: Model, by_column: bool = True) -> dict[str, Part]:
 
 
 def pushes(model: Model, rows: Encoded, for_class: int, against: int) -> pd.DataFrame:
-    """Return each row's log-odds of one class against another, as the prior plus a push per part."""
+    """Split each row's log-odds of one class against another: the prior, and a push per part."""
     table = {PRIOR: np.full(len(rows), model.log_prior[for_class] - model.log_prior[against])}
     vetoed = model.vetoed(rows)
     for name, part in parts(model, by_column=not sparse.issparse(rows.numbers)).items():

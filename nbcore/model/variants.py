@@ -6,16 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from nbcore.arrays import Floats, Integers, one_blas_thread
-from nbcore.likelihoods.base import Likelihood
 from nbcore.likelihoods.bernoulli import Bernoulli, useful_cut
-from nbcore.likelihoods.binned import Binned, quantile_edges
 from nbcore.likelihoods.categorical import Categorical
 from nbcore.likelihoods.gaussian import Gaussian
 from nbcore.likelihoods.multinomial import Multinomial
-from nbcore.likelihoods.power import Power
 from nbcore.likelihoods.words import Words
 from nbcore.model import auto
-from nbcore.model.candidates import best_kernel
+from nbcore.model.candidates import curve_of_kind
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted, Term
 from nbcore.tables.encoder import Encoded, Encoder
@@ -86,7 +83,10 @@ def _textbook_terms(
             for position in positions:
                 x = np.asarray(rows.numbers[:, position], np.float64)
                 yield Term(
-                    "numbers", (position,), _shaped(kind, x, labels, n_classes, recipe), reason
+                    "numbers",
+                    (position,),
+                    curve_of_kind(kind, x, labels, n_classes, recipe),
+                    reason,
                 )
     if encoder.categories:
         every = tuple(range(len(encoder.categories)))
@@ -94,15 +94,6 @@ def _textbook_terms(
     for position, counts in enumerate(rows.words):
         words = Words.learn(counts, recipe.weighting or "counts", recipe.variant == "bernoulli")
         yield Term("words", (position,), words, "It is free text.")
-
-
-def _shaped(kind: str, x: Floats, labels: Integers, n_classes: int, recipe: Recipe) -> Likelihood:
-    """Return a likelihood that takes its shape from one column's values."""
-    if kind == "yeo-johnson":
-        return Gaussian(Power.learn(x, labels, n_classes))
-    if kind == "bins":
-        return Binned(quantile_edges(x, recipe.bins))
-    return best_kernel(x, labels, n_classes)
 
 
 def _cuts(encoder: Encoder, rows: Encoded, positions: list[int], recipe: Recipe) -> Floats:

@@ -28,7 +28,7 @@ class Judge:
         """Return at most about that many rows, and their judge."""
         rows: Rows = slice(None)
         if len(labels) > most:
-            quota = max(20, most // np.count_nonzero(class_count))
+            quota = max(20, most // int(np.count_nonzero(class_count)))
             members = (np.flatnonzero(labels == label) for label in range(len(class_count)))
             rows = np.sort(np.concatenate([m[sample_rows(len(m), quota)] for m in members]))
         taken = labels[rows].astype(np.intp)

@@ -115,7 +115,7 @@ class Encoder:
             values.view(f"i{values.itemsize}")
             if fits and self.sizes.max() <= np.iinfo(f"i{values.itemsize}").max
             else None
-        )  # type: ignore[no-any-return]
+        )
 
     def _stack(self, columns: list[Integers], n_rows: int) -> Integers:
         dtype = smallest_integers(int(self.sizes.max(initial=0)))

@@ -68,9 +68,10 @@ class Columns:
             return self.data if wanted is None else self.data[:, wanted]
         if not self.numeric.issuperset(names):
             return np.array([_as_numbers(self.series(name)) for name in names]).T
-        frame = self.data if wanted is None else self.data.iloc[:, wanted]
-        if all(isinstance(dtype, np.dtype) for dtype in frame.dtypes.tolist()):
-            return frame.to_numpy(np.result_type(*set(frame.dtypes)))
+        frame: Any = self.data if wanted is None else self.data.iloc[:, wanted]
+        dtypes = frame.dtypes.tolist()
+        if all(isinstance(dtype, np.dtype) for dtype in dtypes):
+            return frame.to_numpy(np.result_type(*set(dtypes)))
         return frame.to_numpy(np.float64, na_value=np.nan)
 
 

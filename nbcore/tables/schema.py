@@ -19,6 +19,10 @@ class Role(StrEnum):
     CONSTANT = "constant"
 
     @property
+    def is_amount(self) -> bool:
+        return self in (Role.NUMBER, Role.COUNT)
+
+    @property
     def is_evidence(self) -> bool:
         """Whether the model uses such a column by default."""
         return self not in (Role.IDENTIFIER, Role.CONSTANT)

@@ -65,7 +65,7 @@ def cached(
                 with st.spinner(f"{doing}…", show_time=True), slot.lock:
                     if not slot.result:
                         slot.result.append(function(*args, **kwargs))
-            return slot.result[0]  # type: ignore[no-any-return]
+            return slot.result[0]
 
         return remembered
 

@@ -90,7 +90,7 @@ def entry(
 
     st.session_state[widget] = entries.get(key, "")
     st.selectbox(
-        safe(label), spelled, format_func=spelled.get, key=widget, on_change=changed, **more
+        safe(label), spelled, format_func=spelled.__getitem__, key=widget, on_change=changed, **more
     )
 
 

@@ -73,7 +73,8 @@ def read_link() -> None:
 def write_link(data: str | None) -> None:
     """Put the current view in the address bar, with the built-in data set's key if it has one."""
     settings = dict(_store("")) if st.session_state["scope"][1] else {}
-    shared = {DATA: data, PRESENT: recall(PRESENT, False) or None}
+    presenting = recall(PRESENT, False)
+    shared = {DATA: data, PRESENT: presenting or None}
     address = {name: _spelled(v) for name, v in (shared | settings).items() if v is not None}
     st.html(_ONE_HISTORY_ENTRY_PER_PAGE, unsafe_allow_javascript=True)
     if address != st.query_params.to_dict():
@@ -82,7 +83,7 @@ def write_link(data: str | None) -> None:
 
 def _store(name: str) -> dict[str, Any]:
     stores = st.session_state.setdefault("settings", {})
-    return stores.setdefault("" if name in _EVERYWHERE else scope(), {})  # type: ignore[no-any-return]
+    return stores.setdefault("" if name in _EVERYWHERE else scope(), {})
 
 
 def _parsed(text: str) -> Any:

@@ -17,7 +17,8 @@ def sample(problem: Problem) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         show.note(
-            f"Scores are measured on a random {len(problem.scored):,} of the {problem.n_labelled:,} rows."
+            f"Scores are measured on a random {len(problem.scored):,} of the "
+            f"{problem.n_labelled:,} rows."
         )
         controls.button(
             "Use all rows", {"all_rows": True}, type="tertiary", icon=":material/select_all:"

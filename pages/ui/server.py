@@ -22,7 +22,7 @@ _SECONDS_BETWEEN_TIDYING = 15
 async def lifespan(_app: object) -> AsyncIterator[None]:
     # To judge a request from a foreign origin, Streamlit would ask an outside service for
     # this machine's address. No setting stops that and keeps the check.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     # Visitors already share the cores; BLAS threads on top of theirs would only wait.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     threading.Thread(target=_import_ahead, daemon=True).start()

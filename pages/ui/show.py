@@ -78,6 +78,11 @@ def table(frame: pd.DataFrame, alt: str, **more: Any) -> Any:
     return st.dataframe(frame, alt=alt, **{"hide_index": True, "placeholder": "", **more})
 
 
+def small_table(frame: pd.DataFrame, alt: str) -> None:
+    """Show a few rows in the page's own type size."""
+    st.table(frame.map(safe).rename(columns=safe), border="horizontal", hide_index=True, alt=alt)
+
+
 def chart(figure: go.Figure, alt: str, **more: Any) -> Any:
     """Show a chart. Two on one page need different `alt` texts."""
     spec = figure.to_dict()  # a copy, as the figure may be cached for every visitor

@@ -63,7 +63,7 @@ def add(name: str, data: bytes) -> None:
 
 
 def _uploads() -> dict[str, Source]:
-    return st.session_state.get("uploads", {})  # type: ignore[no-any-return]
+    return st.session_state.get("uploads", {})
 
 
 @st.cache_resource(max_entries=len(SAMPLES), show_spinner="Opening the data…")

@@ -34,7 +34,7 @@ def reading() -> dict[str, Any]:
 def table() -> Table:
     source, guesses = sources.current(), reading()
     whole = _read(source, ReadOptions(**guesses))
-    types = recall("types", {}, lambda types: all(map(Role, types.values())))
+    types: dict[str, str] = recall("types", {}, lambda types: all(map(Role, types.values())))
     retyped = tuple((name, Role(role)) for name, role in types.items() if name in whole.frame)
     return _read(source, ReadOptions(**guesses, types=retyped)) if retyped else whole
 
@@ -52,13 +52,13 @@ def usual_variant() -> str:
 def framing() -> Framing:
     data = table()
     target = recall("target", usual_target(), lambda name: name in data.schema.roles)
-    cuts = recall(
+    cuts: list[float] = recall(
         "target_cuts", [], lambda cuts: isinstance(cuts, list) and all(abs(c) >= 0 for c in cuts)
     )
     return Framing(
         target,
         tuple(cuts) or _needed_cuts(data.options, target),
-        frozenset(recall("left_out", [], lambda names: {*names} is not None)),
+        frozenset(recall("left_out", [], lambda names: all(isinstance(n, str) for n in names))),
         recall("smallest_class", 1),
         recall("repeats_together", False),
         recall("all_rows", False),
@@ -79,7 +79,9 @@ def chosen_likelihoods() -> dict[str, str]:
 
 def recipe() -> Recipe:
     kinds = chosen_likelihoods()
-    cuts = recall("cuts", {}, lambda cuts: all(abs(cut) >= 0 for cut in cuts.values()))
+    cuts: dict[str, float] = recall(
+        "cuts", {}, lambda cuts: all(abs(cut) >= 0 for cut in cuts.values())
+    )
     wished = Recipe(
         recall("variant", usual_variant(), lambda variant: variant in VARIANTS),
         likelihoods=tuple(sorted(kinds.items())),
@@ -90,7 +92,8 @@ def recipe() -> Recipe:
         stop_words=recall("stop_words", False),
         word_pairs=recall("word_pairs", False),
     )
-    return training.narrowed(wished, set(problem().roles))
+    numbers = {name for name, role in problem().roles.items() if role.is_amount}
+    return training.narrowed(wished, numbers)
 
 
 def smoothing(problem: Problem) -> Smoothing:
@@ -161,7 +164,7 @@ def _suggested_target(_options: ReadOptions) -> str:
 def _needed_cuts(_options: ReadOptions, target: str) -> tuple[float, ...]:
     """Cut a continuous target in two, so that choosing it simply works."""
     data = table()
-    if data.schema.roles[target] in (Role.NUMBER, Role.COUNT):
+    if data.schema.roles[target].is_amount:
         try:
             as_classes(data.frame[target])
         except InputError:

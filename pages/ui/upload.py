@@ -1,5 +1,7 @@
 """Taking a file or a pasted table, and overruling how it is read."""
 
+from typing import Any
+
 import streamlit as st
 
 from nbcore.errors import InputError
@@ -28,10 +30,10 @@ def take() -> None:
         key=f"upload {turn}",
         help="It stays in this server's memory, for you alone, until you leave.",
     )
-    with paste.popover("Paste", icon=":material/content_paste:", width="stretch"):
-        with st.form(f"paste {turn}", border=False, width=420):
-            pasted = st.text_area("Cells copied from a spreadsheet, with their header row")
-            submitted = st.form_submit_button("Use this table")
+    box = paste.popover("Paste", icon=":material/content_paste:", width="stretch")
+    with box.form(f"paste {turn}", border=False, width=420):
+        pasted = st.text_area("Cells copied from a spreadsheet, with their header row")
+        submitted = st.form_submit_button("Use this table")
     if file or submitted:
         name, data = (file.name, file.getvalue()) if file else ("Pasted table", pasted.encode())
         try:
@@ -53,7 +55,7 @@ def questions(table: Table) -> None:
         (table.ambiguous_numbers, "decimal", _DECIMALS, "Which is the decimal mark"),
     ):
         if names:
-            example = table.original.iloc[:, table.frame.columns.get_loc(names[0])].dropna().iloc[0]
+            example = table.original.iloc[:, list(table.frame).index(names[0])].dropna().iloc[0]
             show.warning(f"{doubt} in “{names[0]}”? It holds values such as {example}.")
             with st.container(horizontal=True):
                 for answer, label in answers.items():
@@ -64,7 +66,7 @@ def overrides(guessed: Table) -> None:
     """Offer each guess that applies to this kind of file."""
     guesses = guessed.options
     rows = {0: "No header"} | {row: f"Row {row}" for row in range(1, 51)}
-    offers: list[tuple[str, str, dict, bool]] = [  # type: ignore[type-arg]
+    offers: list[tuple[str, str, dict[Any, str], bool]] = [
         ("Sheet", "sheet", {name: name for name in guessed.sheets}, len(guessed.sheets) > 1),
         ("Header", "header_row", rows, guesses.header_row is not None),
         ("Separator", "separator", _SEPARATORS, guesses.separator is not None),

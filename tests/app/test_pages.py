@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from visitor import visit, words
 
 from nbcore.model.recipe import VARIANTS
 from nbcore.samples import SAMPLES
+from visitor import visit, words
 
 PAGES = [
     "overview",

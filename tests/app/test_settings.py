@@ -5,6 +5,7 @@ import re
 import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
+
 from visitor import ROUTER, plain, visit, widget, words
 
 
@@ -51,7 +52,8 @@ def test_a_link_restores_its_view():
     "junk", ["nonsense", "-1", "[[1]]", '{"a": 1}', '{"Plan": "bell"}', "true", "NaN", "1e999"]
 )
 def test_a_link_full_of_junk_opens_the_usual_view(junk):
-    names = "data target positive variant alpha priors left_out likelihoods cuts types bins target_cuts weighting"
+    names = "data target positive variant alpha priors left_out likelihoods cuts types bins"
+    names += " target_cuts weighting"
     assert "Which customers will leave?" in words(follow(**dict.fromkeys(names.split(), junk)))
 
 

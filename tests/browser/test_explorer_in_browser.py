@@ -1,10 +1,10 @@
 import re
 
-import driver
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+import driver
 from nbcore.samples import SAMPLES
 
 PAGES = [

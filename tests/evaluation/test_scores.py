@@ -5,13 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
-from studies import study_of
 
 from nbcore import InputError, NaiveBayes
 from nbcore.evaluation import problem as posing
 from nbcore.evaluation import shapes, summary, tuning
 from nbcore.evaluation.metrics import METRICS, OutOfFold, log_odds, roc_auc
 from nbcore.model.recipe import VARIANTS
+from studies import study_of
 
 
 @settings(derandomize=True, max_examples=25, deadline=None)

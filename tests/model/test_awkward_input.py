@@ -72,7 +72,9 @@ def test_constant_columns_and_one_row_classes_stay_finite(variant, smoothing):
 def test_a_constant_column_changes_nothing_even_when_a_new_row_differs():
     X, y = np.c_[np.arange(9.0), np.full(9, 0.1)], [0] * 3 + [1] * 6
     alone = NaiveBayes("gaussian").fit(X[:, :1], y).predict_proba(X[:, :1])
-    np.testing.assert_allclose(NaiveBayes("gaussian").fit(X, y).predict_proba(X + [0, 5]), alone)
+    np.testing.assert_allclose(
+        NaiveBayes("gaussian").fit(X, y).predict_proba(np.add(X, [0, 5])), alone
+    )
 
 
 @pytest.mark.parametrize("variant", ["bernoulli", "categorical", "multinomial"])
