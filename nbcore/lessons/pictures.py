@@ -1,6 +1,6 @@
 """The lessons' figures. Each leaves room for its controls on a projector."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,8 @@ import plotly.graph_objects as go
 
 from nbcore.arrays import Floats, Integers
 from nbcore.charts import distributions
-from nbcore.charts.base import MUTED, Palette, axis, faded, figure, named_axis, rule
+from nbcore.charts.base import ACCENT, MUTED, Palette, axis, faded, figure, named_axis, rule
+from nbcore.charts.distributions import named_bars
 from nbcore.evaluation import shapes
 from nbcore.evaluation.study import Study
 from nbcore.lessons import naive, signals
@@ -64,29 +65,26 @@ def dots(totals: signals.Pair, matching: signals.Pair) -> go.Figure:
     )
 
 
-def bars(
-    names: Sequence[str],
-    sizes: Sequence[float],
-    labels: Sequence[str],
-    colour: str | list[str],
-    title: str = "",
+def one_among(
+    chosen: str, sizes: Mapping[Any, float], spell: Callable[[float], str], title: str
 ) -> go.Figure:
-    """Draw a few named bars, with rows tall enough for large type."""
-    chart = distributions.named_bars(names, sizes, labels, colour, title)
-    chart.layout.height += 8 * len(names)
-    chart.layout.xaxis.range = [0, 1.7 * max(sizes) or 1]
-    return chart
+    """Draw a bar per model, with the chosen one in colour."""
+    colours = [ACCENT if name == chosen else MUTED for name in sizes]
+    labels = list(map(spell, sizes.values()))
+    return _roomy(named_bars(list(sizes), list(sizes.values()), labels, colours, title))
 
 
 def class_bars(palette: Palette, sizes: Floats, labels: Sequence[str]) -> go.Figure:
     colours = [palette.colour(c) for c in range(len(sizes))]
-    return bars(palette.classes, sizes.tolist(), labels, colours)
+    return _roomy(named_bars(palette.classes, sizes.tolist(), labels, colours))
 
 
 def running_chance(working: signals.Working) -> go.Figure:
     chances = working.running[:, 0].tolist()
     labels = [percent(chance, 1) for chance in chances]
-    return bars(working.steps, chances, labels, FRAUD.colour(0), "Chance of fraud so far")
+    return _roomy(
+        named_bars(working.steps, chances, labels, FRAUD.colour(0), "Chance of fraud so far")
+    )
 
 
 def lines(
@@ -212,6 +210,14 @@ def underflow(message: LongMessage, now: int) -> go.Figure:
         yaxis=axis("Spam score, as a power of 10", range=[1.05 * lowest, -0.12 * lowest]),
         shapes=[rule(message.underflow, "Underflow")],
     )
+
+
+def _roomy(bars: go.Figure) -> go.Figure:
+    """Make room for large type beside and between the bars."""
+    sizes = bars.data[0].x
+    bars.layout.height += 8 * len(sizes)
+    bars.layout.xaxis.range = [0, 1.7 * max(sizes) or 1]
+    return bars
 
 
 def _times(push: float) -> str:

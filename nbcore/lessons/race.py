@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from timeit import repeat
+from time import thread_time
 
 import pandas as pd
 
@@ -18,7 +18,7 @@ from nbcore.model.parts import parts
 from nbcore.wording import percent
 
 BAYES = "Naive Bayes"
-TRIES = 5
+_SECONDS_TIMED = 0.06
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +42,16 @@ def run() -> Race:
     measure = METRICS["auc"].measure
     auc = {n: [measure(r, problem.usual_positive) for r in curve] for n, curve in curves.items()}
 
+    racing = [rival for rival in entrants if rival.name != rivals.KNN]  # KNN does not train
     fit_ms, kept, tables = [], [], {}
     for size in plan.sizes:
         chosen = next(iter(plan.training.values()))[:size]
         seen = rows.take(chosen), labels[chosen], len(problem.classes)
         count = partial(variants.count, encoder, *seen, TEXTBOOK)
-        fits = {rival.name: partial(rivals.Trained, rival, *seen) for rival in entrants}
-        fit_ms.append({BAYES: _best_ms(count)} | {name: _best_ms(f) for name, f in fits.items()})
+        fits = {rival.name: partial(rivals.Trained, rival, *seen) for rival in racing}
+        fit_ms.append(
+            {BAYES: _milliseconds(count)} | {name: _milliseconds(f) for name, f in fits.items()}
+        )
         stored = rivals.Preparation(seen[0]).matrix(seen[0]).size + size  # rows and their classes
         model = Model(count(), Smoothing())
         kept.append({BAYES: _numbers_in(model), rivals.KNN: stored})
@@ -61,9 +64,13 @@ def run() -> Race:
     return Race(by_size(auc), by_size(fit_ms), by_size(kept), tables)
 
 
-def _best_ms(work: Callable[[], object]) -> float:
-    """Return the quickest of a few tries, which other visitors' work disturbs least."""
-    return 1000 * min(repeat(work, number=1, repeat=TRIES))
+def _milliseconds(work: Callable[[], object]) -> float:
+    """Return the mean processor time of repeated runs. It leaves out waits for other visitors."""
+    start, runs = thread_time(), 0
+    while (spent := thread_time() - start) < _SECONDS_TIMED:
+        work()
+        runs += 1
+    return 1000 * spent / runs
 
 
 def _numbers_in(model: Model) -> int:

@@ -5,16 +5,14 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from nbcore.charts.base import ACCENT, MUTED, Palette, axis, faded, figure
+from nbcore.charts.base import MUTED, Palette, axis, faded, figure
 from nbcore.lessons import borders
-from nbcore.lessons.pictures import HEIGHT, bars, lines
+from nbcore.lessons.pictures import HEIGHT, lines, one_among
 from nbcore.lessons.race import BAYES
 
 
 def models(values: pd.Series, spelling: str, title: str) -> go.Figure:
-    names, sizes = values.index.tolist(), values.tolist()
-    colours = [ACCENT if name == BAYES else MUTED for name in names]
-    return bars(names, sizes, list(map(spelling.format, sizes)), colours, title)
+    return one_among(BAYES, values.to_dict(), spelling.format, title)
 
 
 def learning_curves(auc: pd.DataFrame, now: int) -> go.Figure:
@@ -29,7 +27,7 @@ def learning_curves(auc: pd.DataFrame, now: int) -> go.Figure:
 
 
 def border(plane: borders.Plane, generative: bool) -> go.Figure:
-    palette, traces = Palette.of(plane.problem), []
+    palette, traces = Palette(plane.problem.classes, (1, 0)), []  # as in the lesson on bells
 
     def contour(z: Any, first: float, last: float, line: dict[str, Any]) -> dict[str, Any]:
         levels = {"start": first, "end": last, "size": (last - first) / 2 or 1, "coloring": "none"}

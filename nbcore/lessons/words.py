@@ -10,6 +10,7 @@ from nbcore.errors import InputError
 from nbcore.evaluation.study import encode
 from nbcore.lessons.material import sample_problem
 from nbcore.likelihoods.base import Smoothing
+from nbcore.likelihoods.bernoulli import Chances
 from nbcore.likelihoods.words import WordScores
 from nbcore.model import variants
 from nbcore.model.model import Model
@@ -55,14 +56,15 @@ class Reader:
     def read(self, message: str) -> Reading:
         rows = encode(self.model, pd.DataFrame({_TEXT: [_within_limit(message)]}))
         prior, whole = pushes(self.model, rows, 0, 1).iloc[0]
-        weights, per_word = self.scorer.source.weigh(rows.words[0]), self.scorer.per_word
-        each = weights.data * (per_word[0] - per_word[1])[weights.indices]
+        weights, inner = self.scorer.source.weigh(rows.words[0]), self.scorer.inner
+        log_p = inner.log_yes if isinstance(inner, Chances) else inner.log_p
+        each = weights.data * (log_p[0] - log_p[1])[weights.indices]
         by_word = pd.Series(each, self.vocabulary[weights.indices])
         strongest = by_word[by_word.abs().nlargest(_MOST_BARS).index].sort_values(ascending=False)
         bars = {"Prior": prior} | {f"“{word}”": push for word, push in strongest.items()}
         if rest := len(by_word) - len(strongest):
-            bars[f"{rest} more"] = by_word.sum() - strongest.sum()
-        if len(by_word) and self.scorer.source.weighting == "presence":
+            bars[counted(rest, "more word")] = by_word.sum() - strongest.sum()
+        if len(by_word) and isinstance(inner, Chances):
             bars["Absent words"] = whole - by_word.sum()
         skipped = [word for word in dict.fromkeys(_words(message)) if word not in by_word.index]
         chance = float(self.model.proba(rows)[0, 0])
@@ -85,7 +87,7 @@ def reviews(positive: str, negative: str, variant: str) -> Reader:
 def spam_filter(tfidf: bool, stop_words: bool) -> Reader:
     inbox = sample_problem("inbox").table.frame
     recipe = Recipe("multinomial", weighting="tfidf" if tfidf else "counts", stop_words=stop_words)
-    labels = (inbox["Kind"] != "Spam").to_numpy(np.intp)
+    labels = np.where(inbox["Kind"] == "Spam", 0, 1)
     return _learn(_SPAM_CLASSES, inbox["Message"], labels, recipe)
 
 

@@ -28,8 +28,8 @@ PARTS = {
     ),
     "batches": course.Part(
         "Batches",
-        f"Customers arrive {batches.BATCH_ROWS} at a time. Each batch is added to the counts, means "
-        "and variances, and then forgotten. Watch the bells settle on the shape of all customers.",
+        f"Customers arrive {batches.BATCH_ROWS} at a time. Each batch joins the counts, means "
+        "and variances, and is then forgotten. Watch the bells settle on the real shapes.",
     ),
     "size": course.Part(
         "Size",
@@ -67,10 +67,10 @@ def training_rows(usual: int = -1) -> int:
 
 def show_race() -> None:
     n_rows = training_rows()
-    times, auc = results.fit_ms.T[n_rows].drop(KNN), results.auc.T[n_rows].drop(KNN)
+    times, auc = results.fit_ms.T[n_rows], results.auc.T[n_rows].drop(KNN)
     with knobs:
         show.note(
-            f"Timed on the computer that serves this page, as the best of {race.TRIES} tries. "
+            "Processor time, measured on the computer that serves this page. "
             "The rivals' times include filling blanks, scaling and encoding."
         )
     show.verdict(
@@ -95,8 +95,8 @@ def show_border() -> None:
 
 def show_few_rows() -> None:
     n_rows = training_rows(usual=1)
-    (first, best), (second, next_best) = results.auc.T[n_rows].nlargest(2).items()
-    show.verdict(f"With {n_rows:,} rows: {first} {best:.3f}, then {second} {next_best:.3f}.")
+    first, second = results.auc.T[n_rows].nlargest(2).index
+    show.verdict(f"With {n_rows:,} rows, {first} leads, and {second} is next.")
     show.chart(race_pictures.learning_curves(results.auc, n_rows), alt="Learning curves")
 
 

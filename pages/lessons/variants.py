@@ -1,6 +1,5 @@
 """Which data each classic variant fits, and what the wrong one costs."""
 
-from nbcore.charts.base import ACCENT, MUTED
 from nbcore.lessons import pictures, variants
 from nbcore.lessons.variants import CLASSIC, KINDS
 from nbcore.model.recipe import VARIANTS
@@ -33,11 +32,10 @@ with course.stage(0.36) as (knobs, picture):
         )
         studies = contest(kind)
         scores = variants.accuracies(studies)
-        bars = pictures.bars(
-            [VARIANTS[name] for name in scores],
-            list(scores.values()),
-            [percent(score, 1) for score in scores.values()],
-            [ACCENT if name == variant else MUTED for name in scores],
+        bars = pictures.one_among(
+            VARIANTS[variant],
+            {VARIANTS[name]: score for name, score in scores.items()},
+            lambda score: percent(score, 1),
             "Right answers on unseen rows",
         )
         show.chart(bars, alt="Each variant's accuracy")

@@ -29,6 +29,8 @@ _STYLE = """
 _PRESENTING = """
 @media (min-width: 768px) {
     html { font-size: 20px }
+    [data-testid=stTopNavLink] *, [data-testid=stTopNavSection] * { font-size: 16px }
+    [data-testid=stTopNavLink], [data-testid=stTopNavSection] { padding-inline: 6px }
     [data-testid=stMainBlockContainer]:has(.st-key-lesson-head) { padding-top: 3.2rem }
     [data-testid=stMainBlockContainer]:has(.st-key-lesson-head) [data-testid=stVerticalBlock] {
         gap: 0.6rem

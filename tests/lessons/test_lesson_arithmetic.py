@@ -92,8 +92,14 @@ def test_the_bars_of_any_review_add_up_to_its_probability(positive, negative, re
 def test_the_bars_of_a_long_message_add_up_to_its_probability(tfidf):
     message = "claim your free prize and move my delivery order to Tuesday, free free"
     reading = words.spam_filter(tfidf, stop_words=False).read(message)
-    assert reading.pushes.index[-1].endswith(" more")
+    assert reading.pushes.index[-1].endswith(" more words")
     assert expit(reading.pushes.sum()) == pytest.approx(reading.chance)
+
+
+def test_bernoullis_bars_are_the_factors_of_the_hand_calculation():
+    reading = words.reviews(words.POSITIVE, words.NEGATIVE, "bernoulli").read("good film")
+    expected = {"Prior": 1, "“good”": 2, "“film”": 2, "Absent words": 9 / 4}
+    assert np.exp(reading.pushes).to_dict() == pytest.approx(expected)
 
 
 def test_an_overlong_corpus_is_refused():
