@@ -20,7 +20,7 @@ from nbcore.tables.schema import Role
 from pages.ui import controls, decision_map, fixes, notices, show, state, views
 from pages.ui.cache import cached
 
-HEIGHT = 300
+HEIGHT = 380 if show.presenting() else 300
 level_shares = cached("Counting the levels")(survey.level_shares)
 
 study = state.current_study()
