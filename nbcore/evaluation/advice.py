@@ -55,7 +55,7 @@ def headlines(plan: Plan) -> list[tuple[str, str, str]]:
         else (
             "Acting on all",
             costs.estimate(float(plan.gains @ plan.weights)),
-            "A month's result with no model to choose.",
+            "What a month of acting on every case would come to.",
         ),
     ]
 
