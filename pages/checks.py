@@ -154,5 +154,5 @@ def probabilities() -> None:
 show.title("Can we trust the model?")
 answer = st.container()
 notices.sample(problem)
-VIEWS = {"Findings": all_findings, "Does 90% mean 90%?": probabilities}
+VIEWS = {"Findings": all_findings, "Probabilities": probabilities}
 VIEWS[controls.segments("View", "checks", list(VIEWS), label_visibility="collapsed")]()
