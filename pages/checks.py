@@ -8,12 +8,13 @@ import streamlit as st
 from nbcore.charts import checks as charts
 from nbcore.charts import distributions, maps
 from nbcore.charts.base import Palette
+from nbcore.checks import findings, survey
+from nbcore.checks.findings import Finding, Fix
+from nbcore.checks.reliability import Reliability, reliability
 from nbcore.errors import InputError
-from nbcore.evaluation import findings, shapes, survey
-from nbcore.evaluation.findings import Finding, Fix
+from nbcore.evaluation import shapes
 from nbcore.evaluation.metrics import METRICS, OutOfFold
 from nbcore.evaluation.problem import Problem
-from nbcore.evaluation.reliability import Reliability, reliability
 from nbcore.evaluation.study import headline_metric
 from nbcore.model.recipe import VARIANTS
 from nbcore.tables.schema import Role
@@ -55,7 +56,7 @@ def picture(finding: Finding) -> None:
         chart = charts.copies(surveyed(problem).split_repeats, len(problem.scored))
     elif finding.kind == "rare":
         chart = charts.smallest_classes(problem.class_count, palette)
-    elif problem.roles.get(name) in (Role.NUMBER, Role.COUNT) and finding.kind != "zeros":
+    elif problem.roles.get(name, Role.CATEGORY).is_amount and finding.kind != "zeros":
         data = views.histogram(problem, name)
         classes = shown if finding.label is None else [finding.label]
         bells = shapes.plain_bells(data, study.smoothing)

@@ -7,10 +7,10 @@ import streamlit as st
 
 from nbcore.charts import contest as charts
 from nbcore.charts.base import Palette
-from nbcore.evaluation import contest, learning, rivals
-from nbcore.evaluation.contest import BASELINE, NAIVE_BAYES
+from nbcore.comparison import contest, learning, rivals
+from nbcore.comparison.contest import BASELINE, NAIVE_BAYES
+from nbcore.comparison.rivals import Rival
 from nbcore.evaluation.metrics import METRICS
-from nbcore.evaluation.rivals import Rival
 from nbcore.evaluation.study import Study, headline_metric
 from nbcore.model.recipe import VARIANTS
 from nbcore.wording import number

@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 from nbcore.charts import decisions
-from nbcore.evaluation import advice
-from nbcore.evaluation.plan import OUTCOMES, Plan
+from nbcore.decision import advice
+from nbcore.decision.plan import OUTCOMES, Plan
 from nbcore.wording import counted
 from pages.ui import controls, decision, notices, show
 from pages.ui.cache import cached

@@ -5,7 +5,8 @@ import streamlit as st
 
 from nbcore.charts import decisions
 from nbcore.charts.base import Palette
-from nbcore.evaluation import advice, cases, reasons, shapes
+from nbcore.decision import advice, cases, reasons
+from nbcore.evaluation import shapes
 from nbcore.wording import number
 from pages.ui import case as editing
 from pages.ui import controls, decision, notices, show, state, views

@@ -8,9 +8,9 @@ from pathlib import PurePath
 import numpy as np
 import streamlit as st
 
+from nbcore.decision import advice
+from nbcore.decision.plan import Plan
 from nbcore.errors import InputError
-from nbcore.evaluation import advice
-from nbcore.evaluation.plan import Plan
 from nbcore.export import ranking, report, script, sheets
 from nbcore.export.ranking import Progress, Ranking
 from nbcore.model.recipe import VARIANTS
@@ -29,7 +29,7 @@ def stem(table: Table) -> str:
 
 
 def offer_list(
-    table: Table, saved: Saved, rank: Callable[[Progress], Ranking], key: Hashable
+    table: Table, n_rows: int, saved: Saved, rank: Callable[[Progress], Ranking], key: Hashable
 ) -> None:
     def excel(progress: Progress) -> bytes:
         ranked = rank(lambda done: progress(0.1 * done))
@@ -39,9 +39,13 @@ def offer_list(
         ranked = rank(lambda done: progress(0.8 * done))
         return sheets.to_csv(ranked, lambda done: progress(0.8 + 0.2 * done))
 
-    name, cells = f"{stem(table)}-ranked", len(table.frame) * (table.frame.shape[1] + 6)
+    name, cells = f"{stem(table)}-ranked", n_rows * (table.frame.shape[1] + 6)
     slow = key if cells > QUICK_EXCEL_CELLS else None
-    files.offer("Excel list", f"{name}.xlsx", excel, slow, type="primary")
+    if cells <= sheets.MOST_EXCEL_CELLS:
+        files.offer("Excel list", f"{name}.xlsx", excel, slow, type="primary")
+    else:
+        about = f"An Excel list holds up to {sheets.MOST_EXCEL_CELLS:,} cells. Take the CSV list."
+        st.button("Too large for Excel", disabled=True, help=about)
     files.offer("CSV list", f"{name}.csv", csv, key if cells > QUICK_CSV_CELLS else None)
 
 
@@ -68,7 +72,7 @@ def show_scored(saved: Saved, table: Table, key: Hashable, rows: np.ndarray | No
         size = counted(len(ranked.rows), "row")
         show.verdict(f"The list ranks {size}, and marks {ranked.n_acted:,} to act on.")
     with buttons:
-        offer_list(table, saved, lambda _: ranked, key)
+        offer_list(table, len(ranked.rows), saved, lambda _: ranked, key)
     for note in ranked.notes:
         show.warning(note)
     decision.show_ranking(ranked, "The top of the list", PREVIEW_ROWS)
@@ -138,12 +142,13 @@ def show_training(plan: Plan, saved: Saved) -> None:
         )
     with buttons:
         key = sources.current().key, plan.key, THESE
-        offer_list(problem.table, saved, lambda bar: ranking.rank_training(plan, bar), key)
+        offer_list(problem.table, n_rows, saved, lambda bar: ranking.rank_training(plan, bar), key)
     decision.show_rows(plan, np.arange(min(PREVIEW_ROWS, len(plan.rows))), "The top of the list")
     if len(plan.rows) < n_rows:
         show.note(
             f"This preview ranks the {len(plan.rows):,} rows tested. The files hold every row."
         )
+    notices.leak(problem)
     notices.left_out(plan.study)
 
 

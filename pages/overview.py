@@ -22,6 +22,7 @@ palette = Palette.of(problem)
 
 show.title(story.question)
 show.verdict(summary.verdict(study))
+notices.leak(problem)
 notices.sample(problem)
 notices.left_out(study)
 show.figures(*summary.headlines(study))

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from nbcore.arrays import Integers
 from nbcore.charts.base import ACCENT, COLOURS, MUTED, Palette, axis, figure
 from nbcore.charts.distributions import named_bars
-from nbcore.evaluation.reliability import Reliability
+from nbcore.checks.reliability import Reliability
 from nbcore.model.recipe import VARIANTS
 
 

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from nbcore.arrays import Floats, Integers
 from nbcore.charts.base import ACCENT, COLOURS, MUTED, axis, faded, figure, named_axis
 from nbcore.charts.distributions import named_bars
-from nbcore.evaluation.contest import MODELS, Card
+from nbcore.comparison.contest import MODELS, Card
 from nbcore.evaluation.metrics import Metric
 
 _COLOUR = dict(zip(MODELS, (ACCENT, COLOURS[5], COLOURS[4], COLOURS[3], MUTED), strict=True))

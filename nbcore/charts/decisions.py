@@ -9,9 +9,9 @@ from scipy.special import logit
 
 from nbcore.charts.base import ACCENT, COLOURS, MUTED, axis, faded, figure, literal, named_axis
 from nbcore.charts.distributions import named_bars
-from nbcore.evaluation.calibration import odds_in_percent
-from nbcore.evaluation.plan import OUTCOMES, Plan
-from nbcore.evaluation.reasons import STRONGEST
+from nbcore.decision.calibration import odds_in_percent
+from nbcore.decision.plan import OUTCOMES, Plan
+from nbcore.decision.reasons import STRONGEST
 from nbcore.wording import number
 
 TOWARDS, AWAY = COLOURS[:2]

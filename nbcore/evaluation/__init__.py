@@ -1,1 +1,1 @@
-"""How good a model is on rows that it has not seen, and what to do with it."""
+"""How good a model is on rows that it has not seen, and what it makes of each column."""

@@ -80,7 +80,7 @@ def count(plane: Plane, recipe: Recipe) -> tuple[Counted, Encoded]:
 
 def _side(column: pd.Series, role: Role, dots: Integers, jitter: Floats) -> Side:
     name, sizes = str(column.name), column.value_counts()
-    if role in (Role.NUMBER, Role.COUNT) and len(sizes) > MOST_NUMBER_LEVELS:
+    if role.is_amount and len(sizes) > MOST_NUMBER_LEVELS:
         x = column.to_numpy(np.float64, na_value=np.nan)
         low, high = np.nanquantile(x, [0.005, 0.995])
         ends = (low, high) if low < high else (np.nanmin(x), np.nanmax(x))

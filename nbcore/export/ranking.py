@@ -10,11 +10,11 @@ import pyarrow as pa
 from scipy.special import expit, logit
 
 from nbcore.arrays import Flags, Integers
+from nbcore.decision import advice, reasons
+from nbcore.decision.calibration import OWN, Calibration, own_odds
+from nbcore.decision.costs import ACT, NO_ACTION, Costs, Policy
+from nbcore.decision.plan import Plan
 from nbcore.errors import InputError
-from nbcore.evaluation import advice, reasons
-from nbcore.evaluation.calibration import OWN, Calibration, own_odds
-from nbcore.evaluation.costs import ACT, NO_ACTION, Costs, Policy
-from nbcore.evaluation.plan import Plan
 from nbcore.evaluation.study import encode
 from nbcore.model.model import Model
 from nbcore.model.parts import parts

@@ -7,8 +7,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
 from nbcore.charts import decisions
-from nbcore.evaluation import advice, reasons, summary
-from nbcore.evaluation.plan import Plan
+from nbcore.checks import survey
+from nbcore.decision import advice, reasons
+from nbcore.decision.plan import Plan
+from nbcore.evaluation import summary
 from nbcore.evaluation.problem import N_FOLDS
 from nbcore.model import labelled
 from nbcore.model.recipe import VARIANTS
@@ -60,7 +62,8 @@ def _data(plan: Plan) -> str:
 
 
 def _caveats(plan: Plan) -> list[str]:
-    study, found = plan.study, advice.caveats(plan)
+    study = plan.study
+    found = list(filter(None, [survey.leak_warning(study.problem), *advice.caveats(plan)]))
     if study.problem.is_sampled:
         found.append(f"The figures come from a random {len(plan.rows):,} of the rows.")
     if left_out := [f"“{name[:40]}”" for name in study.fitted.left_out]:

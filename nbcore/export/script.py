@@ -5,7 +5,7 @@ from enum import Enum
 
 import numpy as np
 
-from nbcore.evaluation.plan import Plan
+from nbcore.decision.plan import Plan
 from nbcore.tables.options import ReadOptions
 
 _SCRIPT = '''\
@@ -16,10 +16,11 @@ Usage: python reproduce.py{usage}
 
 import sys
 {path_import}
-from nbcore.evaluation import advice, summary, training
-from nbcore.evaluation.calibration import calibrations
-from nbcore.evaluation.costs import Costs
-from nbcore.evaluation.plan import Plan
+from nbcore.decision import advice
+from nbcore.evaluation import summary, training
+from nbcore.decision.calibration import calibrations
+from nbcore.decision.costs import Costs
+from nbcore.decision.plan import Plan
 from nbcore.evaluation.problem import Framing, pose
 from nbcore.evaluation.study import Story, Study
 from nbcore.likelihoods.base import Smoothing

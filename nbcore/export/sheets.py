@@ -13,9 +13,9 @@ import xlsxwriter
 from pyarrow import csv
 
 from nbcore.export.ranking import Progress, Ranking, unwatched
-from nbcore.tables.schema import Column, Role
+from nbcore.tables.schema import Column
 
-SHEET_ROWS = 1_048_575  # Excel's limit, less the header
+MOST_EXCEL_CELLS = 4_000_000  # keeps a workbook within memory, and within one sheet's rows
 _BLOCK_CELLS = 200_000
 _FORMULA = r"^[\s\p{Z}\p{C}]*[-=+@＝＋－＠]|^[\t\r]"
 _SIGNED_NUMBER = r"^ *[-+] ?\p{Sc}?[\d.,]*([eE][-+]?\d+)? ?[%\p{Sc}]? *$"
@@ -42,21 +42,21 @@ def to_csv(ranking: Ranking, progress: Progress = unwatched) -> bytes:
 
 
 def to_excel(ranking: Ranking, about: Sequence[str], progress: Progress = unwatched) -> bytes:
-    """Write the list, going on to further sheets past Excel's limit, and then a sheet of notes."""
-    file, frame, table = io.BytesIO(), ranking.frame(), ranking.table
-    options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd", "use_zip64": True}
+    """Write the list, and then a sheet of notes."""
+    file, rows, table = io.BytesIO(), ranking.frame(), ranking.table
     described = dict(zip(table.original, table.schema.columns, strict=True))
-    step = max(1, _BLOCK_CELLS // frame.shape[1])
-    with xlsxwriter.Workbook(file, options) as book:
-        for number, first in enumerate(range(0, len(frame), SHEET_ROWS), 1):
-            rows = frame.iloc[first : first + SHEET_ROWS]
-            sheet = _sheet(book, f"Ranked list {number}".removesuffix(" 1"), rows, ranking)
-            for start in range(0, len(rows), step):
-                block = rows.iloc[start : start + step]
-                columns = [_cells(cells, described.get(name)) for name, cells in block.items()]
-                for row, cells in enumerate(zip(*columns, strict=True), start + 1):
-                    sheet.write_row(row, 0, cells)
-                progress((first + start + len(block)) / len(frame))
+    step = max(1, _BLOCK_CELLS // rows.shape[1])
+    # In any other mode, XlsxWriter puts the user's rows in temporary files.
+    with xlsxwriter.Workbook(
+        file, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}
+    ) as book:
+        sheet = _sheet(book, "Ranked list", rows, ranking)
+        for start in range(0, len(rows), step):
+            block = rows.iloc[start : start + step]
+            columns = [_cells(cells, described.get(name)) for name, cells in block.items()]
+            for row, cells in enumerate(zip(*columns, strict=True), start + 1):
+                sheet.write_row(row, 0, cells)
+            progress(0.3 * (start + len(block)) / len(rows))  # closing the book takes the rest
         notes = book.add_worksheet("About")
         notes.set_column(0, 0, 110, book.add_format({"text_wrap": True, "valign": "top"}))
         for row, line in enumerate(about):
@@ -102,7 +102,7 @@ def _cells(cells: pd.Series, column: Column | None) -> list[Any]:
     values[cells.isna().to_numpy()] = None
     if column and isinstance(cells.dtype, pd.StringDtype):
         mark = column.decimal or "."
-        fraction = f"([{mark}][0-9]+)?" if column.role in (Role.NUMBER, Role.COUNT) else ""
+        fraction = f"([{mark}][0-9]+)?" if column.role.is_amount else ""
         plain = cells.str.fullmatch(f"-?(0|[1-9][0-9]{{0,14}}){fraction}").to_numpy(bool)
         values[plain] = cells[plain].str.replace(mark, ".").to_numpy(np.float64)
     elif cells.dtype.kind in "iuf":  # Excel has no infinity, and would round a long id

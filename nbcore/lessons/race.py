@@ -7,7 +7,7 @@ from time import thread_time
 
 import pandas as pd
 
-from nbcore.evaluation import learning, rivals
+from nbcore.comparison import learning, rivals
 from nbcore.evaluation.metrics import METRICS
 from nbcore.lessons.bells import bell_table
 from nbcore.lessons.material import TEXTBOOK, sample_problem

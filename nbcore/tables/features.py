@@ -71,7 +71,7 @@ class Columns:
         frame: Any = self.data if wanted is None else self.data.iloc[:, wanted]
         dtypes = frame.dtypes.tolist()
         if all(isinstance(dtype, np.dtype) for dtype in dtypes):
-            return frame.to_numpy(np.result_type(*set(dtypes)))
+            return np.asarray(frame, np.result_type(*set(dtypes)))
         return frame.to_numpy(np.float64, na_value=np.nan)
 
 

@@ -68,9 +68,9 @@ with course.stage() as (knobs, picture):
         confusion, species = iris.test(tuple(used)).confusion, iris.problem.classes
         with picture:
             show.verdict(f"It names {confusion.trace()} of {confusion.sum()} new flowers rightly.")
-            course.blackboard(iris.learned, alt="Each bell's mean and variance")
+            show.small_table(iris.learned, alt="Each bell's mean and variance")
             called = pd.DataFrame(confusion, pd.Index(species), [f"Called {s}" for s in species])
-            course.blackboard(called.reset_index(names="Really"), alt="The confusion matrix")
+            show.small_table(called.reset_index(names="Really"), alt="The confusion matrix")
     elif part == "skew":
         with knobs:
             column = controls.select("Column", "column", bells.SKEWED)

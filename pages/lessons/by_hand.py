@@ -50,7 +50,7 @@ with course.stage(0.42) as (knobs, picture):
     working = signals.work_out(signals.Tally(totals, tallied), order)
     with picture:
         show.verdict(working.verdict())
-        course.blackboard(working.written_out(), alt="Every factor of both scores")
+        show.small_table(working.written_out(), alt="Every factor of both scores")
         show.chart(pictures.running_chance(working), alt="The chance of fraud after each factor")
 
 second_order = {HIGH: False, NEW: True, NIGHT: True}

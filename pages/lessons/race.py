@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nbcore.evaluation.rivals import KNN, LOGISTIC
+from nbcore.comparison.rivals import KNN, LOGISTIC
 from nbcore.lessons import batches, borders, pictures, race, race_pictures
 from nbcore.lessons.race import BAYES
 from nbcore.wording import number
@@ -114,10 +114,10 @@ def show_size() -> None:
     n_rows = training_rows()
     kept, (priors, bells) = results.numbers_kept.T[n_rows], results.tables[n_rows]
     with knobs:
-        course.blackboard(priors, alt="The table of priors")
+        show.small_table(priors, alt="The table of priors")
     show.verdict(f"{BAYES} keeps {kept[BAYES]:,} numbers. KNN keeps {kept[KNN]:,}.")
     show.chart(race_pictures.models(kept, "{:,}", "Numbers kept"), alt="Each model's size")
-    course.blackboard(bells.head(4), alt="The start of the table of classes")
+    show.small_table(bells.head(4), alt="The start of the table of classes")
     show.note(f"And so on: {len(bells) - 4} more columns with bells, and each category's shares.")
 
 

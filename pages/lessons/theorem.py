@@ -55,7 +55,7 @@ with course.stage(0.32) as (knobs, picture):
                 f"{winner} wins, divided or not. Dividing by {decimal(working.scores.sum())} "
                 "only makes the scores add up to 100%."
             )
-            course.blackboard(working.written_out(), alt="Each class's score")
+            show.small_table(working.written_out(), alt="Each class's score")
             sizes = working.running[-1] if divided else working.scores
             labels = [percent(size, 1) if divided else decimal(size) for size in sizes]
             show.chart(pictures.class_bars(pictures.FRAUD, sizes, labels), alt="The two classes")

@@ -84,7 +84,7 @@ with course.stage(0.44 if part == "reviews" else 0.34) as (knobs, picture):
         long = course.shared(words.long_message)()
         with knobs:
             length = controls.slider("Words in the message", "length", 1, words.LONGEST_MESSAGE, 50)
-            course.blackboard(long.after(length), alt="Both scores, worked out both ways")
+            show.small_table(long.after(length), alt="Both scores, worked out both ways")
         with picture:
             show.verdict(long.verdict(length))
             show.chart(pictures.underflow(long, length), alt="The score, word after word")

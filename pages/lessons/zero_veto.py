@@ -31,7 +31,7 @@ with course.stage(0.36) as (knobs, picture):
     with picture:
         veto = "" if working.chance else " One zero has vetoed three warnings."
         show.verdict(working.verdict() + veto)
-        course.blackboard(working.written_out(), alt="Every factor of both scores")
+        show.small_table(working.written_out(), alt="Every factor of both scores")
         if alpha > WITH_CASH.totals[0]:
             prior = percent(working.factors[0, 0])
             show.say(f"The real counts drown, and the answer sinks to the prior of {prior}.")

@@ -10,9 +10,9 @@ import streamlit as st
 
 from nbcore.charts.base import faded
 from nbcore.charts.decisions import AWAY, TOWARDS
+from nbcore.decision import picking
+from nbcore.decision.plan import Plan
 from nbcore.errors import InputError
-from nbcore.evaluation import picking
-from nbcore.evaluation.plan import Plan
 from nbcore.evaluation.study import Study
 from nbcore.tables.schema import Role
 from pages.ui import controls, memory, show

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar, cast
 
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.navigation.page import StreamlitPage
@@ -99,12 +98,6 @@ def stage(share: float = 0.3) -> Iterator[Sequence[DeltaGenerator]]:
     except InputError as error:
         with columns[1]:
             show.warning(str(error))
-
-
-def blackboard(frame: pd.DataFrame, alt: str) -> None:
-    """Show a small table in the page's own type size."""
-    cells = frame.map(show.safe).rename(columns=show.safe)
-    st.table(cells, border="horizontal", hide_index=True, alt=alt)
 
 
 def guess_chance(question: str, answer: float, why: str, setup: dict[str, Any]) -> None:

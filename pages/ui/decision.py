@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from nbcore.evaluation import calibration
-from nbcore.evaluation.costs import NOBODY, Costs, loss_columns
-from nbcore.evaluation.plan import Plan
+from nbcore.decision import calibration
+from nbcore.decision.costs import NOBODY, Costs, loss_columns
+from nbcore.decision.plan import Plan
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study
 from nbcore.export import ranking

@@ -16,12 +16,6 @@ from pages.ui import controls, show, state
 from pages.ui.cache import cached
 
 
-def draw(study: Study) -> None:
-    if chosen := pick(study):
-        chart(study, chosen, naive_bayes(study, chosen), "Naive Bayes")
-        explain(chosen)
-
-
 def pick(study: Study) -> maps.Plane | None:
     """Offer the columns that can be drawn, the most telling first, or say why there is no map."""
     names = maps.drawable(study, state.telling_columns(study.problem).index)

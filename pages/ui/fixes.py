@@ -3,8 +3,8 @@
 from dataclasses import astuple, replace
 from typing import Any
 
+from nbcore.checks.findings import SMALLEST_CLASS, Fix
 from nbcore.evaluation import training
-from nbcore.evaluation.findings import SMALLEST_CLASS, Fix
 from nbcore.evaluation.metrics import OutOfFold
 from nbcore.evaluation.study import Study
 from nbcore.model.recipe import NUMBER_KINDS, VARIANTS

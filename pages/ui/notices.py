@@ -4,11 +4,13 @@ from collections import defaultdict
 
 import streamlit as st
 
+from nbcore.checks import survey
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study
 from nbcore.model.recipe import VARIANTS
 from nbcore.wording import listing
 from pages.ui import controls, show
+from pages.ui.cache import cached
 
 
 def sample(problem: Problem) -> None:
@@ -23,6 +25,11 @@ def sample(problem: Problem) -> None:
         controls.button(
             "Use all rows", {"all_rows": True}, type="tertiary", icon=":material/select_all:"
         )
+
+
+def leak(problem: Problem) -> None:
+    if warning := cached("Looking for leaks")(survey.leak_warning)(problem):
+        show.warning(f"{warning} The Checks page can leave it out.")
 
 
 def left_out(study: Study) -> None:

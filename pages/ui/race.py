@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from nbcore.arrays import Floats
-from nbcore.evaluation import contest, learning, rivals, summary
+from nbcore.comparison import contest, learning, rivals
+from nbcore.comparison.rivals import Rival
+from nbcore.evaluation import summary
 from nbcore.evaluation.maps import Plane
 from nbcore.evaluation.metrics import OutOfFold
 from nbcore.evaluation.problem import Problem
-from nbcore.evaluation.rivals import Rival
 from nbcore.tables.encoder import Encoded
 from pages.ui.cache import cached
 

@@ -11,6 +11,7 @@ from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 from typing import Any
 
+from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 from streamlit.runtime import Runtime
 
@@ -23,6 +24,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # To judge a request from a foreign origin, Streamlit would ask an outside service for
     # this machine's address. No setting stops that and keeps the check.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    # Otherwise an upload over 1 MB passes through a temporary file.
+    MultiPartParser.spool_max_size = sys.maxsize
     # Visitors already share the cores; BLAS threads on top of theirs would only wait.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     threading.Thread(target=_import_ahead, daemon=True).start()

@@ -17,7 +17,7 @@ ABOUT_VARIANTS = {
     "bernoulli": "Numbers and words as yes or no.",
     "categorical": "A table per column.",
 }
-_NOT_ABOUT_THE_TARGET = (*state.READING, "types", "target", "variant", "alpha", "left_out")
+_NOT_ABOUT_THE_TARGET = (*state.READING, "types", "target", "variant", "alpha", "left_out", "fixes")
 
 
 def draw() -> None:

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nbcore.evaluation import rivals
+from nbcore.comparison import rivals
 from visitor import plain, visit, widget, words
 
 

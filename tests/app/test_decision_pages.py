@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from nbcore.evaluation.advice import PLACEHOLDERS
+from nbcore.decision.advice import PLACEHOLDERS
 from nbcore.export import ranking
 from pages.ui.files import Upload
 from plans import leavers, plan_of

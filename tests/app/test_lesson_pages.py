@@ -166,6 +166,6 @@ def test_the_race_sets_two_small_tables_against_every_row():
 
 def test_the_race_is_run_once_for_all_visitors(monkeypatch):
     first = words(attend("race"))
-    monkeypatch.delattr("nbcore.evaluation.rivals.Trained")
+    monkeypatch.delattr("nbcore.comparison.rivals.Trained")
     assert words(attend("race")) == first
     assert "trains first" in words(attend("race", race_n=20))

@@ -6,7 +6,7 @@ import pytest
 
 from nbcore.model.recipe import VARIANTS
 from nbcore.samples import SAMPLES
-from visitor import visit, words
+from visitor import plain, visit, words
 
 PAGES = [
     "overview",
@@ -49,9 +49,7 @@ def every_view(app):
     """Yield the page as it opens, and then under each option of its first switch between views."""
     yield app
     for option in app.main.segmented_control[0].options[1:] if app.main.segmented_control else []:
-        switch = app.main.segmented_control[0]
-        switch.select(option).run() if option in switch.options else None
-        yield app
+        yield app.main.segmented_control[0].select(plain(option)).run()
 
 
 def assert_answers(app):
@@ -81,6 +79,13 @@ def test_each_built_in_set_opens_ready(page, data):
 @pytest.mark.parametrize("page", PAGES)
 def test_awkward_tables_simply_work(page, data):
     assert_answers(visit(page, AWKWARD[data]))
+
+
+@pytest.mark.parametrize("page", ["overview", "export"])
+def test_a_column_that_gives_the_answer_away_is_pointed_out(page):
+    change = np.random.default_rng(0).normal(size=400)
+    frame = pd.DataFrame({"lag": np.roll(change, 1), "today": change, "class": change > 0})
+    assert "can all but be read from “today”" in words(visit(page, frame))
 
 
 @pytest.mark.parametrize(

@@ -189,6 +189,17 @@ def upload(page: Page, path: Path | str, nth: int = 0) -> None:
     settle(page)
 
 
+def download(page: Page, label: str, folder: Path) -> Path:
+    with page.expect_download() as started:
+        page.get_by_test_id("stDownloadButton").get_by_text(label, exact=True).click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path
+
+
+def chart_data(page: Page, nth: int) -> str:
+    return page.locator(".js-plotly-plot").nth(nth).evaluate("chart => JSON.stringify(chart.data)")
+
+
 def assert_no_traceback(page: Page) -> None:
     expect(page.get_by_test_id("stException")).to_have_count(0, timeout=1)
 

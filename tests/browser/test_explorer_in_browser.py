@@ -1,4 +1,5 @@
 import re
+import sys
 
 import numpy as np
 import pandas as pd
@@ -20,10 +21,6 @@ PAGES = [
 ]
 
 
-def chart_data(page, nth):
-    return page.locator(".js-plotly-plot").nth(nth).evaluate("chart => JSON.stringify(chart.data)")
-
-
 def sidebar_slider(page):
     return page.get_by_test_id("stSidebar").get_by_role("slider")
 
@@ -37,16 +34,16 @@ def test_a_deep_link_to_a_cold_server_opens_its_page_and_settings(cold_server, p
 
 def test_alpha_moves_a_chart_and_the_link_restores_it(server, page, new_page):
     driver.visit(page, f"{server.url}/tune")
-    before, entries = chart_data(page, 1), page.evaluate("history.length")
+    before, entries = driver.chart_data(page, 1), page.evaluate("history.length")
     for _ in range(6):  # faster than the server answers: no step may be lost
         sidebar_slider(page).press("ArrowRight")
         page.wait_for_timeout(60)
     driver.settle(page)
-    assert chart_data(page, 1) != before
+    assert driver.chart_data(page, 1) != before
     assert "alpha=100" in page.url
     assert page.evaluate("history.length") == entries
     driver.visit(other := new_page(), page.url)
-    assert chart_data(other, 1) == chart_data(page, 1)
+    assert driver.chart_data(other, 1) == driver.chart_data(page, 1)
 
 
 def test_an_upload_survives_navigation_and_stays_private(server, page, new_page, tmp_path):
@@ -62,6 +59,18 @@ def test_an_upload_survives_navigation_and_stays_private(server, page, new_page,
     driver.visit(other := new_page(), page.url)
     other.get_by_role("combobox").first.click()
     expect(other.get_by_role("option")).to_have_text([sample.title for sample in SAMPLES.values()])
+
+
+def test_an_upload_never_touches_the_disk(page, tmp_path):
+    rows = pd.concat([SAMPLES["reviews"].load()] * 8)
+    rows.to_csv(path := tmp_path / "large.csv", index=False)
+    assert path.stat().st_size > 2**20
+    start = "import tempfile, nbcore.cli; tempfile.TemporaryFile = tempfile.mkstemp = None; "
+    with driver.serve([sys.executable, "-c", start + "nbcore.cli.main()"]) as server:
+        driver.visit(page, f"{server.url}/data")
+        driver.upload(page, path)
+        driver.go(page, "Export")
+        assert driver.download(page, "Excel list", tmp_path).name == "large-ranked.xlsx"
 
 
 def test_a_column_can_be_switched_off_in_the_table(server, page):

@@ -7,13 +7,6 @@ import driver
 from plans import leavers
 
 
-def download(page, label, folder):
-    with page.expect_download() as started:
-        page.get_by_test_id("stDownloadButton").get_by_text(label, exact=True).click()
-    started.value.save_as(path := folder / started.value.suggested_filename)
-    return path
-
-
 def test_an_upload_becomes_a_list_a_report_and_a_model_that_scores_alone(
     server, new_page, traffic, tmp_path
 ):
@@ -22,10 +15,13 @@ def test_an_upload_becomes_a_list_a_report_and_a_model_that_scores_alone(
     driver.visit(page, f"{server.url}/data")
     driver.upload(page, data)
     driver.go(page, "Export")
-    sheet = openpyxl.load_workbook(download(page, "Excel list", tmp_path)).active
+    sheet = openpyxl.load_workbook(driver.download(page, "Excel list", tmp_path)).active
     assert [cell.value for cell in sheet[1]][:4] == ["Rank", "id", "Probability", "Decision"]
     assert sheet.max_row == 1001
-    report, model = download(page, "Report", tmp_path), download(page, "Model", tmp_path)
+    report, model = (
+        driver.download(page, "Report", tmp_path),
+        driver.download(page, "Model", tmp_path),
+    )
 
     reader = new_page(offline=True)
     reader.goto(report.as_uri())
@@ -40,7 +36,7 @@ def test_an_upload_becomes_a_list_a_report_and_a_model_that_scores_alone(
     driver.go(colleague, "Overview")
     driver.go(colleague, "Export")
     expect(colleague.get_by_text("The list ranks 1,000 rows")).to_be_visible()
-    assert len(download(colleague, "CSV list", tmp_path).read_bytes().splitlines()) == 1001
+    assert len(driver.download(colleague, "CSV list", tmp_path).read_bytes().splitlines()) == 1001
     driver.assert_no_traceback(colleague)
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from nbcore import InputError, NaiveBayes
-from nbcore.evaluation import cases
+from nbcore.decision import cases
 from nbcore.export import ranking, sheets
 from nbcore.model.saved import Saved
 from nbcore.tables.reader import open_table
@@ -143,10 +143,3 @@ def test_a_workbooks_dates_and_numbers_come_back_as_they_were():
     back = pd.read_excel(io.BytesIO(sheets.to_excel(ranked, [])), engine="openpyxl")
     pd.testing.assert_frame_equal(back[new.columns].sort_values("id", ignore_index=True), new)
     assert lines(ranked)[0]["calls"] == "-3"
-
-
-def test_a_list_past_excels_limit_goes_on_to_further_sheets(monkeypatch):
-    monkeypatch.setattr(sheets, "SHEET_ROWS", 400)
-    *lists, about = workbook(ranking.rank_training(PLAN))
-    assert [cell.value for sheet in lists for cell in sheet["A"][1:]] == list(range(1, 1001))
-    assert (len(lists), about.title) == (3, "About")

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from nbcore.evaluation import advice, summary
+from nbcore.decision import advice
+from nbcore.evaluation import summary
 from nbcore.export import report, script
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.schema import Role

@@ -11,9 +11,9 @@ import pandas as pd
 from scipy import stats
 
 from nbcore.arrays import Floats, Integers
+from nbcore.comparison.rivals import SETTINGS, Rival, Trained
 from nbcore.evaluation.metrics import METRICS, Metric, OutOfFold, log_odds, ranked_counts
 from nbcore.evaluation.problem import Problem
-from nbcore.evaluation.rivals import SETTINGS, Rival, Trained
 from nbcore.evaluation.study import headline_metric
 from nbcore.evaluation.training import encode_scored
 from nbcore.likelihoods.base import Smoothing

@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Flags, Floats
+from nbcore.decision.calibration import Calibration
 from nbcore.errors import InputError
-from nbcore.evaluation.calibration import Calibration
 from nbcore.evaluation.problem import Problem
-from nbcore.tables.schema import Role
 from nbcore.wording import number, percent
 
 ACT, NO_ACTION = "Act", "No action"
@@ -124,7 +123,7 @@ def loss_columns(problem: Problem) -> dict[str, float]:
     """Return the columns that could hold a loss, each with its median positive-or-zero amount."""
     frame, found = problem.table.frame, {}
     for name, role in problem.table.schema.roles.items():
-        if role in (Role.NUMBER, Role.COUNT) and name != problem.framing.target:
+        if role.is_amount and name != problem.framing.target:
             amounts = frame[name].iloc[problem.scored].clip(lower=0)
             if amounts.max() > 0:
                 found[name] = float(amounts.median())

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from nbcore.evaluation.calibration import CALIBRATED, OWN
-from nbcore.evaluation.costs import Costs, Policy
-from nbcore.evaluation.plan import OUTCOMES, Estimate, Plan
+from nbcore.decision.calibration import CALIBRATED, OWN
+from nbcore.decision.costs import Costs, Policy
+from nbcore.decision.plan import OUTCOMES, Estimate, Plan
 from nbcore.wording import counted, percent
 
 PLACEHOLDERS = "The costs are placeholders, so the threshold and the money are only an example."

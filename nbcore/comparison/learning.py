@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbcore.arrays import Integers
-from nbcore.evaluation.contest import folds_of
+from nbcore.comparison.contest import folds_of
+from nbcore.comparison.rivals import Rival, Trained
 from nbcore.evaluation.folds import Fold, Folded
 from nbcore.evaluation.metrics import OutOfFold
 from nbcore.evaluation.problem import Problem, spread_over_classes
-from nbcore.evaluation.rivals import Rival, Trained
 from nbcore.evaluation.training import encode_scored
 from nbcore.model import variants
 from nbcore.model.recipe import Recipe

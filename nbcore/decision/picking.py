@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from nbcore.evaluation.plan import Plan
+from nbcore.decision.plan import Plan
 from nbcore.evaluation.problem import Problem
 from nbcore.tables.schema import Role
 

@@ -1,20 +1,20 @@
 """Where the data strains Naive Bayes' assumptions. Nothing here depends on the model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import ndimage, signal, special
+from scipy import special
 
 from nbcore.arrays import Floats, Integers
 from nbcore.evaluation.problem import Problem, first_twin, spread_over_classes
 from nbcore.tables.schema import Role
+from nbcore.wording import listing
 
 SKEW, HUMPS, SPIKE = "skew", "humps", "spike"
 MOST_COLUMNS = 60  # the most telling ones are searched for dependence and for poor bells
 _ROWS, _FEWEST_ROWS, _MOST_LEVELS = 5_000, 30, 12
-_NUMERIC = (Role.NUMBER, Role.COUNT)
 _STRONG_LINK = 0.6
 _UNLIKELY_TWIN = 0.003
 
@@ -44,23 +44,29 @@ class Survey:
 
 def survey(problem: Problem, ranked: Sequence[str]) -> Survey:
     """Look the data over. `ranked` names the columns, the most telling first."""
-    sample = spread_over_classes(problem.labels[problem.scored], head_start=100)[:_ROWS]
-    rows = problem.scored[sample]
-    frame, labels = problem.table.frame[list(problem.roles)].take(rows), problem.labels[rows]
+    frame, labels = _sample(problem)
     plain = {n: role for n, role in problem.roles.items() if role is not Role.TEXT}
     telling = [name for name in ranked if name in plain][:MOST_COLUMNS]
-    numbers = [name for name in telling if plain[name] in _NUMERIC]
+    numbers = [name for name in telling if plain[name].is_amount]
     found = (misfit(frame[name], labels) for name in numbers)
     return Survey(
-        leaks(frame, plain, labels),
+        leaks(problem),
         links(frame[telling], set(numbers), labels),
         [each for each in found if each],
         split_repeats(problem),
     )
 
 
-def leaks(frame: pd.DataFrame, roles: Mapping[str, Role], labels: Integers) -> list[str]:
+def _sample(problem: Problem) -> tuple[pd.DataFrame, Integers]:
+    sample = spread_over_classes(problem.labels[problem.scored], head_start=100)[:_ROWS]
+    rows = problem.scored[sample]
+    return problem.table.frame[list(problem.roles)].take(rows), problem.labels[rows]
+
+
+def leaks(problem: Problem) -> list[str]:
     """Return the columns that settle the class alone, or nearly so while no other comes close."""
+    frame, labels = _sample(problem)
+    roles = {name: role for name, role in problem.roles.items() if role is not Role.TEXT}
     shuffled = np.random.default_rng(0).permutation(len(labels))
     doubt = pd.Series(
         {n: _doubt(frame[n].take(shuffled), role, labels[shuffled]) for n, role in roles.items()},
@@ -68,6 +74,16 @@ def leaks(frame: pd.DataFrame, roles: Mapping[str, Role], labels: Integers) -> l
     ).sort_values(kind="stable")
     towers = len(doubt) > 1 and doubt[doubt > 0.15].min() > 0.7
     return list(doubt.index[doubt <= (0.15 if towers else 0.025)])
+
+
+def leak_warning(problem: Problem) -> str:
+    """Return a warning for whoever sees the scores without the checks; empty if none is due."""
+    if not (found := [f"“{name[:40]}”" for name in leaks(problem)]):
+        return ""
+    return (
+        f"The answer can all but be read from {listing(found)}. If that is only known afterwards, "
+        "these scores are too good to be true."
+    )
 
 
 def level_shares(problem: Problem, name: str) -> pd.DataFrame:
@@ -78,7 +94,7 @@ def level_shares(problem: Problem, name: str) -> pd.DataFrame:
 
 def _doubt(column: pd.Series, role: Role, labels: Integers) -> float:
     """Return how often rows with neighbouring values differ in class: 1 by chance, 0 for never."""
-    is_ordered = role in (*_NUMERIC, Role.DATE)
+    is_ordered = role.is_amount or role is Role.DATE
     codes = pd.factorize(column, sort=is_ordered)[0]
     order = np.argsort(codes, kind="stable")
     differ, sizes = np.diff(labels[order]) != 0, np.bincount(labels)
@@ -147,6 +163,8 @@ def misfit(column: pd.Series, labels: Integers) -> Misfit | None:
 
 
 def _shape(x: Floats) -> str:
+    from scipy import ndimage, signal  # slow to import
+
     distinct, counts = np.unique(x, return_counts=True)
     if len(distinct) <= 5:  # a rating or a code has no shape to speak of
         return ""

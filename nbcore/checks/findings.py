@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from nbcore.evaluation.reliability import reliability
+from nbcore.checks.reliability import reliability
+from nbcore.checks.survey import HUMPS, SKEW, SPIKE, Survey
 from nbcore.evaluation.study import Study
-from nbcore.evaluation.survey import HUMPS, SKEW, SPIKE, Survey
 from nbcore.likelihoods.categorical import Categorical
 from nbcore.model.recipe import KINDS, VARIANTS
 from nbcore.wording import counted, listing, percent

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nbcore.evaluation import findings, survey
+from nbcore.checks import findings, survey
+from nbcore.checks.reliability import reliability
 from nbcore.evaluation.metrics import OutOfFold
-from nbcore.evaluation.reliability import reliability
 from studies import study_of
 
 N = 1000

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nbcore.evaluation import advice
-from nbcore.evaluation.calibration import calibrations
-from nbcore.evaluation.costs import NOBODY
+from nbcore.decision import advice
+from nbcore.decision.calibration import calibrations
+from nbcore.decision.costs import NOBODY
 from nbcore.export import ranking
 from nbcore.likelihoods.base import Smoothing
 from nbcore.tables.reader import table_from_frame

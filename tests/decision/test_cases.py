@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from nbcore.evaluation import cases, picking
+from nbcore.decision import cases, picking
 from nbcore.export import ranking
 from nbcore.model.recipe import VARIANTS
 from plans import leavers, plan_of

@@ -10,10 +10,10 @@ import pandas as pd
 from scipy.special import logsumexp
 
 from nbcore.arrays import Floats
-from nbcore.evaluation import reasons
-from nbcore.evaluation.calibration import OWN, odds_in_percent, own_odds
-from nbcore.evaluation.costs import ACT, NO_ACTION
-from nbcore.evaluation.plan import Plan
+from nbcore.decision import reasons
+from nbcore.decision.calibration import OWN, odds_in_percent, own_odds
+from nbcore.decision.costs import ACT, NO_ACTION
+from nbcore.decision.plan import Plan
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import FINAL, Study, encode
 from nbcore.model import parts

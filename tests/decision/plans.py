@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from nbcore.evaluation.calibration import calibrations
-from nbcore.evaluation.costs import Costs
-from nbcore.evaluation.plan import Plan
+from nbcore.decision.calibration import calibrations
+from nbcore.decision.costs import Costs
+from nbcore.decision.plan import Plan
 
 COSTS = Costs(action_cost=20.0, loss=200.0, prevented=0.3, monthly_volume=1000)
 

@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Flags, Floats, Integers
-from nbcore.evaluation.calibration import Calibration, own_odds
-from nbcore.evaluation.costs import NOBODY, Costs, Policy
+from nbcore.decision.calibration import Calibration, own_odds
+from nbcore.decision.costs import NOBODY, Costs, Policy
 from nbcore.evaluation.study import FINAL, Study
 
 OUTCOMES = ("Caught", "False alarms", "Missed", "Rightly ignored")

@@ -8,10 +8,11 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from nbcore.evaluation import contest, learning, maps, rivals, summary
+from nbcore.comparison import contest, learning, rivals
+from nbcore.comparison.rivals import LOGISTIC, Rival
+from nbcore.evaluation import maps, summary
 from nbcore.evaluation.metrics import METRICS, OutOfFold
 from nbcore.evaluation.problem import spread_over_classes
-from nbcore.evaluation.rivals import LOGISTIC, Rival
 from nbcore.model.model import Model
 from studies import study_of
 

@@ -1,0 +1,1 @@
+"""Where the data strains the model, and what mends it."""

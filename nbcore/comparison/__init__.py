@@ -1,0 +1,1 @@
+"""Naive Bayes beside logistic regression, a tree and KNN. These modules load scikit-learn."""

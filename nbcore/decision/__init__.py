@@ -1,0 +1,1 @@
+"""From a score to a decision: calibration, costs, the plan, and the reasons for a case."""
