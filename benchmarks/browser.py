@@ -10,16 +10,17 @@ from playwright.sync_api import Browser, Page
 
 import driver
 from benchmarks.uploads import customers_csv
+from pages import EXPLORER
 from pages.ui.course import LESSONS
 
-PAGES = "Overview Data Distributions Tune Compare Checks Explain Decide Export".split()  # noqa: SIM905
 PEER = [sys.executable, "-m", "streamlit", "run"]
 EMPTY, PLAIN = ([*PEER, f"benchmarks/peers/{name}.py"] for name in ("empty", "plain"))
 PRESSES = 7
 
-# Notes the key press, and the last change to the page's content or to the state of its script.
+# Notes the key press or click, and the last change to the page or to the state of its script.
 WATCH = """() => {
-    addEventListener("keydown", () => { window.pressed = performance.now(); }, true);
+    for (const event of ["keydown", "click"])
+        addEventListener(event, () => { window.pressed = performance.now(); }, true);
     new MutationObserver(() => { window.changed = performance.now(); }).observe(
         document.querySelector("[data-testid=stApp]"),
         {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]},
@@ -27,12 +28,17 @@ WATCH = """() => {
 }"""
 
 
-def redraw_ms(page: Page, key: str = "ArrowRight") -> float:
-    """Step the first slider through values that it has not had, and return the median time."""
+def redraw_ms(page: Page, within: str = "body") -> float:
+    """Step the first slider through new values, or else switch a choice; return the median time."""
     page.evaluate(WATCH)
-    times = []
+    area, times = page.locator(within), []
     for _ in range(PRESSES):
-        page.get_by_role("slider").first.press(key)
+        if (sliders := area.get_by_role("slider")).count():
+            sliders.first.press("ArrowRight")
+        else:
+            area.locator(
+                "[role=radio][aria-checked=false], [data-testid=stCheckbox] label"
+            ).first.click()
         driver.settle(page)
         times.append(page.evaluate("window.changed - window.pressed"))
     return float(median(times))
@@ -71,7 +77,7 @@ def main() -> None:
         empty = peer_ms(browser, EMPTY)
         print(f"The empty app redraws in {empty:.0f} ms. Moving alpha:")
         million = customers_csv(folder, 1_000_000)
-        for title in PAGES:
+        for title in EXPLORER:
             small, large = explorer_ms(browser, title), explorer_ms(browser, title, million)
             print(
                 f"  {title:<14}{small:5.0f} ms, {small / empty:.1f}x the empty app;"
@@ -81,7 +87,7 @@ def main() -> None:
         with driver.serve() as server, driver.new_page(browser) as page:
             for lesson in LESSONS:
                 driver.visit(page, f"{server.url}/{lesson.path}")
-                took = redraw_ms(page)
+                took = redraw_ms(page, ".st-key-stage")
                 print(f"  {lesson.label:<32}{took:5.0f} ms, {took / empty:.1f}x the empty app")
 
         os.environ["BENCHMARK_CSV"] = str(path := customers_csv(folder, 100_000))

@@ -7,6 +7,7 @@ import asyncio
 import random
 import tempfile
 import time
+from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from threading import Event
@@ -20,63 +21,59 @@ from websockets.asyncio.client import connect
 
 import driver
 from benchmarks.uploads import customers_csv
+from pages import EXPLORER
 from pages.ui.course import LESSONS
 
 VISITORS, SECONDS, PAUSE = 30, 120, (2.0, 5.0)
-PATHS = [
-    *(lesson.path for lesson in LESSONS),
-    "",
-    "distributions",
-    "tune",
-    "compare",
-    "checks",
-    "explain",
-    "decide",
-]
+PATHS = [*(lesson.path for lesson in LESSONS), "", *(title.lower() for title in EXPLORER[1:])]
 
 
 @dataclass
 class Visitor:
-    """Moves the first slider of one page, and checks that the answer is to its own move."""
+    """Moves one control of one page, and checks that the answer is to its own move."""
 
     socket: Any
     path: str
     chance: random.Random
-    slider: Any = None
+    control: Any = None  # the first slider, or else the last row of choices
     address: str = ""
     faults: list[str] = field(default_factory=list)
 
-    async def run(self, move: bool) -> float:
-        request, value = BackMsg(), None
+    async def run(self) -> float:
+        request = BackMsg()
         state = request.rerun_script
         state.page_name, state.query_string = self.path, self.address
-        if move:
-            value = self._move(state.widget_states.widgets.add(id=self.slider.id))
-        start, sliders = time.perf_counter(), []
+        if self.control:
+            self._move(state.widget_states.widgets.add(id=self.control.id))
+        start, moved = time.perf_counter(), self.control is not None
         await self.socket.send(request.SerializeToString())
+        elements = [element async for element in self._elements()]
+        took = time.perf_counter() - start
+        sliders = [e.slider for e in elements if e.HasField("slider")]
+        choices = [e.button_group for e in elements if e.HasField("button_group")]
+        self.control = sliders[0] if sliders else choices[-1]
+        if any(e.HasField("exception") or e.alert.format == e.alert.ERROR for e in elements):
+            self.faults.append(f"{self.path}: an error on the page")
+        if moved and self.control.set_value:
+            self.faults.append(f"{self.path}: the server put another value in the control")
+        return took
+
+    async def _elements(self) -> AsyncIterator[Any]:
         while not (reply := ForwardMsg.FromString(await self.socket.recv())).HasField(
             "script_finished"
         ):
-            element = reply.delta.new_element
             if reply.HasField("page_info_changed"):
                 self.address = reply.page_info_changed.query_string
-            elif element.HasField("slider"):
-                sliders.append(element.slider)
-            elif element.HasField("exception") or element.alert.format == element.alert.ERROR:
-                self.faults.append(f"{self.path}: an error on the page")
-        self.slider = sliders[0]
-        if move and self.slider.set_value:  # the server put another value in its place
-            self.faults.append(f"{self.path}: {value} came back as {self.slider.value}")
-        return time.perf_counter() - start
+            yield reply.delta.new_element
 
-    def _move(self, widget: Any) -> object:
-        slider = self.slider
-        if slider.options:
-            widget.string_array_value.data.append(self.chance.choice(slider.options))
-            return widget.string_array_value.data[0]
-        steps = self.chance.randint(0, int((slider.max - slider.min) / slider.step))
-        widget.double_array_value.data.append(round(slider.min + steps * slider.step, 6))
-        return widget.double_array_value.data[0]
+    def _move(self, widget: Any) -> None:
+        control = self.control
+        if control.options:
+            option = self.chance.choice(control.options)
+            widget.string_array_value.data.append(getattr(option, "content", option))
+        else:
+            steps = self.chance.randint(0, int((control.max - control.min) / control.step))
+            widget.double_array_value.data.append(round(control.min + steps * control.step, 6))
 
 
 async def visit(
@@ -89,10 +86,10 @@ async def visit(
         ping_interval=None,
     ) as socket:
         visitor, times = Visitor(socket, path, random.Random(seed)), []
-        await visitor.run(move=False)
+        await visitor.run()
         for pause in pauses:
             await asyncio.sleep(pause)
-            times.append(await visitor.run(move=True))
+            times.append(await visitor.run())
         return times, visitor.faults
 
 

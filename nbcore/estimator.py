@@ -20,7 +20,7 @@ from nbcore.errors import InputError
 from nbcore.inputs import as_columns, as_labels
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model import labelled, parts, variants
-from nbcore.model.columns import keeps_sparse, lay_out
+from nbcore.model.columns import check_new_levels, keeps_sparse, lay_out
 from nbcore.model.model import Model
 from nbcore.model.recipe import Recipe
 from nbcore.model.saved import Saved
@@ -104,6 +104,13 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
     def predict_log_proba(self, X: Any) -> Floats:
         return self._model.log_proba(self._encode(X))
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the accuracy on the rows that have a target."""
+        y = np.ravel(np.asarray(y, dtype=object))
+        known, weights = pd.notna(y), np.ones(len(y)) if sample_weight is None else sample_weight
+        right = self.predict(X)[known].astype(object) == y[known]
+        return float(np.average(right, weights=np.asarray(weights)[known]))
+
     def explain(self, X: Any, for_class: Any = None, against: Any = None) -> pd.DataFrame:
         """Split log P(for_class) - log P(against) into the prior and a push per term."""
         rows, classes = self._encode(X), self.classes_.tolist()
@@ -117,7 +124,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
 
     def cell_notes(self, X: Any) -> pd.DataFrame:
         """Mark each cell that is "blank", "unseen" or "out of range"; the rest are empty."""
-        table = self._matched(X).dense()
+        table = self._matched(X)
         rows = self._model.counted.encoder.encode(table)
         return _indexed_like(X, parts.cell_notes(self._model, table, rows))
 
@@ -160,12 +167,15 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        saved = Saved.from_json(Path(path).read_bytes())
+        try:
+            saved = Saved.from_json(Path(path).read_bytes())
+        except OSError as error:
+            raise InputError(f"{path} cannot be opened: {error.strerror}.") from error
         settings = vars(saved.recipe) | vars(saved.model.smoothing)
         for name in "cuts", "likelihoods":
             settings[name] = dict(settings[name]) or None
         estimator = cls(**settings)
-        estimator._held = None
+        estimator._held, estimator.left_out_, estimator.n_unlabelled_ = None, {}, 0
         return estimator._adopt(saved, np.array(saved.classes))
 
     def __sklearn_tags__(self) -> Tags:
@@ -200,13 +210,16 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         encoder, rows = layout.encoder.learn(table)
         model = Model(variants.count(encoder, rows, kept, len(classes), recipe), smoothing)
         self.left_out_, self.n_unlabelled_ = layout.left_out, len(labels) - len(kept)
-        saved = Saved(model, recipe, tuple(classes.tolist()), table.names, named, str(target or ""))
+        plain = (c if isinstance(c, str | int | float) else str(c) for c in classes.tolist())
+        saved = Saved(model, recipe, tuple(plain), table.names, named, str(target or ""))
         return self._adopt(saved, classes)
 
     def _add(self, table: Columns, labels: Integers) -> Self:
         table, kept = _labelled_rows(table, labels)
-        self.n_unlabelled_ = getattr(self, "n_unlabelled_", 0) + len(labels) - len(kept)
-        encoder, rows = self._model.counted.encoder.learn(table)
+        known = self._model.counted.encoder
+        encoder, rows = known.learn(table)
+        check_new_levels(known, encoder, self.saved_.recipe, self._roles(table))
+        self.n_unlabelled_ += len(labels) - len(kept)
         model = Model(self._model.counted.plus(encoder, rows, kept), self._smoothing(self.classes_))
         return self._adopt(replace(self.saved_, model=model), self.classes_)
 
@@ -217,10 +230,10 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
     def _recipe(self) -> Recipe:
         return Recipe(
             self.variant,
-            likelihoods=tuple((self.likelihoods or {}).items()),
+            likelihoods=tuple(_by_name(self.likelihoods).items()),
             bins=self.bins,
             binarize=0.0 if self.binarize is None else self.binarize,
-            cuts=tuple((self.cuts or {}).items()),
+            cuts=tuple(_by_name(self.cuts).items()),
             weighting=self.weighting,
             stop_words=self.stop_words,
             word_pairs=self.word_pairs,
@@ -239,7 +252,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         noted = table.data.attrs.get("roles", {}) if isinstance(table.data, pd.DataFrame) else {}
         given = {name: noted[name] for name in table.names if name in noted} if noted else {}
         try:
-            return {name: Role(role) for name, role in (given | dict(self.roles or {})).items()}
+            return {name: Role(role) for name, role in (given | _by_name(self.roles)).items()}
         except ValueError as error:
             raise InputError(f"{error}. The roles are {', '.join(Role)}.") from None
 
@@ -280,6 +293,10 @@ def _stacked(tables: list[Columns]) -> Columns:
     stacked = pd.concat(frames, ignore_index=True).infer_objects()
     stacked.attrs = getattr(pieces[0], "attrs", {})
     return Columns(stacked, names)
+
+
+def _by_name(settings: Mapping[Any, Any] | None) -> dict[str, Any]:
+    return {str(column): value for column, value in (settings or {}).items()}
 
 
 def _indexed_like(X: Any, frame: pd.DataFrame) -> pd.DataFrame:

@@ -20,22 +20,23 @@ from nbcore.tables.limits import MAX_CLASSES
 
 def as_columns(X: Any) -> tuple[Columns, bool]:
     """Return the table, and whether its columns have names of their own."""
+    named = isinstance(X, pd.DataFrame)
     if isinstance(X, pd.Series) and X.dtype.kind not in "biuf":
-        X = X.to_frame()
-    if not isinstance(X, pd.DataFrame):
+        X = X.to_frame(X.name or "x0")
+    elif not named:
         X = _as_matrix(X)
     if 0 in X.shape:
         raise InputError(
-            f"X is empty: it has 0 {'feature(s)' if len(X) else 'sample(s)'} "
+            f"X is empty: it has 0 {'feature(s)' if X.shape[0] else 'sample(s)'} "
             f"(shape={X.shape}) while a minimum of 1 is required."
         )
-    if not (isinstance(X, pd.DataFrame) and any(isinstance(n, str) for n in X.columns.tolist())):
+    if not isinstance(X, pd.DataFrame):
         return Columns(X, _positional_names(X.shape[1])), False
     table = Columns.of(X)
     if len(table.position) < len(table.names):
         twice = next(name for name in table.names if table.names.count(name) > 1)
         raise InputError(f"Two columns are named “{twice}”. Rename one.")
-    return table, True
+    return table, named
 
 
 def as_labels(y: Any, n_rows: int, classes: Any = None) -> tuple[NDArray[Any], Integers]:
@@ -52,7 +53,7 @@ def as_labels(y: Any, n_rows: int, classes: Any = None) -> tuple[NDArray[Any], I
             "Unknown label type: the target is a continuous number. Cut it into classes first."
         )
     try:
-        classes = np.unique(found if classes is None else classes)
+        classes = np.unique(found if classes is None else _factorize(pd.Series(list(classes)))[1])
     except TypeError as error:
         raise InputError("Unknown label type: the target mixes numbers and text.") from error
     position = {label: number for number, label in enumerate(classes.tolist())}
@@ -87,8 +88,13 @@ def _as_matrix(X: Any) -> Any:
     if isinstance(X, list | tuple) or (isinstance(X, np.ndarray) and X.dtype.kind in "OUT"):
         cells = np.asarray(X, dtype=object)
         if cells.ndim <= 2 and any(isinstance(cell, str) for cell in cells.flat):
-            return pd.DataFrame(cells).infer_objects()
-    return check_array(X, dtype=np.float64, ensure_all_finite=False)
+            return pd.DataFrame(cells).add_prefix("x").infer_objects()
+    if X is None or isinstance(X, str | dict):
+        raise InputError("X must be a table: a DataFrame, an array, or a list of rows or texts.")
+    try:
+        return check_array(X, dtype=np.float64, ensure_all_finite=False)
+    except ValueError as error:
+        raise InputError(str(error)) from error
 
 
 @cache

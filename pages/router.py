@@ -5,19 +5,8 @@ from pathlib import Path
 import streamlit as st
 
 from nbcore.errors import InputError
+from pages import EXPLORER
 from pages.ui import cache, course, memory, room, show, sidebar, sources
-
-EXPLORER = (
-    "Overview",
-    "Data",
-    "Distributions",
-    "Tune",
-    "Compare",
-    "Checks",
-    "Explain",
-    "Decide",
-    "Export",
-)
 
 st.set_page_config(layout="wide", page_icon="🔔")
 st.logo(Path(__file__).with_name("logo.svg"), size="large", icon_image="🔔")

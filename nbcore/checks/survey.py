@@ -9,6 +9,7 @@ from scipy import special
 
 from nbcore.arrays import Floats, Integers
 from nbcore.evaluation.problem import Problem, first_twin, spread_over_classes
+from nbcore.model.copies import UNLIKELY, match_chance
 from nbcore.tables.schema import Role
 from nbcore.wording import listing
 
@@ -16,7 +17,6 @@ SKEW, HUMPS, SPIKE = "skew", "humps", "spike"
 MOST_COLUMNS = 60  # the most telling ones are searched for dependence and for poor bells
 _ROWS, _FEWEST_ROWS, _MOST_LEVELS = 5_000, 30, 12
 _STRONG_LINK = 0.6
-_UNLIKELY_TWIN = 0.003
 
 
 @dataclass(frozen=True)
@@ -191,6 +191,5 @@ def split_repeats(problem: Problem) -> int:
         if role is Role.TEXT:  # each character is taken to halve the chance of a match
             twins *= 0.5 ** frame[name].take(split).astype("str").str.len().fillna(0).to_numpy()
         else:
-            cells = (pd.factorize(frame[name])[0] + 1) * len(problem.classes) + labels
-            twins *= (np.bincount(cells)[cells[split]] - 1) / class_size[split]
-    return len(split) if (twins < _UNLIKELY_TWIN).sum() >= max(enough, len(split) / 2) else 0
+            twins *= match_chance(frame[name], labels, split)
+    return len(split) if (twins < UNLIKELY).sum() >= max(enough, len(split) / 2) else 0

@@ -23,6 +23,7 @@ class NegativeCount(InputError):  # noqa: N818
 @dataclass(frozen=True, eq=False)
 class Multinomial:
     alpha_scale: float = 1.0  # multiplies alpha, where Auto finds that another strength suits
+    limits: Floats | None = None  # under Auto, a count goes no higher than any seen
     counts: Floats = field(default_factory=NOTHING.copy)
 
     @property
@@ -41,10 +42,10 @@ class Multinomial:
         log_p = laplace(self.counts, totals, alpha, k=self.counts.shape[1])
         if alpha == 0:
             log_p[:, ~self.counts.any(axis=0)] = 0  # an item never seen vetoes no class
-        return Shares(log_p)
+        return Shares(log_p, self.limits)
 
     def known(self, values: Matrix) -> Flags:
-        return np.asarray(_checked(values).sum(axis=1)) > 0
+        return np.asarray(_checked(values, self.limits).sum(axis=1)) > 0
 
     def held_out(
         self, values: Matrix, labels: Integers, smoothing: Smoothing, forget: bool = False
@@ -57,7 +58,7 @@ class Multinomial:
         rows, items, own = row_of_cells(values), values.indices, values.data
         classes, length = labels[rows], values.sum(axis=1)
         kept = own * (self.counts.sum(axis=0)[items] > own + 1e-9) if forget else own
-        scores = self.smooth(smoothing).score(with_cells(values, kept))
+        scores = LogTable(self.smooth(smoothing).log_p).times(with_cells(values, kept))
         log_p = laplace(
             self.counts[classes, items] - own,
             (self.counts.sum(axis=1)[labels] - length)[rows],
@@ -71,17 +72,25 @@ class Multinomial:
 @dataclass(frozen=True, eq=False)
 class Shares:
     log_p: Floats
+    limits: Floats | None
 
     def score(self, values: Matrix) -> Floats:
-        return self._table.times(_checked(values))
+        return self._table.times(_checked(values, self.limits))
+
+    def column(self, position: int) -> "Shares":
+        one = slice(position, position + 1)
+        return Shares(self.log_p[:, one], None if self.limits is None else self.limits[one])
 
     @cached_property
     def _table(self) -> LogTable:
         return LogTable(self.log_p)
 
 
-def _checked(values: Matrix) -> Matrix:
-    """Return the counts with blanks as 0, refusing negative ones."""
+def _checked(values: Matrix, limits: Floats | None = None) -> Matrix:
+    """Return the counts with blanks as 0. Without limits to hold them in, none may be negative."""
+    if limits is not None:
+        blank_cells(values)  # refuses infinity, which clipping would hide
+        values = np.clip(values, 0, limits)
     is_sparse = sparse.issparse(values)
     cells = values.data if is_sparse else values
     if cells.dtype == np.float64:

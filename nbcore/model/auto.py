@@ -10,6 +10,7 @@ from nbcore.arrays import Floats, Integers, Rows
 from nbcore.likelihoods.categorical import Categorical
 from nbcore.likelihoods.multinomial import Multinomial
 from nbcore.model.candidates import REFERENCE, best_curve, best_words, curve_of_kind
+from nbcore.model.copies import originals
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Term
 from nbcore.model.weights import Judge
@@ -27,6 +28,9 @@ def terms(
     encoder: Encoder, rows: Encoded, labels: Integers, class_count: Floats, recipe: Recipe
 ) -> tuple[Term, ...]:
     """Return the counted and weighted terms."""
+    if (kept := originals(rows, labels)) is not None:
+        rows, labels = rows.take(kept), labels[kept]
+        class_count = np.bincount(labels, minlength=len(class_count)).astype(np.float64)
     trial, judge = Judge.sample(labels, class_count, _ROWS_TO_CHOOSE)
     chosen = list(_choose(encoder, rows, labels, recipe, trial, judge))
     if not recipe.likelihoods:
@@ -82,7 +86,9 @@ def _share_counts(
     if len(apart) < _FEWEST_SHARED_COUNTS:
         return chosen
     reason = "These counts predict unseen rows better as shares of one total than one by one."
-    together = Term("numbers", tuple(term.positions[0] for term in apart), Multinomial(), reason)
+    limits = np.array([np.nanmax(term.values(rows)) for term in apart], np.float64)
+    positions = tuple(term.positions[0] for term in apart)
+    together = Term("numbers", positions, Multinomial(limits=limits), reason)
     together = together.count(encoder, rows, labels, len(judge.present))
     losses = [
         judge.weighted_loss(_held_out(option, sample, judge)) for option in (apart, [together])

@@ -12,7 +12,7 @@ from nbcore.errors import InputError
 from nbcore.model.recipe import VARIANTS, Recipe
 from nbcore.tables.encoder import Encoder
 from nbcore.tables.features import Category, Columns, date_parts
-from nbcore.tables.roles import role_of
+from nbcore.tables.roles import is_named_as_code, role_of
 from nbcore.tables.schema import Role
 from nbcore.tables.words import Text
 
@@ -56,6 +56,22 @@ def lay_out(table: Columns, recipe: Recipe, roles: Mapping[str, Role]) -> Layout
     return Layout(Encoder(tuple(numbers), tuple(categories), tuple(texts)), left_out)
 
 
+def check_new_levels(old: Encoder, new: Encoder, recipe: Recipe, roles: Mapping[str, Role]) -> None:
+    """Refuse a batch that shows a column of levels to be a number after all."""
+    settled = roles.keys() | dict(recipe.likelihoods).keys()
+    for before, after in zip(old.categories, new.categories, strict=True):
+        added = after.levels[len(before.levels) :]
+        if before.part or before.name in settled or any(isinstance(v, str) for v in after.levels):
+            continue
+        are_codes = len(after.levels) <= MOST_NUMBER_LEVELS or all(v % 1 == 0 for v in added)
+        was_flag = set(before.levels) == {0, 1}
+        if added and (not are_codes if recipe.variant == "categorical" else was_flag):
+            raise InputError(
+                f"“{after.name}” was taken for a category, but this batch holds {added[0]!r}. "
+                "Say what it is with roles=, and fit again."
+            )
+
+
 def keeps_sparse(table: Columns, recipe: Recipe) -> bool:
     """Whether this variant can work on a sparse matrix as it is."""
     if not sparse.issparse(table.data) or recipe.likelihoods:
@@ -90,7 +106,9 @@ def _why_left_out(role: Role, variant: str, chosen: bool) -> str:
 
 def _guess_role(table: Columns, name: str, variant: str, chosen: bool) -> Role:
     if name not in table.numeric:
-        role = role_of(table.series(name))[0]
+        role = role_of(column := table.series(name))[0]
+        if role in (Role.IDENTIFIER, Role.CATEGORY) and not is_named_as_code(name):
+            role = _role_in_disguise(column) or role
         # A later batch may bring the second level.
         return Role.CATEGORY if role is Role.CONSTANT else role
     if chosen or variant in (*_NUMBERS_ONLY, "categorical"):
@@ -98,6 +116,21 @@ def _guess_role(table: Columns, name: str, variant: str, chosen: bool) -> Role:
     role = role_of(table.series(name))[0]
     guessed = (Role.FLAG, Role.COUNT, Role.IDENTIFIER) if variant == "auto" else (Role.FLAG,)
     return role if role in guessed else Role.NUMBER
+
+
+def _role_in_disguise(column: pd.Series) -> Role | None:
+    """Notice numbers or dates stored as text, as pandas leaves them after one stray space."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return None
+    if isinstance(first := column.iat[0], str) and first[:1].isalpha():
+        return None
+    cells = column.iloc[sample_rows(len(column), 500)].dropna().astype("str").str.strip()
+    cells = cells[cells != ""]
+    if cells.nunique() <= min(MOST_NUMBER_LEVELS, len(cells) / 2):
+        return None
+    if cells.str.fullmatch(r"-?(0|[1-9]\d{0,14})(\.\d+)?").all():
+        return Role.NUMBER if role_of(pd.to_numeric(cells))[0].is_amount else None
+    return Role.DATE if cells.str.fullmatch(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?").all() else None
 
 
 def _is_number(table: Columns, name: str, role: Role, variant: str, chosen: str | None) -> bool:

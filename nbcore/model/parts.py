@@ -78,14 +78,17 @@ def pushes(model: Model, rows: Encoded, for_class: int, against: int) -> pd.Data
 def cell_notes(model: Model, table: Columns, rows: Encoded) -> pd.DataFrame:
     """Mark each cell that is blank, never seen in training or outside the training range."""
     notes = {}
-    for name, part in parts(model).items():
+    for name, part in parts(model, by_column=not sparse.issparse(rows.numbers)).items():
         values, likelihood = part.values(rows), part.likelihood
         codes = np.zeros(len(rows), np.int8)
-        if part.term.source != "numbers":
+        if part.term.source != "numbers" or not part.column:
             codes[~likelihood.known(values)] = 2
         elif isinstance(likelihood, Gaussian | Binned):
             codes[((values < likelihood.low) | (values > likelihood.high))[:, 0]] = 3
-        codes[table.series(part.column).isna().to_numpy()] = 1
+        elif isinstance(part.scorer, Shares) and part.scorer.limits is not None:
+            codes[((values < 0) | (values > part.scorer.limits))[:, 0]] = 3
+        if part.column:
+            codes[table.series(part.column).isna().to_numpy()] = 1
         notes[name] = pd.Categorical.from_codes(codes, pd.Index(["", BLANK, UNSEEN, OUT_OF_RANGE]))
     return pd.DataFrame(notes)
 
@@ -95,7 +98,7 @@ def _narrowed(model: Model, whole: Term, scorer: Scorer, j: int) -> tuple[Term, 
         return whole, scorer
     term = replace(whole, positions=whole.positions[j : j + 1])
     if isinstance(scorer, Shares):  # the shares depend on all the columns together
-        return term, Shares(scorer.log_p[:, j : j + 1])
+        return term, scorer.column(j)
     assert isinstance(whole.likelihood, Gaussian | Bernoulli | Categorical)
     alone = whole.likelihood.column(j)
     return replace(term, likelihood=alone), alone.smooth(model.smoothing)

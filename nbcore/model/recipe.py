@@ -44,6 +44,8 @@ class Recipe:
         _require(self.weighting, (None, *WEIGHTINGS), "weighting")
         for column, kind in self.likelihoods:
             _require(kind, NUMBER_KINDS, f"The likelihood for “{column}”")
+        if not all(isinstance(cut, Real) for _, cut in self.cuts):
+            raise InputError("Each of the cuts must be a number.")
         if not (isinstance(self.bins, Integral) and self.bins >= 2):
             raise InputError(f"bins must be a whole number, 2 or more, not {self.bins!r}.")
         if self.binarize != "auto" and not isinstance(self.binarize, Real):

@@ -50,7 +50,10 @@ def merges_exactly(counted: Counted, recipe: Recipe) -> bool:
     """Whether the model holds nothing but sums, so that batches give the same as one go."""
     kinds = {term.likelihood.kind for term in counted.terms}
     fixed = {"bell", "counts", "table", *["cut"] * (recipe.binarize != "auto")}
-    return recipe.variant != "auto" and kinds <= fixed
+    bells = (t.likelihood for t in counted.terms if isinstance(t.likelihood, Gaussian))
+    # A column that is all blank so far may yet turn out to be anything.
+    seen = counted.encoder.sizes.all() and all(bell.count.any(axis=0).all() for bell in bells)
+    return recipe.variant != "auto" and kinds <= fixed and bool(seen)
 
 
 def reads_sparse(counted: Counted) -> bool:
@@ -58,9 +61,9 @@ def reads_sparse(counted: Counted) -> bool:
     first = counted.terms[0].likelihood
     if len(counted.terms) > 1 or counted.terms[0].source != "numbers":
         return False
-    return first.kind in ("counts", "words") or (
-        isinstance(first, Bernoulli) and first.cuts.min() >= 0
-    )
+    if isinstance(first, Multinomial):
+        return first.limits is None
+    return first.kind == "words" or (isinstance(first, Bernoulli) and first.cuts.min() >= 0)
 
 
 def _textbook_terms(

@@ -69,7 +69,7 @@ class Judge:
             slope = np.concatenate([flat @ errors[1:].ravel(), errors @ coverage]) + ridge * both
             return losses.sum() + 0.5 * ridge @ both**2, slope * unit
 
-        least = 0.5 * max(0, 1 - n_rows / _FEW_ROWS)
+        least = 0.5 * max(0, 1 - n_rows / _FEW_ROWS) / n_terms**0.5
         bounds = [(least / u, None) for u in unit[:n_terms]] + [(None, None)] * n_classes
         options = {"maxiter": 300, "ftol": 1e-6, "gtol": 1e-3, "maxcor": 30}
         found = minimize(

@@ -116,7 +116,10 @@ class Category:
         if isinstance(column.dtype, pd.CategoricalDtype):
             codes, found = column.cat.codes.to_numpy(), column.cat.categories
         else:
-            codes, found = pd.factorize(column)
+            try:
+                codes, found = pd.factorize(column)
+            except TypeError as error:
+                raise InputError(f"“{column.name}” must hold one value per cell.") from error
         levels = [v.item() if isinstance(v, np.number | np.bool_) else v for v in found.tolist()]
         return codes, [v if isinstance(v, str | int | float) else str(v) for v in levels]
 
@@ -137,6 +140,8 @@ def _date_part(column: pd.Series, part: str) -> tuple[Integers, list[Any]]:
 
 
 def _as_dates(column: pd.Series) -> pd.Series:
+    if isinstance(column.dtype, pd.PeriodDtype):
+        return column.dt.start_time
     try:
         return pd.to_datetime(column, format="ISO8601")
     except (ValueError, TypeError) as error:
@@ -144,7 +149,10 @@ def _as_dates(column: pd.Series) -> pd.Series:
 
 
 def _as_numbers(column: pd.Series) -> Matrix:
+    if column.dtype.kind == "m":
+        column = column.dt.total_seconds()
     numbers = pd.to_numeric(column.astype(object), errors="coerce")
-    if (lost := numbers.isna() & column.notna()).any():
-        raise InputError(f"“{column.name}” must hold numbers, but holds {column[lost].iloc[0]!r}.")
+    lost = column[numbers.isna() & column.notna()]
+    if len(lost := lost[lost.astype("str").str.strip() != ""]):
+        raise InputError(f"“{column.name}” must hold numbers, but holds {lost.iloc[0]!r}.")
     return numbers.to_numpy(np.float64, na_value=np.nan)

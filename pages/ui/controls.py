@@ -166,8 +166,13 @@ def _widget(
             then()
 
     # Setting an unchanged value would snap back a slider that is still moving.
-    if key not in st.session_state or st.session_state[key] != value:
+    if st.session_state.get(key, value) != value:
         st.session_state[key] = value
+    # The browser starts from this when it first shows the widget, as in a popover opened later.
+    if widget is st.selectbox:
+        more["index"] = more["options"].index(value)
+    else:
+        more["default" if widget in (st.segmented_control, st.multiselect) else "value"] = value
     if more.get("help"):
         more["help"] = safe(more["help"])
     widget(safe(label), key=key, on_change=changed, **more)

@@ -6,19 +6,10 @@ import pytest
 
 from nbcore.model.recipe import VARIANTS
 from nbcore.samples import SAMPLES
+from pages import EXPLORER
 from visitor import plain, visit, words
 
-PAGES = [
-    "overview",
-    "data",
-    "distributions",
-    "tune",
-    "compare",
-    "checks",
-    "explain",
-    "decide",
-    "export",
-]
+PAGES = [title.lower() for title in EXPLORER]
 rng = np.random.default_rng(0)
 AWKWARD = {
     "a class of one row": pd.DataFrame({"x": rng.normal(size=31), "class": [*"ab" * 15, "c"]}),

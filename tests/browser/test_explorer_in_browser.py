@@ -7,18 +7,7 @@ from playwright.sync_api import expect
 
 import driver
 from nbcore.samples import SAMPLES
-
-PAGES = [
-    "Overview",
-    "Distributions",
-    "Tune",
-    "Compare",
-    "Checks",
-    "Explain",
-    "Decide",
-    "Export",
-    "Data",
-]
+from pages import EXPLORER
 
 
 def sidebar_slider(page):
@@ -96,7 +85,7 @@ def test_markup_in_names_stays_text_on_every_page(server, page, tmp_path):
     driver.visit(page, f"{server.url}/data")
     driver.upload(page, path)
     seen = ""
-    for title in PAGES:
+    for title in EXPLORER:
         driver.go(page, title)
         driver.assert_no_traceback(page)
         app = page.get_by_test_id("stApp")

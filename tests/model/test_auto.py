@@ -46,6 +46,9 @@ def test_counts_that_vary_with_the_size_of_the_basket_share_a_multinomial():
     X = pd.DataFrame(rng.multinomial(rng.geometric(0.05, 4000), shares)).add_prefix("aisle ")
     model = NaiveBayes().fit(X, Y)
     assert set(model.terms_["likelihood"]) == {"Counts"}
+    edge, far = (X[:1].assign(**{"aisle 0": count}) for count in (X["aisle 0"].max(), 10_000))
+    np.testing.assert_array_equal(model.predict_proba(far), model.predict_proba(edge))
+    assert model.cell_notes(far).iloc[0, 0] == "out of range"
     np.testing.assert_allclose(
         model.explain(X).sum(axis=1), model.predict_log_proba(X) @ [-1, 1], atol=1e-8
     )
@@ -72,6 +75,23 @@ def test_pure_noise_stays_near_the_priors(n_rows, width):
             ).mean()
         )
     assert np.mean(gaps) < 0.04
+
+
+def test_small_wide_noise_stays_near_the_priors():
+    rng = np.random.default_rng(0)
+    model = NaiveBayes().fit(rng.normal(size=(20, 50)), np.arange(20) % 2)
+    assert np.abs(model.predict_proba(rng.normal(size=(500, 50))) - 0.5).mean() < 0.1
+
+
+def test_copied_rows_add_no_confidence():
+    X, y = np.random.default_rng(0).normal(size=(100, 10)), np.arange(100) % 2
+    tripled = NaiveBayes().fit(np.tile(X, (3, 1)), np.tile(y, 3))
+    np.testing.assert_allclose(tripled.predict_proba(X), NaiveBayes().fit(X, y).predict_proba(X))
+
+
+def test_rows_that_repeat_by_chance_all_count():
+    table = NaiveBayes().fit(SHAPES[["level"]], Y).tables_["level"]
+    assert table.loc[1, "a"] == pytest.approx(0.7, abs=0.03)
 
 
 def test_a_category_with_hundreds_of_meaningless_levels_is_ignored():

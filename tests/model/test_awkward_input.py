@@ -165,6 +165,42 @@ def test_columns_are_matched_by_name(shop):
         model.predict(X.assign(spend="lots"))
 
 
+def test_columns_named_by_numbers_are_matched_by_name_too(shop):
+    X, y = shop[0].set_axis(range(7), axis=1), shop[1]
+    model = NaiveBayes("mixed", roles={2: "category"}).fit(X, y)
+    np.testing.assert_array_equal(model.predict_proba(X.iloc[:, ::-1]), model.predict_proba(X))
+
+
+def test_numbers_and_dates_that_pandas_left_as_text_are_still_used(shop):
+    X, y = shop
+    X.loc[3, "spend"] = np.nan
+    as_text = X.assign(spend=X.spend.astype("str").fillna(" "), joined=X.joined.astype("str"))
+    expected = NaiveBayes().fit(X, y).predict_proba(X)
+    np.testing.assert_allclose(NaiveBayes().fit(as_text, y).predict_proba(as_text), expected)
+
+
+def test_durations_and_periods_are_numbers_and_dates(shop):
+    X, y = shop
+    odd = pd.DataFrame({"wait": pd.to_timedelta(X.age, "s"), "when": X.joined.dt.to_period("M")})
+    model = NaiveBayes("mixed").fit(odd, y)
+    assert model.means_.loc["stay", "wait"] == pytest.approx(X.age[y == "stay"].mean())
+    assert model.tables_["when (month)"].shape == (3, 12)
+
+
+def test_blank_labels_are_no_class_and_no_mistake(shop):
+    X, y = shop[0], pd.Series(shop[1]).mask(np.arange(600) >= 500)
+    model = NaiveBayes("mixed").partial_fit(X, y, y.unique())
+    assert model.classes_.tolist() == ["leave", "pause", "stay"]
+    assert model.score(X, y) == np.mean(model.predict(X[:500]) == y[:500])
+
+
+def test_a_late_batch_that_changes_what_a_column_is_gets_a_message():
+    y = np.arange(3000) % 2
+    model = NaiveBayes("mixed").partial_fit(pd.DataFrame({"calls": y}), y)
+    with pytest.raises(InputError, match=r"calls.*roles="):
+        model.partial_fit(pd.DataFrame({"calls": [0, 5]}), [0, 1])
+
+
 @every_variant
 def test_infinity_is_refused(variant):
     X = np.random.default_rng(0).random((60, 2)) + np.arange(60)[:, None] % 2

@@ -36,6 +36,7 @@ def test_pushes_add_up_on_sparse_counts(variant):
     np.testing.assert_allclose(
         model.explain(X).sum(axis=1), model.predict_log_proba(X) @ [-1, 1], atol=1e-8
     )
+    assert len(model.cell_notes(X)) == 200
     np.testing.assert_allclose(model.predict_proba(X.toarray()), model.predict_proba(X))
 
 
@@ -79,6 +80,12 @@ def test_a_spoilt_file_gets_a_clear_message(shop, tmp_path, spoil, message):
     path.write_text(spoil(path.read_text(encoding="utf-8")), encoding="utf-8")
     with pytest.raises(InputError, match=message):
         NaiveBayes.load(path)
+
+
+def test_classes_that_are_ranges_are_saved_as_text(shop, tmp_path):
+    X = shop[0]
+    NaiveBayes("mixed").fit(X[["age"]], pd.cut(X.calls, [-1, 1, 99])).save(tmp_path / "m.json")
+    assert NaiveBayes.load(tmp_path / "m.json").classes_.tolist() == ["(-1, 1]", "(1, 99]"]
 
 
 @pytest.mark.parametrize("name", ["auto", "bernoulli"])
