@@ -42,7 +42,7 @@ def show_progress(rival: Rival, done: float) -> None:
 
 
 def panels(names: Iterable[str]) -> Iterator[str]:
-    """Go through the models two to a row, each under its name."""
+    """Go through the panels two to a row, each under its name."""
     for place, name in enumerate(names):
         if place % 2 == 0:
             pair = st.columns(2)
@@ -57,7 +57,10 @@ def all_scores() -> None:
     whose = (
         f"for “{study.classes[study.positive]}”" if len(study.classes) == 2 else "class averages"
     )
-    show.note(f"± is the standard deviation between folds. Precision, recall and F1 are {whose}.")
+    show.note(
+        f"± is the standard deviation between folds. Precision, recall and F1 are {whose}, "
+        "taking each row's likeliest class; the Decide page uses a threshold from your costs."
+    )
 
 
 def curves() -> None:
@@ -92,14 +95,14 @@ def speed() -> None:
     runs |= {rival.name: [race.run(problem, rival, fold) for fold in folds] for rival in running}
     cost = {name: contest.least_cost(each) for name, each in runs.items()}
     costs = {
-        ("Time to train", "ms"): {name: 1e3 * c.fit_seconds for name, c in cost.items()},
-        ("Time to predict", "ms"): {name: 1e3 * c.predict_seconds for name, c in cost.items()},
-        ("Size", "kB"): {name: c.size / 1e3 for name, c in cost.items()},
+        "Time to train": ("ms", {name: 1e3 * c.fit_seconds for name, c in cost.items()}),
+        "Time to predict": ("ms", {name: 1e3 * c.predict_seconds for name, c in cost.items()}),
+        "Size": ("kB", {name: c.size / 1e3 for name, c in cost.items()}),
     }
-    for column, ((title, unit), amounts) in zip(st.columns(3), costs.items(), strict=True):
-        with column:
-            labels = [f"{number(amount, 2)} {unit}" for amount in amounts.values()]
-            show.chart(charts.costs(amounts, labels, title), alt=title)
+    for title in panels(costs):
+        unit, amounts = costs[title]
+        labels = [f"{number(amount, 2)} {unit}" for amount in amounts.values()]
+        show.chart(charts.costs(amounts, labels), alt=title)
     tested = len(problem.scored) // len(folds)
     show.note(
         f"Measured on this computer: the best of {len(folds)} folds, each training on about "

@@ -70,6 +70,7 @@ def show_number(name: str, shown: list[int], weighted: bool) -> None:
         with right:
             show.chart(draw(bells, palette, shown), alt="Plain bells")
         key = " The bars are in use; the Gaussian bells are for comparison."
+    key += " Alpha does not act on a bell." * (kind in ("bell", "yeo-johnson"))
     beyond = f" The axis leaves out {counted(data.beyond, 'far value')}." if data.beyond else ""
     show.note(f"In use: {KINDS[kind]}. {part.term.reason}{key}{beyond}")
     effect_of_curve(name)
@@ -95,6 +96,7 @@ def show_words(name: str, shown: list[int]) -> None:
             st.columns(min(3, len(shown))), shown[start : start + 3], strict=False
         ):
             with column:
+                show.say(f"Times likelier in “{study.classes[c]}”")
                 show.chart(
                     distributions.words(ratios[c], palette, c), alt=f"Telling words, class {c + 1}"
                 )

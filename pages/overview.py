@@ -28,10 +28,12 @@ notices.left_out(study)
 show.figures(*summary.headlines(study))
 
 show.heading("What tells the classes apart")
-telling = [name for name in state.telling_columns(problem).index if name in study.parts][:3]
+shown = palette.shown(study.positive, most=3)
+n_charts = 3 if len(shown) == 2 and not show.presenting() else 2  # a legend needs its room
+telling = [name for name in state.telling_columns(problem).index if name in study.parts][:n_charts]
 for column, name in zip(st.columns(len(telling)), telling, strict=True):
     with column:
-        views.column_chart(study, name, palette.shown(study.positive))
+        views.column_chart(study, name, shown, height=290 if n_charts == 3 else 350)
 
 balance, onward = st.columns([3, 2], gap="large")
 with balance:

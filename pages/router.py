@@ -8,8 +8,10 @@ from nbcore.errors import InputError
 from pages import EXPLORER
 from pages.ui import cache, course, memory, room, show, sidebar, sources
 
-st.set_page_config(layout="wide", page_icon="🔔")
-st.logo(Path(__file__).with_name("logo.svg"), size="large", icon_image="🔔")
+LOGO, MARK = (str(Path(__file__).with_name(name)) for name in ("logo.svg", "mark.svg"))
+
+st.set_page_config(layout="wide", page_icon=MARK)
+st.logo(LOGO, size="large", icon_image=MARK)
 explorer = [
     st.Page(f"{title.lower()}.py", title=title, default=title == "Overview") for title in EXPLORER
 ]

@@ -53,7 +53,7 @@ def treatment(problem: Problem, recipe: Recipe) -> str:
 def chosen_metric() -> str:
     spelled = {name: f"{metric.plain} ({metric.name})" for name, metric in METRICS.items()}
     return controls.select(
-        "Judge by", "metric", list(spelled), "log_loss", format_func=spelled.get, width=330
+        "Judge by", "metric", list(spelled), "log_loss", format_func=spelled.get, width=280
     )
 
 
@@ -77,6 +77,8 @@ def smoothing() -> None:
         show.chart(charts.score_curve(sweep, label, current), alt="The score at each strength")
         if best != current:
             show.note(sweep.caution(current))
+    if study.smoothing.alpha == 0 and acts:
+        show.warning("At alpha 0, one value never seen in a class rules that class out altogether.")
     with picture:
         moved_by(acts)
 
@@ -84,7 +86,7 @@ def smoothing() -> None:
 def moved_by(alpha: bool) -> None:
     """Show the column where smoothing is easiest to see."""
     name = shapes.most_smoothed(study, state.telling_columns(problem).index, alpha)
-    shown, part = palette.shown(study.positive), study.parts[name]
+    shown, part = palette.shown(study.positive, most=3), study.parts[name]
     if part.likelihood.kind in ("bell", "yeo-johnson", "kernel"):
         views.column_chart(study, name, shown, height=380)
         show.note("More smoothing makes the classes' curves more alike.")
@@ -137,8 +139,11 @@ def variants() -> None:
         METRICS[m].name: rows[m].map(METRICS[m].text, "ignore")
         for m in ("accuracy", "balanced", "auc", "log_loss")
     }
-    table = pd.DataFrame(shown | {"What it does with the columns": rows["Columns"]}).fillna("")
-    show.small_table(table.rename(VARIANTS).reset_index(names="Variant"), alt="All the variants")
+    table = pd.DataFrame(shown).fillna("").rename(VARIANTS)
+    show.small_table(table.reset_index(names="Variant"), alt="All the variants")
+    show.heading("What each does with the columns")
+    for variant, treated in rows["Columns"].items():
+        st.markdown(f"**{VARIANTS[str(variant)]}:** {show.safe(treated)}")
 
 
 def priors() -> None:
@@ -174,6 +179,11 @@ def priors() -> None:
             study, before, ("recall", "precision", "accuracy"), "with the data's priors"
         )
     )
+    if len(study.classes) > 2:
+        now, then = (percent(r.per_class()[1][study.positive]) for r in (study.result, before))
+        show.say(
+            f"Those are averages over the classes. Of “{label}”, it finds {now}, against {then}."
+        )
     show.note(
         "A higher prior finds more cases and raises more false alarms. To choose in money, "
         "use the Decide page."

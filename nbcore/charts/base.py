@@ -46,9 +46,9 @@ class Palette:
             problem.classes, tuple(sorted(range(len(sizes)), key=lambda c: (c != first, -sizes[c])))
         )
 
-    def shown(self, positive: int) -> list[int]:
+    def shown(self, positive: int, most: int = MOST_CLASSES_SHOWN) -> list[int]:
         """Return as many classes as a chart can hold: the class of interest, then the largest."""
-        return [positive, *(c for c in self.order if c != positive)][:MOST_CLASSES_SHOWN]
+        return [positive, *(c for c in self.order if c != positive)][:most]
 
     def label(self, c: int) -> str:
         return literal(self.classes[c], 28)

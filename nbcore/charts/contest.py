@@ -32,7 +32,7 @@ def scores(cards: Mapping[str, Card], metric: Metric) -> go.Figure:
         ]
     return figure(
         traces,
-        290,
+        250,
         xaxis=_score_axis(metric),
         yaxis=named_axis(MODELS, range=[len(MODELS) - 0.6, -0.9]),
         showlegend=False,
@@ -52,9 +52,9 @@ def learning(sizes: Sequence[int], lines: Mapping[str, list[float]], metric: Met
     return figure(traces, 400, xaxis=across, yaxis=_score_axis(metric))
 
 
-def costs(amounts: Mapping[str, float], labels: Sequence[str], title: str) -> go.Figure:
+def costs(amounts: Mapping[str, float], labels: Sequence[str]) -> go.Figure:
     colours = [_COLOUR[name] for name in amounts]
-    return named_bars(list(amounts), list(amounts.values()), labels, colours, title)
+    return named_bars(list(amounts), list(amounts.values()), labels, colours)
 
 
 def confusion(counts: Integers, classes: Sequence[str], shown: Sequence[int]) -> go.Figure:

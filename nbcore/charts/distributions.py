@@ -40,17 +40,19 @@ def named_bars(
         "x": list(sizes),
         "y": list(range(len(names))),
         "text": list(labels),
-        "textposition": "outside",
+        "textposition": "auto",  # inside a long bar, so that a narrow chart cuts off no label
+        "textangle": 0,
+        "constraintext": "none",
         "cliponaxis": False,
         "marker": {"color": colour},
         "hoverinfo": "skip",
     }
-    reach = [0, 1.35 * max(sizes, default=1) or 1]
+    reach = [0, 1.25 * max(sizes, default=1) or 1]
     return figure(
         [bars],
-        height=30 * len(names) + (70 if title else 40),
+        height=32 * len(names) + (70 if title else 40),
         xaxis=axis(title, showticklabels=False, showgrid=False, range=reach),
-        yaxis=named_axis(names, autorange="reversed"),
+        yaxis=named_axis(names, most=26, autorange="reversed"),
     )
 
 
@@ -110,8 +112,8 @@ def chances(
     height: int = 400,
 ) -> go.Figure:
     """Draw each class's smoothed probabilities as bars, with the raw shares as marks on them."""
-    most = MOST_BARS if raw is not None else MOST_BARS // 2
-    weight = (smoothed if raw is None else raw).to_numpy()[list(shown)].max(axis=0)
+    most = min(MOST_BARS if raw is not None else 6, max(4, 24 // len(shown)))
+    weight = np.nan_to_num((smoothed if raw is None else raw).to_numpy()[list(shown)]).max(axis=0)
     kept = np.sort(np.argsort(-weight, kind="stable")[:most])
     width, traces = 0.8 / len(shown), []
     for place, c in enumerate(shown):
@@ -140,26 +142,17 @@ def chances(
             }
             legend = {"name": "Raw share", "showlegend": place == 0, "legendrank": 2000}
             traces.append(dots | legend | {"y": raw.to_numpy()[c, kept], "hoverinfo": "y+name"})
-    cut = (
-        f" ({len(kept)} commonest of {smoothed.shape[1]:,})"
-        if len(kept) < smoothed.shape[1]
-        else ""
-    )
+    cut = f" (top {len(kept)})" if len(kept) < smoothed.shape[1] else ""
     return figure(
         traces,
         height,
         barmode="overlay",
-        xaxis=named_axis(smoothed.columns[kept].tolist(), most=22, title=name + cut),
-        yaxis=axis(
-            "Chance within the class", tickformat=".0%", hoverformat=".2%", rangemode="tozero"
-        ),
+        xaxis=named_axis(smoothed.columns[kept].tolist(), most=16, title=name + cut),
+        yaxis=axis("Share of the class", tickformat=".2~%", hoverformat=".2%", rangemode="tozero"),
     )
 
 
 def words(ratios: pd.Series, palette: Palette, label: int) -> go.Figure:
     """Draw how many times likelier each word is in one class than in the others."""
     times = [f"{number(ratio, 2)}×" for ratio in ratios]
-    title = f"Times likelier in “{palette.classes[label]}”"
-    return named_bars(
-        ratios.index.tolist(), np.log(ratios).tolist(), times, palette.colour(label), title
-    )
+    return named_bars(ratios.index.tolist(), np.log(ratios).tolist(), times, palette.colour(label))

@@ -111,16 +111,14 @@ def verdict(problem: Problem, cards: Mapping[str, Card]) -> tuple[str, str]:
     said = {name: name if name == NAIVE_BAYES else name.lower() for name in cards}
     text = {name: metric.text(value) for name, value in score.items()}
     gap, luck = score[best] - score[second], margin(metric, ours, cards[rival])
-    sureness = (
-        f"The gap between {said[best]} and {said[second]} is about {_gap_text(metric, gap)}. "
-        f"On these rows, luck alone could make up to {_gap_text(metric, luck)}."
-    )
+    sureness = f"On these rows, luck alone could open a gap of {_gap_text(metric, luck)}."
     lead = spoken(metric, score[best])
     if score[best] - score[BASELINE] <= margin(metric, cards[best], cards[BASELINE]):
         answer = f"No model clearly beats guessing: {lead} at best, against {text[BASELINE]}."
     elif gap <= luck or text[best] == text[second]:
-        answer = (
-            f"Too close to call: {lead} for {said[best]}, and {text[second]} for {said[second]}."
+        answer = f"Too close to call: Naive Bayes and {said[rival]} do about as well as each other."
+        sureness += (
+            " So keeping Naive Bayes, which explains every answer, costs nothing we can see."
         )
     else:
         answer = f"Use {said[best]}: {lead}, against {text[second]} for {said[second]}."

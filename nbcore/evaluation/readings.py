@@ -16,12 +16,22 @@ def of_number(study: Study, name: str, data: Histogram) -> str:
     others = np.arange(len(count)) != own
     if not (count[own] and count[others].any()):
         return f"{name} is blank in too many rows to compare the classes."
-    rest = np.average(mean[others], weights=count[others])
-    digits = next((d for d in range(3, 7) if number(mean[own], d) != number(rest, d)), 3)
-    return (
-        f"{name} averages {number(mean[own], digits)} for {study.story.cases}, "
-        f"against {number(rest, digits)} for the rest."
-    )
+    if np.count_nonzero(count) > 2:
+        low, high = (
+            pick(np.where(count > 0, mean, np.nan)) for pick in (np.nanargmin, np.nanargmax)
+        )
+        ends = _told_apart(mean[low], mean[high])
+        return (
+            f"The average {name} runs from {ends[0]} for “{study.classes[low]}” "
+            f"to {ends[1]} for “{study.classes[high]}”."
+        )
+    ours, theirs = _told_apart(mean[own], np.average(mean[others], weights=count[others]))
+    return f"{name} averages {ours} for {study.story.cases}, against {theirs} for the rest."
+
+
+def _told_apart(one: float, other: float) -> tuple[str, str]:
+    digits = next((d for d in range(3, 7) if number(one, d) != number(other, d)), 3)
+    return number(one, digits), number(other, digits)
 
 
 def of_flips(study: Study, flips: list[tuple[float, int]], with_priors: bool) -> str:
@@ -37,10 +47,12 @@ def of_flips(study: Study, flips: list[tuple[float, int]], with_priors: bool) ->
 
 def of_levels(study: Study, name: str, raw: pd.DataFrame) -> str:
     """Name the outcome that marks the class of interest most."""
-    if raw.empty:
-        return f"{name} is blank in every row that has a target."
     shares, own = raw.to_numpy(), study.positive
-    rest = np.average(np.delete(shares, own, 0), 0, np.delete(study.problem.class_count, own))
+    sizes = study.problem.class_count * ~np.isnan(shares).all(axis=1)
+    if not (sizes[own] and np.delete(sizes, own).any()):
+        whom = "the other classes" if sizes[own] else study.story.cases
+        return f"{name} is blank for all {whom}."
+    rest = np.average(np.delete(np.nan_to_num(shares), own, 0), 0, np.delete(sizes, own))
     if study.parts[name].likelihood.kind == "counts":
         best, subject, among = (
             raw.columns.tolist().index(name),

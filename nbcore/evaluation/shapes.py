@@ -10,6 +10,7 @@ from nbcore.arrays import Floats, sample_rows
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study
 from nbcore.likelihoods.base import Smoothing
+from nbcore.likelihoods.bernoulli import Bernoulli
 from nbcore.likelihoods.binned import Steps
 from nbcore.likelihoods.categorical import Categorical
 from nbcore.likelihoods.gaussian import Bells, Gaussian
@@ -129,7 +130,14 @@ def chances(study: Study, name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
         )
         return pd.concat([probability_table(model, p, study.classes) for p in shared], axis=1)
 
-    return table(study.model), table(Model(study.fitted.counted, replace(study.smoothing, alpha=0)))
+    raw = table(Model(study.fitted.counted, replace(study.smoothing, alpha=0)))
+    if isinstance(likelihood := study.parts[name].likelihood, Categorical):
+        raw[likelihood.counts[:, 1:].sum(axis=1) == 0] = (
+            np.nan
+        )  # a class with no value has no share
+    elif isinstance(likelihood, Bernoulli):
+        raw[likelihood.count[:, 0] == 0] = np.nan
+    return table(study.model), raw
 
 
 def most_smoothed(study: Study, names: Iterable[str], alpha: bool) -> str:

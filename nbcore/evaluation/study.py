@@ -34,9 +34,9 @@ class Story:
     @classmethod
     def of(cls, problem: Problem, positive: int, sample: Sample | None = None) -> "Story":
         target, label = problem.framing.target, problem.classes[positive]
-        outcome = f"have {target} = {label}"
+        outcome = f"have {target} “{label}”"
         question = (
-            f"Which rows {outcome}?" if len(problem.classes) == 2 else f"Which {target} is it?"
+            f"Which rows {outcome}?" if len(problem.classes) == 2 else f"Can we predict “{target}”?"
         )
         if sample is None or sample.target != target:
             return cls(question, sample.rows_are if sample else "rows", outcome)

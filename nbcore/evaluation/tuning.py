@@ -34,8 +34,7 @@ class Sweep:
     def verdict(self, setting: str, current: float) -> str:
         best, now = self.best(current), self.metric.text(self.score(current))
         if best == current:
-            score = f"{self.metric.plain.lower()} of {now}"
-            return f"{setting} {number(current)} is as good as any: {score}."
+            return f"No {setting.lower()} does better than {number(current)} here."
         return (
             f"{setting} {number(best)} does best: {self.metric.plain.lower()} of "
             f"{self.metric.text(self.score(best))}, against {now} at {number(current)}."
@@ -44,8 +43,9 @@ class Sweep:
     def caution(self, current: float) -> str:
         """Say what the best value is really worth, as the best of many tries is partly luck."""
         gain = self.fair_gain(current)
-        worth = f"is worth {self.metric.text(gain)}" if gain >= 0.0005 else "gains nothing"
-        return f"On rows that had no part in choosing it, taking the best {worth}."
+        if gain < 0.0005:
+            return "That lead may be luck: it comes from one part of the rows, and not the others."
+        return f"Checked on rows that did not choose it, the gain is {self.metric.text(gain)}."
 
     def fair_gain(self, current: float) -> float:
         """Return what taking the best value gains, when each fold's is chosen by the others."""

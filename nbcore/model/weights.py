@@ -87,7 +87,8 @@ class Judge:
         errors = self._errors(np.repeat(self.log_prior[:, None], len(self.labels), axis=1))[1]
         agreement = -np.einsum("tcr,cr->tr", relative, errors[1:])
         information = np.einsum("tr,tr->t", agreement, agreement)
-        z = np.maximum(agreement.sum(axis=1), 0) / np.sqrt(information + 1e-24)
+        # The ridge keeps faint evidence from passing on leave-one-out's own slight bias.
+        z = np.maximum(agreement.sum(axis=1), 0) / np.sqrt(information + _RIDGE)
         signal = _SHARES_WITH_SIGNAL * np.exp(np.minimum(z**2 / 2 - _DOUBT, 50))
         either = signal + 1 - _SHARES_WITH_SIGNAL
         log_fit = np.log(either).sum(axis=1) + 0.5 * np.log(_SHARES_WITH_SIGNAL[:, 0])

@@ -10,7 +10,7 @@ from nbcore.wording import listing, number
 from pages.ui import controls, memory, show, sources, state
 
 ABOUT_VARIANTS = {
-    "auto": "Weighted Naive Bayes: the best curve per column, with probabilities you can trust.",
+    "auto": "Weighted Naive Bayes: the best curve per column, with calibrated probabilities.",
     "mixed": "A bell per number and a table per category.",
     "gaussian": "A bell per number.",
     "multinomial": "Numbers and words as counts.",
@@ -95,7 +95,8 @@ def _model_controls() -> None:
             then=lambda: memory.remember("likelihoods", None),
         )
         textbook = "" if variant == "auto" else " Textbook model: probabilities are uncalibrated."
-        show.note(ABOUT_VARIANTS[variant] + textbook)
+        if line := (ABOUT_VARIANTS[variant] * (not show.presenting()) + textbook).strip():
+            show.note(line)
     acts = alpha_acts(problem)
     with st.sidebar:
         smoothing_control(acts)

@@ -26,6 +26,7 @@ def column_chart(
     """Show a small chart of what the model has learned about one column."""
     part, palette = study.parts[name], Palette.of(study.problem)
     if part.term.source == "words":
+        show.note(f"Words in {name}: times likelier in “{study.classes[shown[0]]}”")
         chart = distributions.words(
             shapes.telling_words(study, name, shown[0], 7), palette, shown[0]
         )

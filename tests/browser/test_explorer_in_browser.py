@@ -16,7 +16,7 @@ def sidebar_slider(page):
 
 def test_a_deep_link_to_a_cold_server_opens_its_page_and_settings(cold_server, page, traffic):
     driver.visit(page, f"{cold_server.url}/distributions?data=iris")
-    expect(page.get_by_text("for flowers that are Virginica")).to_be_visible()
+    expect(page.get_by_text("for “Setosa” to")).to_be_visible()
     expect(page.get_by_role("link", name="Compare")).to_be_visible()
     assert not traffic.off_site
 

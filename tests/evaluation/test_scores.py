@@ -8,7 +8,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from nbcore import InputError, NaiveBayes
 from nbcore.evaluation import problem as posing
-from nbcore.evaluation import shapes, summary, tuning
+from nbcore.evaluation import readings, shapes, summary, tuning
 from nbcore.evaluation.metrics import METRICS, OutOfFold, log_odds, roc_auc
 from nbcore.model.recipe import VARIANTS
 from studies import study_of
@@ -142,6 +142,16 @@ def test_rounded_values_give_an_even_histogram():
     frame = pd.DataFrame({"x": np.tile(np.arange(100) / 10, 10), "y": np.arange(1000) // 500})
     data = shapes.histogram(study_of(frame, "y", "gaussian").problem, "x")
     np.testing.assert_allclose(data.density[:, :-1], 0.1)
+
+
+def test_a_class_with_only_blanks_is_given_no_share():
+    frame = pd.DataFrame(
+        {"sky": ["sun", "rain", "fog"] * 10 + [None] * 8, "y": [*"a" * 30, *"b" * 8]}
+    )
+    study = study_of(frame, "y", "mixed")
+    raw = shapes.chances(study, "sky")[1]
+    assert raw.loc["b"].isna().all()
+    assert readings.of_levels(study, "sky", raw).startswith("sky is blank for all rows")
 
 
 def test_raw_shares_stand_beside_the_smoothed_ones():
