@@ -10,14 +10,13 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
 from nbcore.arrays import Flags, Floats, Integers, largest_column
 from nbcore.errors import InputError
-from nbcore.inputs import as_columns, as_labels
+from nbcore.inputs import as_columns, as_labels, by_name, indexed_like, labelled_rows, stacked
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model import labelled, parts, variants
 from nbcore.model.columns import check_new_levels, keeps_sparse, lay_out
@@ -81,14 +80,14 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         if not hasattr(self, "saved_"):
             table, named = as_columns(X)
             classes, labels = as_labels(y, len(table), classes)
-            held = _stacked([table]), labels
+            held = stacked([table]), labels
             self._learn(held[0], named, classes, labels, getattr(y, "name", None))
         else:
             table, saved = self._matched(X), self.saved_
             labels = as_labels(y, len(table), self.classes_)[1]
             if self._held is None:
                 return self._add(table, labels)
-            held = _stacked([self._held[0], table]), np.concatenate([self._held[1], labels])
+            held = stacked([self._held[0], table]), np.concatenate([self._held[1], labels])
             self._learn(held[0], saved.named, self.classes_, held[1], saved.target)
         exact = variants.merges_exactly(self._model.counted, self.saved_.recipe)
         self._held = None if exact and len(held[1]) >= _ROWS_TO_SETTLE else held
@@ -120,13 +119,13 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         if for_class not in classes or against not in classes:
             raise InputError(f"for_class and against must be among the classes: {classes}.")
         pushes = parts.pushes(self._model, rows, classes.index(for_class), classes.index(against))
-        return _indexed_like(X, pushes)
+        return indexed_like(X, pushes)
 
     def cell_notes(self, X: Any) -> pd.DataFrame:
         """Mark each cell that is "blank", "unseen" or "out of range"; the rest are empty."""
         table = self._matched(X)
         rows = self._model.counted.encoder.encode(table)
-        return _indexed_like(X, parts.cell_notes(self._model, table, rows))
+        return indexed_like(X, parts.cell_notes(self._model, table, rows))
 
     def vetoed(self, X: Any) -> Flags:
         """Return the rows that every class rules out, at alpha 0. They are given the prior."""
@@ -200,7 +199,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         self, table: Columns, named: bool, classes: NDArray[Any], labels: Integers, target: object
     ) -> Self:
         recipe, smoothing = self._recipe(), self._smoothing(classes)
-        table, kept = _labelled_rows(table, labels)
+        table, kept = labelled_rows(table, labels)
         if len(classes) < 2 or not len(kept):
             raise InputError("The target has only one class, or none. At least two are needed.")
         table = table if keeps_sparse(table, recipe) else table.dense()
@@ -215,7 +214,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         return self._adopt(saved, classes)
 
     def _add(self, table: Columns, labels: Integers) -> Self:
-        table, kept = _labelled_rows(table, labels)
+        table, kept = labelled_rows(table, labels)
         known = self._model.counted.encoder
         encoder, rows = known.learn(table)
         check_new_levels(known, encoder, self.saved_.recipe, self._roles(table))
@@ -230,10 +229,10 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
     def _recipe(self) -> Recipe:
         return Recipe(
             self.variant,
-            likelihoods=tuple(_by_name(self.likelihoods).items()),
+            likelihoods=tuple(by_name(self.likelihoods).items()),
             bins=self.bins,
             binarize=0.0 if self.binarize is None else self.binarize,
-            cuts=tuple(_by_name(self.cuts).items()),
+            cuts=tuple(by_name(self.cuts).items()),
             weighting=self.weighting,
             stop_words=self.stop_words,
             word_pairs=self.word_pairs,
@@ -252,7 +251,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         noted = table.data.attrs.get("roles", {}) if isinstance(table.data, pd.DataFrame) else {}
         given = {name: noted[name] for name in table.names if name in noted} if noted else {}
         try:
-            return {name: Role(role) for name, role in (given | _by_name(self.roles)).items()}
+            return {name: Role(role) for name, role in (given | by_name(self.roles)).items()}
         except ValueError as error:
             raise InputError(f"{error}. The roles are {', '.join(Role)}.") from None
 
@@ -274,30 +273,3 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
 
     def _encode(self, X: Any) -> Encoded:
         return self._model.counted.encoder.encode(self._matched(X))
-
-
-def _labelled_rows(table: Columns, labels: Integers) -> tuple[Columns, Integers]:
-    if labels.min() >= 0:
-        return table, labels
-    return Columns(table.data[labels >= 0], table.names), labels[labels >= 0]
-
-
-def _stacked(tables: list[Columns]) -> Columns:
-    """Return a copy of the tables, one below the other, with the first one's columns."""
-    names, pieces = tables[0].names, [table.data for table in tables]
-    if any(map(sparse.issparse, pieces)):
-        return Columns(sparse.vstack([sparse.csr_array(piece) for piece in pieces], "csr"), names)
-    if not any(isinstance(piece, pd.DataFrame) for piece in pieces):
-        return Columns(np.concatenate(pieces), names)
-    frames = [pd.DataFrame(t.data).set_axis(t.names, axis=1).reindex(columns=names) for t in tables]
-    stacked = pd.concat(frames, ignore_index=True).infer_objects()
-    stacked.attrs = getattr(pieces[0], "attrs", {})
-    return Columns(stacked, names)
-
-
-def _by_name(settings: Mapping[Any, Any] | None) -> dict[str, Any]:
-    return {str(column): value for column, value in (settings or {}).items()}
-
-
-def _indexed_like(X: Any, frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.set_axis(X.index) if isinstance(X, pd.DataFrame | pd.Series) else frame

@@ -3,6 +3,7 @@
 Some messages use scikit-learn's phrases, which its estimator checks look for.
 """
 
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -67,6 +68,33 @@ def as_labels(y: Any, n_rows: int, classes: Any = None) -> tuple[NDArray[Any], I
     small = smallest_integers(len(classes))
     in_order = numbers[:-1] == list(range(len(found)))
     return classes, codes.astype(small) if in_order else np.array(numbers, small).take(codes)
+
+
+def labelled_rows(table: Columns, labels: Integers) -> tuple[Columns, Integers]:
+    if labels.min() >= 0:
+        return table, labels
+    return Columns(table.data[labels >= 0], table.names), labels[labels >= 0]
+
+
+def stacked(tables: list[Columns]) -> Columns:
+    """Return a copy of the tables, one below the other, with the first one's columns."""
+    names, pieces = tables[0].names, [table.data for table in tables]
+    if any(map(sparse.issparse, pieces)):
+        return Columns(sparse.vstack([sparse.csr_array(piece) for piece in pieces], "csr"), names)
+    if not any(isinstance(piece, pd.DataFrame) for piece in pieces):
+        return Columns(np.concatenate(pieces), names)
+    frames = [pd.DataFrame(t.data).set_axis(t.names, axis=1).reindex(columns=names) for t in tables]
+    whole = pd.concat(frames, ignore_index=True).infer_objects()
+    whole.attrs = getattr(pieces[0], "attrs", {})
+    return Columns(whole, names)
+
+
+def by_name(settings: Mapping[Any, Any] | None) -> dict[str, Any]:
+    return {str(column): value for column, value in (settings or {}).items()}
+
+
+def indexed_like(X: Any, frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.set_axis(X.index) if isinstance(X, pd.DataFrame | pd.Series) else frame
 
 
 def _factorize(y: Any) -> tuple[Integers, NDArray[Any]]:

@@ -48,16 +48,16 @@ class Multinomial:
         return np.asarray(_checked(values, self.limits).sum(axis=1)) > 0
 
     def held_out(
-        self, values: Matrix, labels: Integers, smoothing: Smoothing, forget: bool = False
+        self, values: Matrix, labels: Integers, smoothing: Smoothing, asked: Floats | None = None
     ) -> Floats:
         """Score training rows, each as if it had not been counted.
 
-        With `forget`, an item that only this row holds is skipped, as an unknown word would be.
+        `asked` replaces the stored cells of a sparse matrix as what is scored.
         """
         values = sparse.csr_array(_checked(values), dtype=np.float64)
         rows, items, own = row_of_cells(values), values.indices, values.data
         classes, length = labels[rows], values.sum(axis=1)
-        kept = own * (self.counts.sum(axis=0)[items] > own + 1e-9) if forget else own
+        kept = own if asked is None else asked
         scores = LogTable(self.smooth(smoothing).log_p).times(with_cells(values, kept))
         log_p = laplace(
             self.counts[classes, items] - own,

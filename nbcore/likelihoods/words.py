@@ -51,7 +51,12 @@ class Words:
     def held_out(self, values: Matrix, labels: Integers, smoothing: Smoothing) -> Floats:
         """Score the training rows, each as if it had not been counted."""
         assert isinstance(self.inner, Multinomial)
-        return self.inner.held_out(self.weigh(values), labels, smoothing, forget=True)
+        weights = self.weigh(values)
+        # A word that only this row holds would be unknown, and so no part of the row's length.
+        shared = self.inner.counts.sum(axis=0)[weights.indices] > weights.data + 1e-9
+        asked = weights.data * shared
+        asked = _unit_length(weights, asked) if self.weighting == "tfidf" else asked
+        return self.inner.held_out(weights, labels, smoothing, asked)
 
     def weigh(self, values: Matrix) -> Matrix:
         """Return the known words' weights in each row."""
@@ -60,8 +65,7 @@ class Words:
             return values
         if self.weighting == "presence":
             return with_cells(values, np.ones(values.nnz))
-        weights, rows = values.data * self.rarity[values.indices], row_of_cells(values)
-        return with_cells(values, weights / np.sqrt(np.bincount(rows, weights**2))[rows])
+        return with_cells(values, _unit_length(values, values.data * self.rarity[values.indices]))
 
     def _known_words(self, values: Matrix) -> Matrix:
         values = values if sparse.issparse(values) else sparse.csr_array(values)
@@ -83,3 +87,8 @@ class WordScores:
         if isinstance(self.inner, Shares):
             return self.inner.log_p
         return self.inner.log_yes - self.inner.log_no
+
+
+def _unit_length(pattern: Matrix, cells: Floats) -> Floats:
+    rows = row_of_cells(pattern)
+    return cells / np.sqrt(np.maximum(np.bincount(rows, cells**2), 1e-300))[rows]

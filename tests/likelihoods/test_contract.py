@@ -93,6 +93,14 @@ def test_held_out_scores_equal_a_recount_without_the_row(name, seed):
         )
 
 
+def test_words_that_only_a_held_out_row_holds_take_no_part_in_its_length():
+    counts = sparse.csr_array([[1.0, 0, 1, 1], [1, 0, 0, 0], [1, 1, 0, 0], [0, 1, 0, 0]])
+    labels = np.array([0, 0, 1, 1])
+    counted = Words.learn(counts, "tfidf").summarise(counts, labels, 2)
+    held_out = counted.held_out(counts, labels, Smoothing())
+    assert held_out[1, 0] == pytest.approx(held_out[1, 1])
+
+
 @pytest.mark.parametrize("name", ["bins", "kernel"])
 @pytest.mark.parametrize("alpha", [0, 1, 50])
 def test_each_class_spreads_exactly_one_over_the_bins(name, alpha):
