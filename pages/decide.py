@@ -33,9 +33,10 @@ plan = decision.current_plan()
 
 show.title(f"How many {plan.study.story.rows} should we act on?")
 show.verdict(advice.verdict(plan))
-with st.container():  # it holds the warning's place, so that the controls keep the focus
-    if plan.costs.are_placeholders:
-        show.warning(f"{advice.PLACEHOLDERS} Enter what a missed case loses.")
+with st.container():  # it holds the warnings' place, so that the controls keep the focus
+    notices.leak(plan.study.problem)
+    if assumed := advice.placeholders(plan.costs, plan.study.problem.n_labelled):
+        show.warning(f"{assumed} Enter what a missed case loses, and the volume under More.")
 if not show.presenting():
     decision.cost_controls(plan)
 
@@ -69,7 +70,7 @@ notices.sample(plan.study.problem)
 if not show.presenting():
     show.note(
         "The recommended threshold is where acting saves just what it costs, or where the "
-        "capacity runs out. The rows that measure the saving chose neither it nor their own "
-        "probabilities. Ranges are 95% intervals."
+        "capacity runs out. It was not tuned to flatter the saving, and each row was scored by a "
+        "model that had not seen it. Ranges are 95% intervals."
     )
 st.page_link("export.py", label="Get the ranked list and the report", icon=":material/download:")

@@ -73,7 +73,7 @@ with picture:
             editing.show_words(pieces, label)
     last = plan.policy().calibration.name if against is None else "Between these two"
     show.chart(
-        decisions.waterfall(case.steps(), last, cases.event(study)),
+        decisions.waterfall(case.steps(), last, cases.event(study), show.presenting()),
         alt="From the prior to this case",
     )
     for note in case.notes():

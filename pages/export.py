@@ -28,6 +28,11 @@ def stem(table: Table) -> str:
     return re.sub(r"\W+", "-", PurePath(table.name).stem).strip("-")[:60] or "data"
 
 
+def lead_with(sentence: str) -> None:
+    with lead:
+        show.verdict(sentence)
+
+
 def offer_list(
     table: Table, n_rows: int, saved: Saved, rank: Callable[[Progress], Ranking], key: Hashable
 ) -> None:
@@ -68,38 +73,43 @@ def offer_study(plan: Plan) -> None:
 
 def show_scored(saved: Saved, table: Table, key: Hashable, rows: np.ndarray | None = None) -> None:
     ranked = files.latest("Scoring", key, lambda bar: ranking.rank_new(saved, table, rows, bar))
-    with lead:
-        size = counted(len(ranked.rows), "row")
-        show.verdict(f"The list ranks {size}, and marks {ranked.n_acted:,} to act on.")
+    size = counted(len(ranked.rows), "row")
+    lead_with(f"The list ranks {size}, and marks {ranked.n_acted:,} to act on.")
     with buttons:
         offer_list(table, len(ranked.rows), saved, lambda _: ranked, key)
-    for note in ranked.notes:
+    for note in filter(None, [ranked.known_outcomes, *ranked.notes]):
         show.warning(note)
     decision.show_ranking(ranked, "The top of the list", PREVIEW_ROWS)
     if rows is None:
         show.note(" ".join(table.notes))
 
 
-def score_a_file(saved: Saved, model_key: Hashable) -> None:
+def score_a_file(saved: Saved, model_key: Hashable, data_key: str = "") -> None:
     upload = files.take(
-        "A file to score, with the same column names as in training", "File to score"
+        "A file to score, with the same column names as in training", "File to score", data_key
     )
     if upload and (table := files.read(upload, saved.schema)):
         show_scored(saved, table, (model_key, upload.key, table.options))
+    elif upload:
+        lead_with("Answer the question below, and the file will be ranked.")
+    else:
+        lead_with("Upload a file of new cases below, to get them ranked with reasons.")
 
 
 def use_a_saved_model() -> None:
     upload = files.take("A model saved from this page, or from Python (.json)", "Model file")
     if not upload:
+        lead_with("Upload a saved model below, and then a file of cases for it to rank.")
         return
     saved = files.latest("Opening the model", upload.key, lambda _: Saved.from_json(upload.data))
     policy = ranking.policy_of(saved)
+    event = f"{saved.target} = " * bool(saved.target) + str(saved.classes[policy.positive])
     show.note(
-        f"{VARIANTS[saved.recipe.variant]} model for “{saved.classes[policy.positive]}”. "
+        f"{VARIANTS[saved.recipe.variant]} model for “{event}”. "
         f"{policy.rule} {advice.two_numbers(policy)} The sidebar's settings do not apply to it."
     )
-    if policy.costs.are_placeholders:
-        show.warning(advice.PLACEHOLDERS)
+    if assumed := advice.placeholders(policy.costs, saved.model.counted.class_count.sum()):
+        show.warning(assumed)
     if not saved.decision and saved.recipe.variant != "auto":
         show.warning(
             "This is a textbook model saved from Python: its probabilities are uncalibrated."
@@ -111,7 +121,7 @@ def use_the_study(plan: Plan, what: str) -> None:
     problem, saved, policy = plan.study.problem, ranking.to_saved(plan), plan.policy()
     try:
         if what == ANOTHER:
-            score_a_file(saved, (sources.current().key, plan.key))
+            score_a_file(saved, (sources.current().key, plan.key), sources.current().key)
         elif what == UNKNOWN:
             key = sources.current().key, plan.key
             show_scored(saved, problem.table, key, np.flatnonzero(problem.labels < 0))
@@ -121,8 +131,8 @@ def use_the_study(plan: Plan, what: str) -> None:
         with buttons:
             offer_study(plan)
     show.note(f"{policy.rule} {advice.two_numbers(policy)}")
-    if plan.costs.are_placeholders:
-        show.warning(advice.PLACEHOLDERS)
+    if assumed := advice.placeholders(plan.costs, problem.n_labelled):
+        show.warning(assumed)
     st.page_link("decide.py", label="Set the costs and the threshold", icon=":material/tune:")
     show.note(
         "The report opens offline, and its first page prints as a summary. The model file holds "
@@ -136,10 +146,8 @@ def show_training(plan: Plan, saved: Saved) -> None:
     marked = f"marks {plan.n_acted:,} to act on"
     if len(plan.rows) < n_rows:
         marked = f"marks about {plan.n_acted * n_rows / len(plan.rows):,.0f} to act on"
-    with lead:
-        show.verdict(
-            f"The list ranks all {n_rows:,} {plan.study.story.rows}, and {marked}, with reasons."
-        )
+    lead_with(f"The list ranks all {n_rows:,} {plan.study.story.rows}, and {marked}, with reasons.")
+    show.warning(advice.known_outcomes(problem.framing.target, problem.n_labelled, n_rows))
     with buttons:
         key = sources.current().key, plan.key, THESE
         offer_list(problem.table, n_rows, saved, lambda bar: ranking.rank_training(plan, bar), key)

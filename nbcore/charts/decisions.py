@@ -78,7 +78,7 @@ def thousand(plan: Plan, height: int = 340) -> go.Figure:
     return figure(traces, height, xaxis={"visible": False}, yaxis={"visible": False})
 
 
-def waterfall(odds: pd.Series, last: str, event: str) -> go.Figure:
+def waterfall(odds: pd.Series, last: str, event: str, is_large: bool = False) -> go.Figure:
     """Draw steps in log-odds, on an axis that is marked in probabilities."""
     totals, chances = odds.to_numpy(), [odds_in_percent(total) for total in odds]
     finite = np.abs(totals[np.isfinite(totals)]).max(initial=0)
@@ -115,13 +115,13 @@ def waterfall(odds: pd.Series, last: str, event: str) -> go.Figure:
     }
     ticks = _TICKS[:: 1 if span < 6 else 2 if span < 25 else 4] if span < 60 else _TICKS[[4]]
     marks = {"tickvals": logit(ticks), "ticktext": [f"{100 * tick:.5g}%" for tick in ticks]}
+    names = [*odds.index, last]
     return figure(
         [path, bars, labels],
-        32 * len(x) + 150,
-        xaxis=axis(
-            f"Chance of {event}", range=[x.min() - span / 20, x.max() + span / 2.5], **marks
-        ),
-        yaxis=named_axis([*odds.index, last], most=36, range=[len(x) + 0.6, -0.6]),
+        (56 if is_large else 40) * len(names) + 70,
+        xaxis=axis(f"Chance of {event}", range=[x.min() - span / 20, x.max() + span / 10], **marks),
+        yaxis=named_axis(names, ticktext=list(map(_wrapped, names)), range=[len(x) + 0.6, -0.6]),
+        margin={"l": 0, "r": 80 if is_large else 60, "t": 8, "b": 8},  # room for the last label
         showlegend=False,
     )
 
@@ -131,6 +131,15 @@ def importance(sizes: pd.Series, most: int = 12) -> go.Figure:
     labels = [f"{number(factor)}×" for factor in np.exp(shown)]
     title = "Typical change in the odds"
     return named_bars(shown.index.tolist(), shown.tolist(), labels, ACCENT, title)
+
+
+def _wrapped(name: str) -> str:
+    """Put a long step on two short lines, which leaves room for its bar on a phone."""
+    column, equals, value = name.partition(" = ")
+    if not equals:
+        return literal(name, 22)
+    gap = " " if len(name) <= 19 else "<br>"
+    return f"{literal(column, 22)}{gap}= <b>{literal(value, 20)}</b>"
 
 
 def _actions_axis(plan: Plan, **settings: Any) -> dict[str, Any]:

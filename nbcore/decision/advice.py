@@ -11,6 +11,26 @@ PLACEHOLDERS = "The costs are placeholders, so the threshold and the money are o
 _FEW_CASES = 30
 
 
+def placeholders(costs: Costs, n_trained: float) -> str:
+    """Own up to what was assumed for a file of this many rows, or say nothing."""
+    volume = " The training file is taken as one month's volume."
+    return (
+        PLACEHOLDERS + volume * bool(costs.monthly_volume == n_trained)
+    ) * costs.are_placeholders
+
+
+def known_outcomes(target: str, n_known: int, n_rows: int) -> str:
+    """Warn that a list of settled cases is no list of whom to act on."""
+    if not n_known:
+        return ""
+    which = "these rows" if n_known == n_rows else f"{n_known:,} of these rows"
+    return (
+        f"The outcome of {which} is already known: see “{target}”. They show how the model would "
+        "have done, and are not a list to act on. For that, score open cases with “Another file” "
+        f"on the Export page, or add them to the data with “{target}” left empty."
+    )
+
+
 def verdict(plan: Plan) -> str:
     costs, rows = plan.costs, plan.study.story.rows
     blind = plan.saving.value - plan.added.value
@@ -47,7 +67,7 @@ def headlines(plan: Plan) -> list[tuple[str, str, str]]:
             f"Against acting on nobody; {_span(costs, plan.saving)}.",
         ),
         (
-            "Owed to the model",
+            "Added by the model",
             costs.estimate(plan.added.value),
             f"Against the best plan with no model; {_span(costs, plan.added)}.",
         )

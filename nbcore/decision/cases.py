@@ -15,7 +15,7 @@ from nbcore.decision.calibration import OWN, odds_in_percent, own_odds
 from nbcore.decision.costs import ACT, NO_ACTION
 from nbcore.decision.plan import Plan
 from nbcore.evaluation.problem import Problem
-from nbcore.evaluation.study import FINAL, Study, encode
+from nbcore.evaluation.study import FINAL, Story, Study, encode
 from nbcore.model import parts
 from nbcore.model.model import Model
 from nbcore.tables.encoder import Encoded
@@ -32,9 +32,9 @@ _NOTES = {
 
 def event(study: Study) -> str:
     """Name the class of interest, with its column where “Yes” or “1” alone might say nothing."""
-    label = study.classes[study.positive]
-    in_full = f"{study.problem.framing.target} = {label}"
-    return f"“{in_full if study.story.outcome.endswith(in_full) else label}”"
+    target, label = study.problem.framing.target, study.classes[study.positive]
+    has_own_words = study.story.outcome != Story.of(study.problem, study.positive).outcome
+    return f"“{label}”" if has_own_words else f"“{target} = {label}”"
 
 
 def values_of(problem: Problem, row: int | None, edits: Mapping[str, Any]) -> pd.DataFrame:
@@ -100,8 +100,9 @@ class Case:
         _, words, evidence = reasons.word_evidence(part, self.encoded)
         return {vocabulary[word]: evidence[:, place] for place, word in enumerate(words)}
 
+    @cached_property
     def _evidence(self) -> list[tuple[str, Floats]]:
-        """Return what each column, or each word of a text, adds to every class's score."""
+        """What each column, or each word of a text, adds to every class's score, strongest first."""
         found = []
         for name, part in self._parts.items():
             whole = part.evidence(self.encoded)[:, 0]
@@ -119,12 +120,13 @@ class Case:
                 found.append((f"the rest of {name}" if words else name, rest))
             else:  # a veto cannot be shared out among words
                 found.append((name, whole))
-        return [] if self.is_vetoed else [step for step in found if np.abs(step[1]).max() > 1e-12]
+        found = [] if self.is_vetoed else [step for step in found if np.abs(step[1]).max() > 1e-12]
+        return sorted(found, key=lambda step: -abs(self._push(step[1])))
 
     def steps(self, most: int | None = _MOST_STEPS) -> pd.Series:
         """Return the log-odds after each step: the prior, the pushes, then any calibration."""
         positive = self.plan.study.positive
-        found = sorted(self._evidence(), key=lambda step: -abs(self._push(step[1])))
+        found = self._evidence
         if most and len(found) > most + 1:
             rest = np.sum([evidence for _, evidence in found[most:]], axis=0)
             found = [*found[:most], (f"{len(found) - most} smaller pushes", rest)]

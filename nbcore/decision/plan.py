@@ -168,9 +168,13 @@ class Plan:
         )
 
     def per_thousand(self) -> Integers:
-        """Return the OUTCOMES of 1,000 cases, as whole numbers that add up."""
-        ends = np.round(1000 * np.cumsum(self.monthly) / self.monthly.sum()).astype(int)
-        return np.diff(ends, prepend=0)
+        """Return the OUTCOMES of 1,000 cases, as whole numbers that keep the base rate."""
+        shares = 1000 * self.monthly / self.monthly.sum()
+        caught, real = round(shares[0]), round(shares[0] + shares[2])
+        alarms = (
+            min(round(shares[0] + shares[1]) - caught, 1000 - real) if shares[3] else 1000 - real
+        )
+        return np.array([caught, alarms, real - caught, 1000 - real - alarms])
 
     def what_if(self) -> dict[str, "Plan"]:
         """Return the recommended plan with each input halved and doubled."""

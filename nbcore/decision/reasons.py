@@ -8,9 +8,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy.special import ndtr, pdtr
 
 from nbcore.arrays import Flags, Floats, Integers, row_of_cells, sample_rows
 from nbcore.evaluation.study import Study
+from nbcore.likelihoods.bernoulli import Bernoulli
+from nbcore.likelihoods.binned import Binned
+from nbcore.likelihoods.gaussian import Gaussian
+from nbcore.likelihoods.multinomial import Multinomial
 from nbcore.likelihoods.words import WordScores
 from nbcore.model.model import Model
 from nbcore.model.parts import Part, parts
@@ -19,6 +24,7 @@ from nbcore.tables.encoder import Encoded
 N_REASONS = 3
 STRONGEST = 12.0  # log-odds shown for a veto, which is infinite
 _FAINTEST = 0.01
+_MIDDLING = 0.1  # a number this near the middle of the rows is neither high nor low
 _ROWS_TO_WEIGH = 2_000
 Spelling = Callable[[Integers], pa.Array]  # from some rows to their reasons in words
 
@@ -93,6 +99,41 @@ def main_reasons(model: Model, rows: Encoded, positive: int, towards: Flags) -> 
 
 def values_in_words(model: Model, part: Part, rows: Encoded, members: Integers) -> pa.Array:
     """Spell some rows' values of a number or a category, as "name = value"."""
+    return pc.binary_join_element_wise(part.name, _spelled(model, part, rows, members), " = ")
+
+
+def _reason(model: Model, part: Part, rows: Encoded, members: Integers) -> pa.Array:
+    """Spell a category as "name = value", and a number as "low name: value"."""
+    if part.term.source == "codes":
+        return values_in_words(model, part, rows, members)
+    below = _share_below(model, part, part.values(rows)[members].astype(np.float64))
+    names = pa.array([f"{level}{part.name}" for level in ("", "low ", "high ")])
+    levels = (below < 0.5 - _MIDDLING) + 2 * (below > 0.5 + _MIDDLING)
+    spelled = _spelled(model, part, rows, members)
+    return pc.binary_join_element_wise(names.take(levels), spelled, ": ")
+
+
+def _share_below(model: Model, part: Part, values: Floats) -> Floats:
+    """Estimate each value's standing among the training rows, from what a saved model keeps."""
+    learned, x = part.likelihood, values[:, 0]
+    if isinstance(learned, Gaussian):
+        mean, variance, _ = learned.overall
+        return np.asarray(ndtr((learned.prepare(values)[:, 0] - mean) / np.sqrt(variance)))
+    if isinstance(learned, Multinomial):
+        total = learned.counts[:, part.whole.positions.index(part.term.positions[0])].sum()
+        usual = total / model.counted.class_count.sum()
+        return np.asarray(pdtr(x, usual) + np.where(x >= 1, pdtr(x - 1, usual), 0)) / 2
+    if isinstance(learned, Bernoulli):
+        yes = learned.yes.sum()
+        counts, bins = np.array([learned.count.sum() - yes, yes]), 1 * (x > learned.cuts[0])
+    else:
+        assert isinstance(learned, Binned)
+        counts, bins = learned.counts.sum(axis=0), np.searchsorted(learned.edges, x, "right")
+    middles = (np.cumsum(counts) - counts / 2) / max(counts.sum(), 1)
+    return np.where(np.isnan(x), np.nan, middles[bins])
+
+
+def _spelled(model: Model, part: Part, rows: Encoded, members: Integers) -> pa.Array:
     values = part.values(rows)[members, 0]
     if part.term.source == "codes":
         levels = model.counted.encoder.categories[part.term.positions[0]].levels
@@ -101,7 +142,7 @@ def values_in_words(model: Model, part: Part, rows: Encoded, members: Integers) 
         values = values.astype(np.float64)
         rounded = np.where(np.abs(values) >= 10, values.round(2), values.round(6))
         spelled = pa.array(rounded, from_pandas=True).cast(pa.string())
-    return pc.binary_join_element_wise(part.name, spelled.fill_null("not known"), " = ")
+    return spelled.fill_null("not known")
 
 
 def _candidates(
@@ -110,7 +151,7 @@ def _candidates(
     """Yield a column's strength in each row; for a text, that of each of its strongest words."""
     if part.term.source != "words":
         strength = sign * contest.push(part.evidence(rows))
-        yield strength, partial(values_in_words, model, part, rows)
+        yield strength, partial(_reason, model, part, rows)
         return
     vocabulary = pa.array(
         model.counted.encoder.texts[part.term.positions[0]].vocabulary, pa.string()

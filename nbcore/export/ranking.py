@@ -38,6 +38,7 @@ class Ranking:
     rows: Integers  # positions in the table, best first
     scores: pd.DataFrame  # our columns, in that order
     policy: Policy
+    target: str
     notes: tuple[str, ...] = ()
     is_out_of_fold: bool = False
 
@@ -50,9 +51,10 @@ class Ranking:
                 f"{'expected loss' if costs.loss_column else 'probability'}. The probability is "
                 f"that of {saved.target or 'the class'} being “{saved.classes[policy.positive]}”."
             ),
+            self.known_outcomes,
             f"{policy.rule} That marks {counted(self.n_acted, 'row')} “{ACT}”.",
             advice.assumptions(costs),
-            advice.PLACEHOLDERS * costs.are_placeholders,
+            advice.placeholders(costs, saved.model.counted.class_count.sum()),
             advice.two_numbers(policy),
             "Rows that were used in training are scored by a model that had not seen them."
             * self.is_out_of_fold,
@@ -60,6 +62,14 @@ class Ranking:
             *self.notes,
         ]
         return [line for line in lines if line]
+
+    @cached_property
+    def known_outcomes(self) -> str:
+        """A warning if some of these rows are already settled."""
+        if self.target not in self.table.frame:
+            return ""
+        n_known = self.table.frame[self.target].take(self.rows).count()
+        return advice.known_outcomes(self.target, n_known, len(self.rows))
 
     @property
     def n_acted(self) -> int:
@@ -75,12 +85,21 @@ class Ranking:
         return names
 
     def frame(self, part: slice = slice(None)) -> pd.DataFrame:
-        """Return the rank, any id that opens the user's table, our other columns, and theirs."""
+        """Return our columns and then theirs, with an id second and the target by the decision."""
         theirs = self.table.original.take(self.rows[part]).reset_index(drop=True)
         ours = self.scores.iloc[part].reset_index(drop=True).rename(columns=self.names)
-        n_ids = int(self.table.schema.columns[0].role is Role.IDENTIFIER)
-        pieces = ours.iloc[:, :1], theirs.iloc[:, :n_ids], ours.iloc[:, 1:], theirs.iloc[:, n_ids:]
-        return pd.concat(pieces, axis=1)
+        columns = list(enumerate(self.table.schema.columns))
+        target = [j for j, column in columns if column.name == self.target]
+        ids = [j for j, column in columns if column.role is Role.IDENTIFIER and j not in target][:1]
+        rest = [j for j, _ in columns if j not in ids + target]
+        cut = self.scores.columns.tolist().index("Decision") + 1
+        pieces = [
+            ours.iloc[:, :1],
+            theirs.iloc[:, ids],
+            ours.iloc[:, 1:cut],
+            theirs.iloc[:, target],
+        ]
+        return pd.concat([*pieces, ours.iloc[:, cut:], theirs.iloc[:, rest]], axis=1)
 
     @property
     def figures(self) -> dict[str, bool]:
@@ -116,7 +135,8 @@ def rank_places(plan: Plan, places: Integers) -> Ranking:
     """Return a few of the plan's rows, given by their rising places in it."""
     scores = _out_of_fold(plan, plan.rows[places], unwatched)
     scores = _decided(scores, plan.acted[places], places + 1, plan.policy())
-    return Ranking(plan.study.problem.table, plan.rows[places], scores, plan.policy())
+    problem = plan.study.problem
+    return Ranking(problem.table, plan.rows[places], scores, plan.policy(), problem.framing.target)
 
 
 def rank_training(plan: Plan, progress: Progress = unwatched) -> Ranking:
@@ -127,7 +147,8 @@ def rank_training(plan: Plan, progress: Progress = unwatched) -> Ranking:
     priority, acts = scores["priority"].to_numpy(), np.zeros(len(rows), bool)
     most = plan.n_acted * problem.n_labelled // len(plan.rows) if plan.is_at_capacity else len(rows)
     acts[known], acts[~known] = policy.acts(priority[known], most), policy.acts(priority[~known])
-    return replace(_ranked(problem.table, rows, scores, acts, policy), is_out_of_fold=True)
+    ranked = _ranked(problem.table, rows, scores, acts, policy, problem.framing.target)
+    return replace(ranked, is_out_of_fold=True)
 
 
 def rank_new(
@@ -142,7 +163,7 @@ def rank_new(
         progress((block[-1] + 1) / len(rows))
     scores = pd.concat(blocks, ignore_index=True)
     acts = policy.acts(scores["priority"].to_numpy())
-    return replace(_ranked(table, rows, scores, acts, policy), notes=notes)
+    return replace(_ranked(table, rows, scores, acts, policy, saved.target), notes=notes)
 
 
 def _out_of_fold(plan: Plan, rows: Integers, progress: Progress) -> pd.DataFrame:
@@ -193,10 +214,11 @@ def _ranked(
     scores: pd.DataFrame,
     acts: Flags,
     policy: Policy,
+    target: str,
 ) -> Ranking:
     order = np.argsort(-scores["priority"].to_numpy(), kind="stable")
     ranked = _decided(scores.take(order), acts[order], np.arange(1, len(rows) + 1), policy)
-    return Ranking(table, rows[order], ranked, policy)
+    return Ranking(table, rows[order], ranked, policy, target)
 
 
 def _decided(scores: pd.DataFrame, acts: Flags, ranks: Integers, policy: Policy) -> pd.DataFrame:

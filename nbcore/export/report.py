@@ -10,18 +10,21 @@ from nbcore.charts import decisions
 from nbcore.checks import survey
 from nbcore.decision import advice, reasons
 from nbcore.decision.plan import Plan
-from nbcore.evaluation import summary
+from nbcore.evaluation import readings, shapes, summary
 from nbcore.evaluation.problem import N_FOLDS
+from nbcore.evaluation.study import Study
 from nbcore.model import labelled
 from nbcore.model.recipe import VARIANTS
 from nbcore.wording import counted, listing, number, percent
+
+_MOST_DRIVERS = 5
 
 
 def to_html(plan: Plan, credit: str = "") -> str:
     study, problem = plan.study, plan.study.problem
     sizes = reasons.importance(study)
     charts = {
-        "drivers": decisions.importance(sizes, most=5),
+        "drivers": decisions.importance(sizes, most=_MOST_DRIVERS),
         "money": decisions.money(plan, 230),
         "gains": decisions.gains(plan, 250),
         "thousand": decisions.thousand(plan, 250),
@@ -37,8 +40,9 @@ def to_html(plan: Plan, credit: str = "") -> str:
         data=f"{_data(plan)} {credit}",
         verdict=summary.verdict(study),
         scores=summary.headlines(study),
-        drivers=[f"“{name[:40]}”" for name in sizes.index[sizes > 0.05][:3]],
-        listing=listing,
+        drivers=[_direction(study, name) for name in sizes.index[sizes > 0.05][:_MOST_DRIVERS]],
+        leak=survey.leak_warning(problem),
+        placeholders=advice.placeholders(plan.costs, problem.n_labelled),
         advice=advice,
         plan=plan,
         caveats=_caveats(plan),
@@ -52,6 +56,16 @@ def to_html(plan: Plan, credit: str = "") -> str:
     )
 
 
+def _direction(study: Study, name: str) -> str:
+    """Say which values of a column go with the class of interest."""
+    source = study.parts[name].term.source
+    if source == "words":
+        return readings.of_words(study, shapes.telling_words(study, name, study.positive))
+    if source == "numbers":
+        return readings.of_number(study, name, shapes.histogram(study.problem, name))
+    return readings.of_levels(study, name, shapes.chances(study, name)[1])
+
+
 def _data(plan: Plan) -> str:
     study, problem = plan.study, plan.study.problem
     return (
@@ -63,7 +77,7 @@ def _data(plan: Plan) -> str:
 
 def _caveats(plan: Plan) -> list[str]:
     study = plan.study
-    found = list(filter(None, [survey.leak_warning(study.problem), *advice.caveats(plan)]))
+    found = advice.caveats(plan)
     if study.problem.is_sampled:
         found.append(f"The figures come from a random {len(plan.rows):,} of the rows.")
     if left_out := [f"“{name[:40]}”" for name in study.fitted.left_out]:

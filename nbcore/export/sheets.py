@@ -45,12 +45,18 @@ def to_excel(ranking: Ranking, about: Sequence[str], progress: Progress = unwatc
     """Write the list, and then a sheet of notes."""
     file, rows, table = io.BytesIO(), ranking.frame(), ranking.table
     described = dict(zip(table.original, table.schema.columns, strict=True))
+    units = {}
+    for name, column in described.items():
+        read = table.frame[column.name]
+        if column.role.is_amount and read.dtype.kind in "iuf" and rows[name].dtype.kind == "O":
+            rows[name] = _as_read(rows[name], read.take(ranking.rows), column)
+            units[name] = "" if column.is_share else column.unit.replace('"', "")
     step = max(1, _BLOCK_CELLS // rows.shape[1])
     # In any other mode, XlsxWriter puts the user's rows in temporary files.
     with xlsxwriter.Workbook(
         file, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}
     ) as book:
-        sheet = _sheet(book, "Ranked list", rows, ranking)
+        sheet = _sheet(book, "Ranked list", rows, ranking, units)
         for start in range(0, len(rows), step):
             block = rows.iloc[start : start + step]
             columns = [_cells(cells, described.get(name)) for name, cells in block.items()]
@@ -64,7 +70,9 @@ def to_excel(ranking: Ranking, about: Sequence[str], progress: Progress = unwatc
     return file.getvalue()
 
 
-def _sheet(book: Any, title: str, rows: pd.DataFrame, ranking: Ranking) -> Any:
+def _sheet(
+    book: Any, title: str, rows: pd.DataFrame, ranking: Ranking, units: dict[str, str]
+) -> Any:
     sheet = book.add_worksheet(title)
     # Left to itself, `write` makes formulas and links of text that looks like them.
     sheet.add_write_handler(str, _write_text)
@@ -83,6 +91,8 @@ def _sheet(book: Any, title: str, rows: pd.DataFrame, ranking: Ranking) -> Any:
         if name in ranking.figures:
             spelling = "0.0%" if ranking.figures[str(name)] else "#,##0.00"
             style, longest = book.add_format({"num_format": spelling}), 8
+        elif unit := units.get(str(name)):  # the cell holds a number, and still shows its unit
+            style, longest = book.add_format({"num_format": f'General" {unit}"'}), longest + 4
         sheet.set_column(j, j, min(50, max(longest + 2, len(str(name)) + 4)), style)
         _write_text(sheet, 0, j, str(name), headers[name not in ranking.names.values()])
     sheet.freeze_panes(1, 1)
@@ -94,6 +104,14 @@ def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> An
     if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would pass this on as XML
         return sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
     return sheet.write_string(row, column, text, *style)
+
+
+def _as_read(written: pd.Series, read: pd.Series, column: Column) -> pd.Series:
+    """Return the amounts that were read, however spelled. Any other cell stays as it was."""
+    amounts = read.to_numpy(np.float64, na_value=np.nan)
+    cells, unread = amounts.astype(object), np.isnan(amounts)
+    cells[unread] = _cells(written[unread], column)
+    return pd.Series(cells, dtype=object)
 
 
 def _cells(cells: pd.Series, column: Column | None) -> list[Any]:

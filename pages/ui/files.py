@@ -27,17 +27,18 @@ class Upload:
     data: bytes = field(repr=False)
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
     answers: dict[str, Any] = field(default_factory=dict)  # on how to read it
+    purpose: str = ""
 
 
-def take(label: str, slot: str) -> Upload | None:
-    """Ask for a file, and keep it: an uploader forgets its own when the page changes."""
-    if held := st.session_state.get(slot):
+def take(label: str, slot: str, purpose: str = "") -> Upload | None:
+    """Ask for a file, and keep it for that purpose: an uploader forgets it on another page."""
+    if (held := st.session_state.get(slot)) and held.purpose == purpose:
         with st.container(horizontal=True, vertical_alignment="center"):
             show.say(f"{slot}: {held.name}")
             st.button("Use another", key=f"drop {slot}", on_click=st.session_state.pop, args=[slot])
         return held
-    if file := st.file_uploader(label, key=f"uploader of {slot}"):
-        st.session_state[slot] = Upload(file.name, file.getvalue())
+    if file := st.file_uploader(label, key=f"uploader of {slot} {purpose}"):
+        st.session_state[slot] = Upload(file.name, file.getvalue(), purpose=purpose)
         st.rerun()
     return None
 

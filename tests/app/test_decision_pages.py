@@ -96,3 +96,38 @@ def test_a_saved_model_scores_a_file_without_its_training_data():
     assert "ranks 30 rows" in go(app, "export")
     app.session_state["Model file"] = Upload("model.json", saved.encode()[:-40])
     assert "damaged" in go(app, "export")
+
+
+def test_the_file_is_called_a_months_volume_until_another_is_entered():
+    assert "one month's volume" in words(visit("decide", leavers()))
+    assert "one month's volume" not in words(visit("decide", leavers(), monthly_volume=50))
+
+
+def test_only_rows_with_a_target_are_called_already_known():
+    data = leavers()
+    data.loc[:11, "left"] = None
+    assert "988 of these rows is already known" in words(visit("export", data))
+    assert "already known" not in words(visit("export", data, score="Rows with no target"))
+
+
+def test_decide_warns_of_a_leak():
+    data = leavers()
+    data.insert(1, "refund", data["gap"] + 50 * (data["left"] == "yes"))
+    assert "read from “refund”" in words(visit("decide", data, target="left"))
+
+
+@pytest.mark.parametrize("what", ["Another file", "Saved model"])
+def test_export_leads_with_what_to_upload(what):
+    assert "#### Upload a" in words(visit("export", score=what))
+
+
+def test_another_file_is_kept_only_for_its_own_data_set():
+    app, content = visit("export", leavers(), score="Another file"), leavers(30).to_csv().encode()
+    app.session_state["File to score"] = Upload("new.csv", content, purpose="upload")
+    assert "ranks 30 rows" in go(app, "export")
+    app.session_state["File to score"] = Upload("new.csv", content, purpose="customers")
+    assert "Upload a file" in go(app, "export")
+
+
+def test_explain_names_the_target_beside_a_bare_yes():
+    assert "The chance of “left = yes”" in words(visit("explain", leavers()))

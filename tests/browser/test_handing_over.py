@@ -32,6 +32,7 @@ def test_an_upload_becomes_a_list_a_report_and_a_model_that_scores_alone(
     colleague = new_page()
     driver.visit(colleague, f"{server.url}/export?score=Saved+model")
     driver.upload(colleague, model)
+    expect(colleague.get_by_text("model for “left = yes”")).to_be_visible()
     driver.upload(colleague, data)
     driver.go(colleague, "Overview")
     driver.go(colleague, "Export")
@@ -47,3 +48,19 @@ def test_a_typed_message_is_coloured_word_by_word(server, page):
     expect(page.get_by_text("prize▲")).to_be_visible()
     unknown = page.locator("span", has_text="<i>zyzzyva</i>").last
     expect(unknown).to_have_css("text-decoration-style", "dotted")
+
+
+def test_opening_more_after_editing_a_cost_keeps_the_monthly_volume(server, page, tmp_path):
+    leavers().to_csv(data := tmp_path / "a.csv", index=False)
+    driver.visit(page, f"{server.url}/data")
+    driver.upload(page, data)
+    driver.go(page, "Decide")
+    page.get_by_label("Acting costs (€)").fill("7")
+    page.keyboard.press("Enter")
+    driver.settle(page)
+    page.get_by_test_id("stMain").get_by_test_id("stPopoverButton").click()
+    driver.settle(page)
+    expect(page.get_by_label("Rows a month")).to_have_value("1000")
+    page.keyboard.press("Escape")
+    driver.settle(page)
+    expect(page.get_by_text("of 1,000 rows a month")).to_be_visible()

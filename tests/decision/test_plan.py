@@ -139,3 +139,11 @@ def test_every_plan_adds_up(cost, capacity, rate, column):
     assert plan.actions <= (capacity or 3000)
     assert np.isclose(plan.curve()["saving"], plan.saving.value).any()
     assert plan.recommended in plan.thresholds()
+
+
+@pytest.mark.parametrize("threshold", [0.0, 0.01, 0.03, 0.05, 0.1, 0.2, 0.5, 1.0])
+def test_the_real_cases_out_of_a_thousand_match_the_base_rate(threshold):
+    plan = plan_of(study_of(leavers(), "left"), base_rate=0.0204).at(threshold)
+    counts = plan.per_thousand()
+    assert (counts[0] + counts[2], counts.sum()) == (20, 1000)
+    assert counts.min() >= 0

@@ -120,7 +120,38 @@ def test_the_first_reason_is_the_waterfalls_longest_rise(data):
         case = cases.Case(plan, row, cases.values_of(plan.study.problem, row, {}))
         rises = case.steps(most=None).diff().filter(regex="=|“")
         assert reason.startswith("Raised by")
-        assert reason.endswith(tuple(rises.index[rises > rises.max() - 1e-9]))
+        longest = tuple(rises.index[rises > rises.max() - 1e-9])
+        assert reason.replace(": ", " = ").endswith(longest)
+
+
+@pytest.mark.parametrize("variant", ["auto", "gaussian", "bernoulli", "categorical", "multinomial"])
+def test_a_reason_calls_a_number_high_or_low(variant):
+    data = leavers(signal=2.5)
+    data = data.assign(gap=(3 * data["gap"] + 12).round().clip(0))[["gap", "amount", "left"]]
+    ranked = scored(data, ranking.to_saved(plan_of(study_of(data, "left", variant)))).frame()
+    said = pd.concat([ranked[f"Reason {place}"] for place in (1, 2)])
+    found = said.str.extract(r"by (low|high) gap: (.+)").dropna().astype({1: float})
+    low, high = (found[1][found[0] == level] for level in ("low", "high"))
+    assert low.max() <= data["gap"].mean() <= high.max()
+    assert low.max() < high.min()
+
+
+def test_the_id_comes_second_and_a_known_outcome_follows_the_decision_with_a_warning():
+    ranked = ranking.rank_training(plan_of(study_of(leavers().iloc[:, ::-1], "left")))
+    order = ["Rank", "id", "Probability", "Decision", "left", "Reason 1"]
+    assert ranked.frame().columns[:6].tolist() == order
+    assert "these rows is already known" in workbook(ranked)["About"]["A2"].value
+    assert not scored(leavers(20).drop(columns="left")).known_outcomes
+    assert not scored(leavers(20).assign(left=None)).known_outcomes
+
+
+@pytest.mark.parametrize("unit", ["", " €"])
+def test_every_amount_that_was_read_is_a_number_in_excel(unit):
+    written = [f"79,35{unit}", f"1.363,25{unit}", "-2.000,5", "12", "ask"] + ["1,5"] * 35
+    content = leavers(40).assign(amount=written).to_csv(index=False, sep=";", decimal=",")
+    table = open_table(content.encode(), "new.csv", schema=SAVED.schema)
+    columns = {c[0].value: c[1:] for c in workbook(ranking.rank_new(SAVED, table)).active.columns}
+    assert {cell.value for cell in columns["amount"]} == {79.35, 1363.25, -2000.5, 12, "ask", 1.5}
 
 
 def test_no_text_acts_as_a_formula_and_negative_numbers_stay_numbers():

@@ -63,3 +63,12 @@ def test_the_reports_first_page_has_the_decision_and_owns_up_to_placeholders(are
     first = report.to_html(plan).partition("</section>")[0]
     assert advice.verdict(plan) in first
     assert (advice.PLACEHOLDERS in first) == are_placeholders
+
+
+def test_the_reports_first_page_says_who_is_at_risk_and_warns_of_a_leak_by_the_verdict():
+    data = leavers()
+    first = report.to_html(plan_of(study_of(data, "left"))).partition("</section>")[0]
+    assert "“basic”" in first
+    leaky = data.assign(refund=data["gap"] + 50 * (data["left"] == "yes"))
+    top = report.to_html(plan_of(study_of(leaky, "left"))).partition("What should we do?")[0]
+    assert "read from “refund”" in top
