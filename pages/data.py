@@ -9,6 +9,7 @@ from nbcore.charts import distributions
 from nbcore.charts.base import Palette
 from nbcore.errors import InputError
 from nbcore.evaluation import inventory
+from nbcore.tables.changes import some_of
 from nbcore.tables.reader import ReadOptions
 from nbcore.tables.schema import Role
 from nbcore.tables.targets import suggest_cuts
@@ -32,9 +33,10 @@ def edit_column(row: int, field: str, value: Any) -> None:
         if not value or column.role.is_evidence:
             return
         value = "number" if table.frame[column.name].dtype.kind in "iuf" else "category"
-    types = {name: role.value for name, role in table.options.types} | {column.name: value}
-    memory.remember("types", types)
-    memory.remember("likelihoods", None)
+    try:
+        state.retype(column.name, value)
+    except InputError as error:
+        st.session_state["refused type"] = str(error)
 
 
 def cut_target() -> None:
@@ -51,7 +53,9 @@ def cut_target() -> None:
         if len(cuts) < MOST_CUTS and st.button("One more class" if cuts else "Cut into ranges"):
             memory.remember("target_cuts", list(suggest_cuts(values, len(cuts) + 2)))
             st.rerun()
-        if memory.recall("target_cuts", []):
+        if cuts and not state.needs_cuts(table.options, framing.target):
+            controls.button("One class per value", {"target_cuts": []})
+        if memory.recall("target_cuts", None, lambda _: True) is not None:
             controls.button("Reset", {"target_cuts": None}, type="tertiary")
 
 
@@ -78,6 +82,12 @@ else:
             f"{source.title} has {counted(len(table.frame), 'row')}. "
             f"{counted(len(problem.roles), 'column')} can help to predict “{framing.target}”."
         )
+        is_given = source.sample or framing.target == table.declared_target
+        if not is_given and memory.recall("target", "") != framing.target:
+            show.note(
+                f"“{framing.target}” is a guess at what you want to predict. "
+                "If it is wrong, choose another under “What to predict”."
+            )
     with st.container(horizontal=True, gap="medium"):
         st.page_link(
             "overview.py", label="See how good the model is", icon=":material/arrow_forward:"
@@ -105,8 +115,10 @@ with choice:
     if table.schema.roles[framing.target].is_amount:
         cut_target()
     if problem and (unlabelled := len(table.frame) - problem.n_labelled):
+        marks = table.frame[framing.target][problem.labels < 0].dropna().unique().tolist()
+        which = f", counting those marked {some_of(marks)}" if marks else ""
         show.note(
-            f"Kept out of training, for want of a target: {counted(unlabelled, 'row')}. "
+            f"Kept out of training, for want of a target: {counted(unlabelled, 'row')}{which}. "
             "The Export page scores them."
         )
 if problem:
@@ -121,6 +133,8 @@ show.note(
     "Tick the columns to use, and double-click a type to change it. "
     "A blank cell gives no evidence; its row stays."
 )
+if refusal := st.session_state.pop("refused type", None):
+    show.error(refusal)
 listed = listed_columns(table.options).copy()
 listed.insert(0, "Use", listed["Column"].isin(problem.roles if problem else []))
 listed.loc[listed["Column"] == framing.target, "Why this type"] = "This is the target."

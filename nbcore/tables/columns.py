@@ -6,13 +6,22 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from nbcore.errors import InputError
 from nbcore.tables.changes import Change
 from nbcore.tables.conventions import Conventions
 from nbcore.tables.grid import Cells, as_mask, cells_at, sample_of
 from nbcore.tables.kinds import read_as, read_if_values
 from nbcore.tables.labels import commonest_spellings, label_key, label_text, natural_order
 from nbcore.tables.limits import MAX_LISTED_CHANGES
-from nbcore.tables.missing import MARKERS, MAYBE_MISSING, markers_that_are_labels, without_markers
+from nbcore.tables.missing import (
+    ALWAYS_MISSING,
+    MARKERS,
+    MAYBE_MISSING,
+    is_tick,
+    is_unticked,
+    markers_that_are_labels,
+    without_markers,
+)
 from nbcore.tables.numbers import as_percent
 from nbcore.tables.readings import Reading, cast_or_none, distinct_cells
 from nbcore.tables.roles import role_of
@@ -20,7 +29,9 @@ from nbcore.tables.schema import Column, Role
 
 _MARKED_MISSING = "marked as having no value, read as missing"
 DECLARED = "The file says so."
+_LEAST_READ = 0.2  # the share of its values that a chosen type must keep
 _AMOUNTS = (Role.NUMBER, Role.COUNT)
+_TICKED = "It is ticked for yes and left blank for no."
 _UNSETTLED = "Day and month cannot be told apart. It is left out until you choose."
 
 
@@ -71,8 +82,22 @@ def finish(source: Source, reading: Reading | None, conventions: Conventions) ->
         typed = _as_dates(source, reading, conventions.settle(reading, source.known))
     else:
         typed = _as_numbers(source, reading, conventions.settle(reading, source.known))
+    if reading is not None and source.role and not source.known:
+        _check_type_fits(source, typed.values, "a date" if reading.is_dates else "a number")
     unit = typed.column.unit or source.unit
     return replace(typed, column=replace(typed.column, unit=unit))
+
+
+def _check_type_fits(source: Source, values: pd.Series, what: str) -> None:
+    read = int(values.count())
+    if source.reason == DECLARED or read >= _LEAST_READ * len(values):
+        return
+    filled = len(without_markers(_text_of(source)).drop_null())
+    if read < _LEAST_READ * filled:
+        raise InputError(
+            f'"{source.name}" cannot have the type {source.role}: {filled - read:,} of its '
+            f"{filled:,} values cannot be read as {what}. Choose another type."
+        )
 
 
 def _column(source: Source, values: pd.Series) -> Column:
@@ -227,10 +252,37 @@ def _as_strings(source: Source, text: pa.ChunkedArray) -> Typed:
     return Typed(series, column, changes)
 
 
+def _holds_ticks(source: Source, labels: list[str], has_blanks: bool) -> bool:
+    if source.known:
+        return source.known.is_ticked
+    if source.role not in (None, Role.FLAG) or source.reason == DECLARED:
+        return False
+    marks = [label for label in labels if label not in ALWAYS_MISSING and not is_unticked(label)]
+    has_gaps = has_blanks or any(map(is_unticked, labels))
+    return has_gaps and bool(marks) and all(map(is_tick, marks))
+
+
+def _as_ticks(source: Source, labels: list[str], places: np.ndarray) -> Typed:
+    """Read ticks as yes and blanks as no. A later file may also spell out its noes."""
+    is_yes = np.array([*map(is_tick, labels), False])
+    is_no = np.array([*(is_unticked(x) or label_key(x) in ("no", "false") for x in labels), True])
+    codes = np.select([is_yes, is_no], [1, 0], -1).astype(np.int8)[places]
+    values = pd.Categorical.from_codes(codes, pd.Index(["no", "yes"], dtype="str"))
+    series = pd.Series(values, name=source.name)
+    column = Column(source.name, Role.FLAG, source.reason or _TICKED, is_ticked=True)
+    changes = (
+        _change(source, codes == 0, "left blank among ticks, read as no", series),
+        _change(source, codes < 0, "neither ticked nor blank, read as missing"),
+    )
+    return Typed(series, column, changes)
+
+
 def _as_labels(source: Source, text: pa.ChunkedArray) -> Typed:
     distinct, places = distinct_cells(text)
     written = distinct.to_pylist()
     labels = [label_text(cell) for cell in written]
+    if _holds_ticks(source, labels, has_blanks=text.null_count > 0):
+        return _as_ticks(source, labels, places)
     kept = _kept_markers(source, labels)
     blanks = MARKERS.difference(kept)
     present = [place for place, label in enumerate(labels) if label not in blanks]

@@ -173,12 +173,30 @@ class Head:
             for row in self.rows[top:place]
             if any(row)
         )
-        if not (is_wider or is_set_off or follows_details) or not self._is_full(place):
+        follows_title = place == top + 1 and self._is_split_title(top)
+        if not (is_wider or is_set_off or follows_details or follows_title):
+            return False
+        if not self._is_full(place):
             return False
         if self.rows[place] == self.rows[top] or self.is_units(place):
             return False
         score = self._score(place)
         return score > 0 and (follows_details or score >= self._score(top))
+
+    def _is_split_title(self, place: int) -> bool:
+        """Whether a row is a title such as "Sales report, 2024", as wide as the names below it."""
+        row, below = self.rows[place], self.rows[place + 1]
+        if " " not in row[0] or self.width > 3 or self._is_numbered(row) or self._score(place) < 0:
+            return False
+        if any(
+            kind_of(below[column]) is not Kind.WORD or self._recurs(place + 1, column)
+            for column in self.profiles
+        ):
+            return False
+        if not {Kind.NUMBER, Kind.DATE}.isdisjoint(map(kind_of, row)):
+            return True
+        repeat = [p.repeats for p in self.profiles.values() if not p.holds_values]
+        return self._names_over_values(place + 1) > 0 and bool(repeat) and all(repeat)
 
     def _top_of_data(self, top: int) -> tuple[int, bool]:
         """Climb over sparse rows of data, to a header with few names if there is one."""

@@ -9,7 +9,8 @@ _INVISIBLE = dict.fromkeys(map(ord, "\x00\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _WHOLE_WITH_POINT = re.compile(r"(-?\d+)\.0+")
 _TYPOGRAPHIC = str.maketrans("’‘“”–", "''\"\"-")
 _FINAL_STOP = re.compile(r"(?<=\w[^\W\d])\.$")
-_LETTER_PAIRS = ({"y", "n"}, {"s", "n"}, {"j", "n"}, {"t", "f"}, {"m", "f"})
+_SPELLED_OUT = {"y": "yes", "n": "no"}
+_LETTER_PAIRS = ({"s", "no"}, {"j", "no"}, {"t", "f"}, {"m", "f"})
 
 
 def label_text(value: object) -> str:
@@ -29,7 +30,7 @@ def label_key(value: object) -> str:
     key = unicodedata.normalize("NFKC", label_text(value)).casefold().translate(_TYPOGRAPHIC)
     key = _FINAL_STOP.sub("", key)
     whole = _WHOLE_WITH_POINT.fullmatch(key)
-    return whole[1] if whole else key
+    return whole[1] if whole else _SPELLED_OUT.get(key, key)
 
 
 def commonest_spellings(labels: Sequence[str], counts: Sequence[int]) -> list[str]:
@@ -39,8 +40,11 @@ def commonest_spellings(labels: Sequence[str], counts: Sequence[int]) -> list[st
         totals[label] += count
     keys = {label: label_key(label) for label in totals}
     # In a set of one-letter codes a and A may differ, but y and Y never do.
-    if not any(set(keys.values()) <= pair for pair in _LETTER_PAIRS):
-        keys |= {label: label for label in totals if len(label) == 1 and label.isalpha()}
+    letters = [label for label in totals if len(label) == 1 and label.isalpha()]
+    found = set(keys.values())
+    are_answers = "yes" in found and {keys[letter] for letter in letters} <= {"yes", "no"}
+    if not are_answers and not any(found <= pair for pair in _LETTER_PAIRS):
+        keys |= {letter: letter for letter in letters}
     winners: dict[str, str] = {}
     for label, _ in totals.most_common():
         winners.setdefault(keys[label], label)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbcore.tables.labels import name_words, vocabulary
+from nbcore.tables.labels import label_key, name_words, vocabulary
 
 ALWAYS_MISSING = vocabulary(
     "? n/a N/A N/a n.a. N.A. nan NaN NAN NaT null NULL Null (null) (blank) <NA> \\N #N/A #NA "
@@ -19,6 +19,7 @@ MAYBE_MISSING = _NA | _NONE | _DASHES
 MARKERS = ALWAYS_MISSING | MAYBE_MISSING
 
 _ANSWERS = vocabulary("yes no y n true false male female")
+_TICKS = vocabulary("x \u00d7 ✓ ✔ ☑ ✅ √ yes true")
 _PLACE_WORDS = vocabulary("region country continent market territory iso")
 
 
@@ -30,6 +31,14 @@ def without_markers(text: pa.ChunkedArray, kept: Collection[str] = ()) -> pa.Chu
         trimmed = pc.utf8_trim(text, " \t\r\n\u00a0\u200b\u202f\u3000\ufeff")
     is_marker = pc.is_in(trimmed, pa.array(MARKERS.difference(kept), pa.string()))
     return pc.if_else(is_marker, None, trimmed) if pc.any(is_marker).as_py() else trimmed
+
+
+def is_tick(label: str) -> bool:
+    return label_key(label).rstrip("\ufe0f") in _TICKS  # an emoji may carry this suffix
+
+
+def is_unticked(label: str) -> bool:
+    return not label or label in _DASHES
 
 
 def markers_that_are_labels(labels: Collection[str], name: str) -> tuple[str, ...]:

@@ -236,6 +236,7 @@ def _typed_table(
         ambiguous_dates=tuple(one.column.name for one in doubtful if one.has_dates),
         ambiguous_numbers=tuple(one.column.name for one in doubtful if not one.has_dates),
         questions=questions,
+        doubtful_cells={one.column.name: one.doubt for one in doubtful},
         declared_target=grid.target,
         load_original=load_original,
     )

@@ -40,6 +40,7 @@ class Column:
     day_first: bool | None = None  # where dates were written like 31/01/2024 or 01/31/2024
     kept_markers: tuple[str, ...] = ()  # words such as NA that are labels here, not blanks
     is_share: bool = False  # fractions of 1, so that 12% in another file means 0.12
+    is_ticked: bool = False  # marked or left blank, so that a blank means no
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def _column_from(fields: Mapping[str, Any]) -> Column:
     typed = {"role": Role(fields["role"]), "kept_markers": tuple(fields.get("kept_markers", ()))}
     column = Column(**{**fields, **typed})
     texts = (column.name, column.reason, column.unit, column.decimal, *column.kept_markers)
-    switches = (column.day_first, column.is_share)
+    switches = (column.day_first, column.is_share, column.is_ticked)
     if not all(isinstance(text, str) for text in texts) or not {*switches} <= {True, False, None}:
         raise TypeError("a field has the wrong type")
     return column

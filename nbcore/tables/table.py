@@ -22,6 +22,7 @@ class Table:
     ambiguous_dates: tuple[str, ...]  # out of the model until `day_first` is chosen
     ambiguous_numbers: tuple[str, ...]  # read with a decimal point until `decimal` is chosen
     questions: tuple[str, ...]  # one for each ambiguous column
+    doubtful_cells: dict[str, str]  # for each ambiguous column, such a cell and its row
     declared_target: str | None
     load_original: Callable[[], pd.DataFrame] = field(repr=False)
 

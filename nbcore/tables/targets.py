@@ -1,6 +1,6 @@
 """Suggest what to predict, and turn a column into classes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -27,9 +27,17 @@ _OUTCOME_WORDS = _TARGET_NAMES - {"y"} | vocabulary(
 )
 _WEAK_WORDS = vocabulary("bought category left loan purchased quality segment status subscribed")
 _OF_INTEREST = vocabulary(
-    "yes y true 1 si sí ja oui да positive pos fraud fraudulent spam churn churned default bad "
+    "yes true 1 si sí ja oui да positive pos fraud fraudulent spam churn churned default bad "
     "malignant left"
 )
+_NOTE_WORDS = vocabulary(
+    "comment comments memo note notes remark remarks summary comentarios notas observaciones "
+    "bemerkung bemerkungen комментарий примечание"
+)
+_YES_AND_NO = tuple(map(vocabulary, ("yes no", "true false", "1 0", "si no", "sí no", "да нет")))
+_UNDECIDED = vocabulary("tba tbc tbd pending")
+_MOST_UNDECIDED = 0.2  # any commoner, and it is a class of its own
+_ENOUGH_ROWS = 30
 _NEVER_CLASSES = (Role.TEXT, Role.DATE)
 _MOST_FRACTIONAL_CLASSES = 12
 
@@ -42,7 +50,16 @@ def suggest_target(table: Table) -> str:
     columns = columns or list(table.schema.columns)
 
     rows = table.frame.iloc[:: len(table.frame) // 5_000 + 1]
-    has_blanks = rows.isna().any()
+    blank_share = rows.isna().mean()
+    has_blanks, is_sparse = blank_share > 0, blank_share > 0.5
+    is_note = {name: not _NOTE_WORDS.isdisjoint(name_words(name)[-1:]) for name in rows}
+    answers = ((name, cells.dropna().unique()) for name, cells in rows.items())
+    yes_or_no = {name for name, found in answers if len(found) <= 6 and _is_yes_or_no(found)}
+    # Notes and side tables are often added to the right of the outcome.
+    last = max(
+        (place for place, c in enumerate(columns) if not (is_note[c.name] or is_sparse[c.name])),
+        default=len(columns) - 1,
+    )
 
     def promise(place: int) -> tuple[bool, float, int]:
         name, role = columns[place].name, columns[place].role
@@ -54,7 +71,11 @@ def suggest_target(table: Table) -> str:
             (4, " ".join(words) in _TARGET_NAMES),
             (4, not _OUTCOME_WORDS.isdisjoint(words)),
             (3.5, not _WEAK_WORDS.isdisjoint(words[-1:])),
-            (3, place == len(columns) - 1),
+            (3, place in (last, len(columns) - 1)),
+            (2.5, name.endswith("?")),
+            (1.5 / max(len(yes_or_no), 1), name in yes_or_no),  # one among many says little
+            (-3.5, is_sparse[name]),
+            (-4, is_note[name]),
             (3, has_blanks.mean() > 0.75 and not has_blanks[name]),  # the rest are answers
             (1, place == 0),
             (0.5, is_label),
@@ -65,12 +86,22 @@ def suggest_target(table: Table) -> str:
     return columns[max(range(len(columns)), key=promise)].name
 
 
+def _is_yes_or_no(labels: Iterable[object]) -> bool:
+    return set(map(label_key, labels)) - _UNDECIDED in _YES_AND_NO
+
+
 def suggest_class(labels: pd.Series) -> str:
-    """Return the class of interest: the one that reads like yes or fraud, or else the rarest."""
+    """Return the class of interest: the one that reads like yes or fraud, or else the rarest.
+
+    Among more than two classes, those with too few rows to say much about are passed over.
+    """
     counts = as_classes(labels).value_counts(sort=False)
     marked = [label for label in counts.index if label_key(label) in _OF_INTEREST]
     if len(counts) > 2:
         marked = [label for label in marked if label not in ("1", "y", "Y")]
+        if not marked:
+            large = counts[counts >= _ENOUGH_ROWS]
+            return str(large.idxmin() if len(large) else counts.idxmax())
     return str(counts[marked].idxmin() if marked else counts.idxmin())
 
 
@@ -95,6 +126,10 @@ def as_classes(column: pd.Series) -> pd.Series:
             f"{title} has {len(values):,} different values, over the limit of {MAX_CLASSES} "
             "classes. Group them into fewer, or choose another column."
         )
+    if len(classes) > 2 and _is_yes_or_no(classes):
+        is_undecided = [label_key(label) in _UNDECIDED for label in labels]
+        if counts[is_undecided].sum() <= _MOST_UNDECIDED * counts.sum():
+            classes = [label for label in classes if label_key(label) not in _UNDECIDED]
     if len(classes) < 2:
         found = f'only one class, "{classes[0]}"' if classes else "no values"
         raise InputError(f"{title} has {found}. Choose a column with at least two classes.")

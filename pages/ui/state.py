@@ -19,10 +19,11 @@ from nbcore.tables.schema import Role
 from nbcore.tables.targets import as_classes, suggest_cuts, suggest_target
 from pages.ui import sources
 from pages.ui.cache import cached
-from pages.ui.memory import recall
+from pages.ui.memory import recall, remember
 
 READING = ("sheet", "header_row", "separator", "decimal", "encoding", "day_first")
 MOST_BINS = 50
+_MOST_UNCUT_VALUES = 10
 
 
 def reading() -> dict[str, Any]:
@@ -39,6 +40,18 @@ def table() -> Table:
     return _read(source, ReadOptions(**guesses, types=retyped)) if retyped else whole
 
 
+def retype(name: str, role: str) -> None:
+    """Change a column's type. If it cannot be read that way, raise and keep the earlier type."""
+    earlier = {column: kind.value for column, kind in table().options.types}
+    remember("types", earlier | {name: role})
+    try:
+        table()
+    except InputError:
+        remember("types", earlier or None)
+        raise
+    remember("likelihoods", None)
+
+
 def usual_target() -> str:
     sample = sources.current().sample
     return sample.target if sample else _suggested_target(table().options)
@@ -52,12 +65,16 @@ def usual_variant() -> str:
 def framing() -> Framing:
     data = table()
     target = recall("target", usual_target(), lambda name: name in data.schema.roles)
-    cuts: list[float] = recall(
-        "target_cuts", [], lambda cuts: isinstance(cuts, list) and all(abs(c) >= 0 for c in cuts)
-    )
+    cuts: list[float] = []  # one class per value
+    if data.schema.roles[target].is_amount:
+        cuts = recall(
+            "target_cuts",
+            list(_usual_cuts(data.options, target)),
+            lambda cuts: isinstance(cuts, list) and all(abs(c) >= 0 for c in cuts),
+        )
     return Framing(
         target,
-        tuple(cuts) or _needed_cuts(data.options, target),
+        tuple(cuts),
         frozenset(recall("left_out", [], lambda names: all(isinstance(n, str) for n in names))),
         recall("smallest_class", 1),
         recall("repeats_together", False),
@@ -161,15 +178,21 @@ def _suggested_target(_options: ReadOptions) -> str:
 
 
 @cached("Looking at the target")
-def _needed_cuts(_options: ReadOptions, target: str) -> tuple[float, ...]:
-    """Cut a continuous target in two, so that choosing it simply works."""
-    data = table()
-    if data.schema.roles[target].is_amount:
-        try:
-            as_classes(data.frame[target])
-        except InputError:
-            return suggest_cuts(data.frame[target])
-    return ()
+def needs_cuts(_options: ReadOptions, target: str) -> bool:
+    """Whether a number has too many values for each to be a class."""
+    try:
+        as_classes(table().frame[target])
+    except InputError:
+        return True
+    return False
+
+
+@cached("Looking at the target")
+def _usual_cuts(options: ReadOptions, target: str) -> tuple[float, ...]:
+    """Cut a number with many values in two, so that choosing it simply works."""
+    values = table().frame[target]
+    is_cut = values.nunique() > _MOST_UNCUT_VALUES or needs_cuts(options, target)
+    return suggest_cuts(values) if is_cut else ()
 
 
 @cached("Preparing the rows")

@@ -55,8 +55,7 @@ def questions(table: Table) -> None:
         (table.ambiguous_numbers, "decimal", _DECIMALS, "Which is the decimal mark"),
     ):
         if names:
-            example = table.original.iloc[:, list(table.frame).index(names[0])].dropna().iloc[0]
-            show.warning(f"{doubt} in “{names[0]}”? It holds values such as {example}.")
+            show.warning(f"{doubt} in “{names[0]}”? It holds {table.doubtful_cells[names[0]]}.")
             with st.container(horizontal=True):
                 for answer, label in answers.items():
                     controls.button(label, {setting: answer})

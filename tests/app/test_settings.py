@@ -1,5 +1,6 @@
 """Settings: how they act, what they survive, and what reaches the address bar."""
 
+import json
 import re
 
 import pandas as pd
@@ -37,7 +38,7 @@ def test_settings_survive_navigation_and_belong_to_their_data_set():
 def test_a_new_target_forgets_what_was_set_for_the_old_one():
     app = visit(priors=0.7, positive="Stayed", alpha=5.0)
     widget(app, "selectbox", "Target").select("Plan").run()
-    assert "Which Plan is it?" in words(app)
+    assert "Can we predict “Plan”?" in words(app)
     assert app.session_state["settings"]["customers"] == {"target": "Plan", "alpha": 5.0}
 
 
@@ -97,7 +98,7 @@ def test_one_click_takes_the_best_alpha():
     best = float(re.search(r"Alpha (\S+) does best", words(app))[1])
     widget(app, "button", "Take the best").click().run()
     assert [slider.value for slider in app.select_slider] == [best, best]
-    assert "is as good as any" in words(app)
+    assert "No alpha does better" in words(app)
 
 
 def test_a_pure_gaussian_offers_variance_smoothing_in_place_of_alpha():
@@ -124,3 +125,37 @@ def test_every_curve_can_be_chosen_for_a_number(variant, kind):
         "distributions", variant=variant, column=name, likelihoods={name: kind}, weighted=True
     )
     assert "With your choice of curve" in words(app)
+
+
+def test_a_guessed_target_is_called_a_guess_until_one_is_chosen():
+    frame = pd.DataFrame({"a": [*"pq" * 10], "b": [*"ppqq" * 5]})
+    app = visit("data", frame)
+    assert "“b” is a guess" in words(app)
+    assert "is a guess" not in words(widget(app, "selectbox", "Target").select("a").run())
+    assert "is a guess" not in words(visit("data"))
+
+
+def test_a_target_of_many_numbers_starts_cut_in_two_and_can_be_uncut():
+    app = visit("data", pd.DataFrame({"a": [*"pq" * 30], "grade": [*range(15)] * 4}))
+    assert [cut.value for cut in app.main.number_input] == [7]
+    assert not widget(app, "button", "One class per value").click().run().main.number_input
+    assert len(widget(app, "button", "Reset").click().run().main.number_input) == 1
+
+
+def test_the_date_question_quotes_a_cell_that_is_in_doubt():
+    frame = pd.DataFrame({"day": ["2024-07-20", "03/04/2025"] * 5, "n": 1.5, "b": [*"pq" * 5]})
+    assert "It holds 03/04/2025 in row 3." in words(visit("data", frame))
+
+
+def test_a_type_that_would_blank_a_column_is_refused_and_the_earlier_one_stays():
+    frame = pd.DataFrame({"Sex": ["male", "female"] * 10, "b": [*"ppqq" * 5]})
+    app = visit("data", frame, types={"Sex": "category"})
+    edit = {"edited_rows": {"0": {"Type": "number"}}, "added_rows": [], "deleted_rows": []}
+    # AppTest cannot edit a table, so send what the browser would.
+    states = app._tree.get_widget_states()
+    editor = next(table for table in app.dataframe if "Use" in table.value)
+    states.widgets.add(id=editor.proto.id, string_value=json.dumps(edit))
+    app._run(states)
+    assert "cannot have the type number" in plain(app.error[0].value)
+    assert app.session_state["settings"]["upload"]["types"] == {"Sex": "category"}
+    assert "1 column can help" in words(app)

@@ -132,9 +132,15 @@ def test_the_target_is_suggested_by_name_and_then_by_place():
 
 @pytest.mark.parametrize(
     ("labels", "expected"),
-    [(["Yes", "Yes", "No"], "Yes"), ([1.0, 1.0, 0.0], "1"), (list("aabbc"), "c")],
+    [
+        (["Yes", "Yes", "No"], "Yes"),
+        ([1.0, 1.0, 0.0], "1"),
+        (list("aab"), "b"),
+        (list("abbbcc"), "b"),
+        (["a"] * 50 + ["b"] * 30 + ["c"] * 6, "b"),
+    ],
 )
-def test_the_class_of_interest_reads_like_yes_or_is_the_rarest(labels, expected):
+def test_the_class_of_interest_reads_like_yes_or_is_the_rarest_with_enough_rows(labels, expected):
     assert suggest_class(pd.Series(labels)) == expected
 
 

@@ -1,0 +1,105 @@
+"""Sheets that people fill in by hand: ticks, shorthand, notes and titles."""
+
+import io
+
+import pandas as pd
+import pytest
+
+from nbcore import InputError, NaiveBayes, read_table
+from nbcore.tables.reader import open_table
+from nbcore.tables.schema import Role, Schema
+from nbcore.tables.targets import as_classes, suggest_target
+
+
+def sheet(columns, schema=None):
+    frame = pd.DataFrame(columns)
+    frame.insert(0, "Spend", [1.5 * row for row in range(len(frame))])
+    return open_table(frame.to_csv(index=False).encode(), "sheet", schema=schema)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [("Renewed?", ["Yes", "No"] * 10), ("Won", ["x", ""] * 10), ("Tier", ["gold", "tin"] * 10)],
+)
+@pytest.mark.parametrize(
+    "aside",
+    [{"Notes": ["call", "angry"] * 10}, {"Extra": ["Count", "Avg", "Max"] + [""] * 17}],
+)
+def test_notes_beside_the_outcome_are_not_taken_for_the_target(name, cells, aside):
+    assert suggest_target(sheet({"Region": [*"abcd"] * 5, name: cells} | aside)) == name
+
+
+def test_one_of_many_yes_or_no_answers_does_not_beat_the_column_they_describe():
+    votes = {f"Vote {n}": ["y", "n", "?", "y"] * 5 for n in range(9)}
+    content = pd.DataFrame({"Party": ["red", "blue"] * 10} | votes).to_csv(index=False).encode()
+    assert suggest_target(open_table(content, "votes")) == "Party"
+
+
+def test_y_and_n_join_yes_and_no_and_the_change_is_listed():
+    table = sheet({"Paid": ["Yes", "No", "Yes", "No", "Y", "n", "Maybe"]})
+    assert table.frame["Paid"].tolist() == ["Yes", "No"] * 3 + ["Maybe"]
+    assert table.changes[["was", "now"]].to_numpy().tolist() == [["Y", "Yes"], ["n", "No"]]
+
+
+def test_n_among_other_codes_is_not_no():
+    assert sheet({"Area": ["N", "S", "NO", "Y"] * 2}).frame["Area"].nunique() == 4
+
+
+def test_a_model_trained_on_yes_and_no_understands_y_and_n():
+    model = NaiveBayes().fit(pd.DataFrame({"Paid": ["Yes", "No"] * 10}), ["a", "b"] * 10)
+    assert model.predict(pd.DataFrame({"Paid": ["N", "Y"]})).tolist() == ["b", "a"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "classes", "blanks"),
+    [
+        (["Yes", "No"] * 9 + ["Y", "N", "TBC", "Pending"], ["No", "Yes"], 2),
+        (["Yes", "No", "pending"] * 9, ["No", "pending", "Yes"], 0),
+        (["open", "shut"] * 9 + ["pending"], ["open", "pending", "shut"], 0),
+    ],
+)
+def test_a_rare_undecided_answer_to_a_yes_or_no_target_is_no_target(labels, classes, blanks):
+    found = as_classes(pd.Series(labels))
+    assert (found.cat.categories.tolist(), found.isna().sum()) == (classes, blanks)
+
+
+@pytest.mark.parametrize("tick", ["x", "X", "✓", "✔\ufe0f", "Yes", "y", "TRUE"])
+def test_blanks_among_ticks_mean_no(tick):
+    table = sheet({"Left": [tick, "", " ", tick, "-"]})
+    assert table.frame["Left"].tolist() == ["yes", "no", "no", "yes", "no"]
+    assert table.schema.roles["Left"] is Role.FLAG
+    assert "3 cells left blank among ticks, read as no (in Left)." in table.notes
+
+
+@pytest.mark.parametrize("cells", [["x", "x", "x"], ["Spain", "", "Spain"], ["yes", "?", "yes"]])
+def test_one_value_that_is_no_tick_beside_blanks_stays_constant(cells):
+    assert sheet({"Left": cells}).schema.roles["Left"] is Role.CONSTANT
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [(["", ""], ["no", "no"]), (["X"], ["yes"]), (["✓", "No", ""], ["yes", "no", "no"])],
+)
+def test_ticks_are_read_the_same_way_in_a_second_file(cells, expected):
+    saved = Schema.from_dict(sheet({"Left": ["x", "", ""]}).schema.to_dict())
+    assert sheet({"Left": cells}, saved).frame["Left"].tolist() == expected
+
+
+@pytest.mark.parametrize("role", ["number", "count", "date"])
+@pytest.mark.parametrize("stray", [b"", b"7,1\n"])
+def test_a_type_that_reads_hardly_any_cell_is_refused(role, stray):
+    file = io.BytesIO(b"sex,n\n" + b"male,1\nfemale,2\n" * 10 + stray)
+    with pytest.raises(InputError, match=f'"sex" cannot have the type {role}'):
+        read_table(file, types={"sex": role})
+
+
+@pytest.mark.parametrize("title", ["Sales report, 2024", "Sales report, north region"])
+def test_a_title_with_a_comma_is_not_the_header_of_two_columns(title):
+    rows = "".join(f"{row}.5,{'ab'[row % 2]}\n" for row in range(50))
+    frame = read_table(io.BytesIO(f"{title}\namount,kind\n{rows}".encode()))
+    assert (list(frame), len(frame)) == (["amount", "kind"], 50)
+
+
+def test_a_dirty_first_row_is_not_taken_for_the_header():
+    frame = read_table(io.BytesIO(b"Total spend,kind\ntbc,a\n" + b"1.5,a\n2.5,b\n" * 25))
+    assert (list(frame), len(frame)) == (["Total spend", "kind"], 51)
