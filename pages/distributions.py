@@ -23,7 +23,7 @@ telling = telling[telling.index.isin(study.parts)]
 
 def classes_to_show() -> list[int]:
     usual = palette.shown(study.positive)
-    if len(study.classes) <= MOST_CLASSES_SHOWN:
+    if len(study.classes) <= MOST_CLASSES_SHOWN or show.presenting():
         return usual
     default = [study.classes[c] for c in usual]
     chosen = controls.several(

@@ -24,18 +24,24 @@ def scores(cards: Mapping[str, Card], metric: Metric) -> go.Figure:
         common = {"type": "scatter", "hoverinfo": "skip", "cliponaxis": False}
         ends = [np.fmin.reduce(folds), np.fmax.reduce(folds)]
         band = {"color": faded(_COLOUR[name], 0.4), "width": 8}
-        dot = {"marker": {"color": _COLOUR[name], "size": 14}, "textposition": "top center"}
-        label = {"mode": "markers+text", "text": [metric.text(score)]}
+        dot = {"mode": "markers", "marker": {"color": _COLOUR[name], "size": 14}}
+        label = {
+            "mode": "text",
+            "text": [f"  {metric.text(score)}"],
+            "textposition": "middle right",
+        }
         traces += [
             common | {"mode": "lines", "x": ends, "y": [place] * 2, "line": band},
-            common | dot | label | {"x": [score], "y": [place]},
+            common | dot | {"x": [score], "y": [place]},
+            common | label | {"x": [np.fmax(ends[1], score)], "y": [place]},
         ]
     return figure(
         traces,
         250,
         xaxis=_score_axis(metric),
-        yaxis=named_axis(MODELS, range=[len(MODELS) - 0.6, -0.9]),
+        yaxis=named_axis(MODELS, range=[len(MODELS) - 0.6, -0.5]),
         showlegend=False,
+        margin={"l": 8, "r": 70, "t": 8, "b": 8},
     )
 
 

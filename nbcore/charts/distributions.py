@@ -41,6 +41,7 @@ def named_bars(
         "y": list(range(len(names))),
         "text": list(labels),
         "textposition": "auto",  # inside a long bar, so that a narrow chart cuts off no label
+        "insidetextfont": {"color": "black"},
         "textangle": 0,
         "constraintext": "none",
         "cliponaxis": False,

@@ -30,7 +30,7 @@ def score_curve(sweep: Sweep, setting: str, current: float) -> go.Figure:
     low, high = np.nanmin(sweep.scores), np.nanmax(sweep.scores)
     margin = max(0.12 * (high - low), 0.005)  # a flat curve must look flat
     better = "lower" if metric.lower_is_better else "higher"
-    digits = ".1%" if metric.is_share else ".3f"
+    digits = ".1%" if metric.is_share else ".3~f"
     return figure(
         traces,
         height=380,

@@ -57,7 +57,7 @@ class Columns:
                 "This sparse matrix is too large for this variant. "
                 "Use the multinomial or the Bernoulli, which keep it sparse."
             )
-        return replace(self, data=self.data.toarray())
+        return replace(self, data=sparse.csr_array(self.data).toarray())
 
     def numbers(self, names: tuple[str, ...]) -> Matrix:
         """Return these columns as one matrix, with NaN for blanks."""

@@ -1,5 +1,6 @@
 """The data sets that a visitor can choose: the built-in ones, and their own uploads."""
 
+import functools
 import uuid
 from dataclasses import dataclass, field, replace
 
@@ -66,7 +67,7 @@ def _uploads() -> dict[str, Source]:
     return st.session_state.get("uploads", {})
 
 
-@st.cache_resource(max_entries=len(SAMPLES), show_spinner="Opening the data…")
+@functools.cache
 def _built_in(key: str) -> Source:
     sample = SAMPLES[key]
     table = table_from_frame(sample.load(), sample.title)
