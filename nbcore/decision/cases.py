@@ -102,7 +102,7 @@ class Case:
 
     @cached_property
     def _evidence(self) -> list[tuple[str, Floats]]:
-        """What each column, or each word of a text, adds to every class's score, strongest first."""
+        """What each column or word adds to every class's score, strongest first."""
         found = []
         for name, part in self._parts.items():
             whole = part.evidence(self.encoded)[:, 0]

@@ -50,7 +50,7 @@ def to_excel(ranking: Ranking, about: Sequence[str], progress: Progress = unwatc
         read = table.frame[column.name]
         if column.role.is_amount and read.dtype.kind in "iuf" and rows[name].dtype.kind == "O":
             rows[name] = _as_read(rows[name], read.take(ranking.rows), column)
-            units[name] = "" if column.is_share else column.unit.replace('"', "")
+            units[str(name)] = "" if column.is_share else column.unit.replace('"', "")
     step = max(1, _BLOCK_CELLS // rows.shape[1])
     # In any other mode, XlsxWriter puts the user's rows in temporary files.
     with xlsxwriter.Workbook(

@@ -55,7 +55,7 @@ def test_opening_more_after_editing_a_cost_keeps_the_monthly_volume(server, page
     driver.visit(page, f"{server.url}/data")
     driver.upload(page, data)
     driver.go(page, "Decide")
-    page.get_by_label("Acting costs (€)").fill("7")
+    page.get_by_label("Acting costs").fill("7")
     page.keyboard.press("Enter")
     driver.settle(page)
     page.get_by_test_id("stMain").get_by_test_id("stPopoverButton").click()
