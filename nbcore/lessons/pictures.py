@@ -39,28 +39,35 @@ def dots(totals: signals.Pair, matching: signals.Pair) -> go.Figure:
         (1, True, np.arange(fraud, fraud + matching[1])),
         (1, False, np.arange(fraud + matching[1], sum(totals))),
     )
-    traces = [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "x": places // _DOTS_HIGH,
-            "y": -(places % _DOTS_HIGH),
-            "marker": {
-                "color": faded(FRAUD.colour(c), 1 if matches else 0.25),
-                "symbol": ("diamond", "circle")[c],
-                "size": (9, 8)[c] if matches else 6,
-            },
-            "name": f"{len(places):,} {FRAUD.classes[c].lower()}",
-            "showlegend": matches,
-            "hoverinfo": "skip",
-        }
-        for c, matches, places in groups
-    ]
+    traces, paths = [], []
+    for c, matches, places in groups:
+        x, y = places // _DOTS_HIGH, -(places % _DOTS_HIGH)
+        colour, size = faded(FRAUD.colour(c), 1 if matches else 0.25), (9, 8)[c] if matches else 6
+        if c and len(places) > 1:
+            # A browser draws one path far sooner than many markers. The page's style rounds each
+            # empty stroke into a dot. The first dot stays a marker, for the legend.
+            strokes = "".join(map("M{},{}Z".format, x[1:].tolist(), y[1:].tolist()))
+            line = {"color": colour, "width": size}
+            paths.append({"type": "path", "path": strokes, "line": line, "opacity": 1})
+            x, y = x[:1], y[:1]
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "x": x,
+                "y": y,
+                "marker": {"color": colour, "symbol": ("diamond", "circle")[c], "size": size},
+                "name": f"{len(places):,} {FRAUD.classes[c].lower()}",
+                "showlegend": matches,
+                "hoverinfo": "skip",
+            }
+        )
     return figure(
         traces,
         HEIGHT,
         xaxis={"visible": False, "range": [-1, sum(totals) / _DOTS_HIGH]},
         yaxis={"visible": False, "range": [-_DOTS_HIGH, 1]},
+        shapes=paths,
         showlegend=True,
     )
 
@@ -101,14 +108,21 @@ def lines(
 
 
 def alpha_curve(alphas: Sequence[float], chances: Sequence[float], now: float) -> go.Figure:
-    """Draw the steps evenly, as on the slider."""
+    """Draw the steps evenly, as on the slider, and only as far as it has gone."""
+    reached = alphas.index(now)
     ticks = {p: number(alpha) for p, alpha in enumerate(alphas) if alpha in (0, 0.01, 1, 100)}
     return lines(
-        range(len(alphas)),
-        {"Fraud": chances},
-        alphas.index(now),
+        range(reached + 1),
+        {"Fraud": chances[: reached + 1]},
+        reached,
         height=280,
-        xaxis=axis("Alpha", tickvals=list(ticks), ticktext=list(ticks.values()), showgrid=False),
+        xaxis=axis(
+            "Alpha",
+            tickvals=list(ticks),
+            ticktext=list(ticks.values()),
+            showgrid=False,
+            range=[-1, len(alphas)],
+        ),
         yaxis=_CHANCE,
     )
 

@@ -7,6 +7,7 @@ from time import thread_time
 
 import pandas as pd
 
+from nbcore.arrays import one_blas_thread
 from nbcore.comparison import learning, rivals
 from nbcore.evaluation.metrics import METRICS
 from nbcore.lessons.bells import bell_table
@@ -48,11 +49,15 @@ def run() -> Race:
         chosen = next(iter(plan.training.values()))[:size]
         seen = rows.take(chosen), labels[chosen], len(problem.classes)
         count = partial(variants.count, encoder, *seen, TEXTBOOK)
-        fits = {rival.name: partial(rivals.Trained, rival, *seen) for rival in racing}
-        fit_ms.append(
-            {BAYES: _milliseconds(count)} | {name: _milliseconds(f) for name, f in fits.items()}
-        )
-        stored = rivals.Preparation(seen[0]).matrix(seen[0]).size + size  # rows and their classes
+        # Each model is timed on rows already prepared for it, so none pays for preparation.
+        matrix = rivals.Preparation(seen[0]).matrix(seen[0])
+        fits: dict[str, Callable[[], object]] = {BAYES: count}
+        for rival in racing:
+            if (fitted := rivals.Trained(rival, *seen).model) is not None:
+                fits[rival.name] = partial(fitted.fit, matrix, labels[chosen])
+        with one_blas_thread():  # or the clock would miss other threads' work
+            fit_ms.append({name: _milliseconds(fit) for name, fit in fits.items()})
+        stored = matrix.size + size  # rows and their classes
         model = Model(count(), Smoothing())
         kept.append({BAYES: _numbers_in(model), rivals.KNN: stored})
         priors = ["Prior", *map(percent, model.prior)]

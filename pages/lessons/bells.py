@@ -49,7 +49,17 @@ def show_flower(iris: bells.Iris, measure: str, value: float, unit: str) -> None
         show.chart(pictures.bells(iris.drawn[measure], unit, value), alt="A bell per species")
 
 
-part = course.begin(PARTS)
+def exercise() -> None:
+    iris = trained("cm")
+    course.guess_chance(
+        f"A petal is {ASKED_LENGTH} cm long. From that alone, what is the chance of Virginica?",
+        iris.chances(PETAL, ASKED_LENGTH)[iris.problem.classes.index("Virginica")],
+        "Two bells overlap there, and they share the probability by their heights and priors.",
+        {"part": None, "measure": None, "petal_length": ASKED_LENGTH},
+    )
+
+
+part = course.begin(exercise, PARTS)
 iris = trained("cm")
 with course.stage() as (knobs, picture):
     if part == "curves":
@@ -87,10 +97,3 @@ with course.stage() as (knobs, picture):
         with knobs:
             confusion = trained(unit).test().confusion
             show.say(f"With all columns: {confusion.trace()} of {confusion.sum()} right.")
-
-course.guess_chance(
-    f"A petal is {ASKED_LENGTH} cm long. From that alone, what is the chance of Virginica?",
-    iris.chances(PETAL, ASKED_LENGTH)[iris.problem.classes.index("Virginica")],
-    "Two bells overlap there, and they share the probability by their heights and priors.",
-    {"part": None, "measure": None, "petal_length": ASKED_LENGTH},
-)

@@ -29,10 +29,25 @@ def row(name: str) -> st.delta_generator.DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="center", key=f"counts-{name}")
 
 
+def exercise() -> None:
+    second_order = {HIGH: False, NEW: True, NIGHT: True}
+    asked = signals.work_out(ORDERS, second_order)
+    course.guess_chance(
+        "With the original counts: an ordinary amount goes to a new address in the small hours. "
+        "How likely is it to be fraud?",
+        asked.chance,
+        f"The scores are {decimal(asked.scores[0])} against {decimal(asked.scores[1])}. The "
+        f"ordinary amount counts too, as {asked.fractions[1][0]} against {asked.fractions[1][1]}.",
+        {f"{name}_{label.lower()}": None for name in (*NAMES.values(), "all") for label in CLASSES}
+        | {NAMES[signal]: present for signal, present in second_order.items()},
+    )
+
+
 course.begin(
+    exercise,
     "Start from each class's prior, and multiply in one factor per signal: how often that class "
     "looks like this order. An absent signal is evidence too. Each score's share of the two is "
-    "its probability. Switch the order's signals, or edit the counts."
+    "its probability. Switch the order's signals, or edit the counts.",
 )
 with course.stage(0.42) as (knobs, picture):
     order, tallied = {}, {}
@@ -52,15 +67,3 @@ with course.stage(0.42) as (knobs, picture):
         show.verdict(working.verdict())
         show.small_table(working.written_out(), alt="Every factor of both scores")
         show.chart(pictures.running_chance(working), alt="The chance of fraud after each factor")
-
-second_order = {HIGH: False, NEW: True, NIGHT: True}
-asked = signals.work_out(ORDERS, second_order)
-course.guess_chance(
-    "With the original counts: an ordinary amount goes to a new address in the small hours. "
-    "How likely is it to be fraud?",
-    asked.chance,
-    f"The scores are {decimal(asked.scores[0])} against {decimal(asked.scores[1])}. The ordinary "
-    f"amount counts too, as {asked.fractions[1][0]} against {asked.fractions[1][1]}.",
-    {f"{name}_{label.lower()}": None for name in (*NAMES.values(), "all") for label in CLASSES}
-    | {NAMES[signal]: present for signal, present in second_order.items()},
-)

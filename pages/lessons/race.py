@@ -22,9 +22,9 @@ PARTS = {
     ),
     "rows": course.Part(
         "Few rows",
-        "A strong assumption leaves little to learn, so Naive Bayes is near its best early. So "
-        "is logistic regression, whose border is straight. A tree and nearest neighbours assume "
-        "less, and need more rows.",
+        "A strong assumption leaves little to learn, so Naive Bayes starts ahead of a tree and "
+        "nearest neighbours, and levels off early. Logistic regression is simple too, and on "
+        "these customers it leads at every size.",
     ),
     "batches": course.Part(
         "Batches",
@@ -43,7 +43,7 @@ PARTS = {
 }
 ADVICE = {
     "Choose Naive Bayes when": (
-        "Rows are few, or columns are many, as with words.",
+        "Columns are many, as with words.",
         "The model must train at once, or learn as data arrives.",
         "Each answer must be explained, factor by factor.",
         "You need a ranking, or a baseline to beat.",
@@ -52,7 +52,7 @@ ADVICE = {
         "Columns matter in combination: try a tree.",
         "Many columns repeat each other: try logistic regression.",
         "Probabilities must be right, and you cannot calibrate them.",
-        "Rows are plentiful, and the last point of accuracy pays.",
+        "Accuracy comes first: here logistic regression led, even on few rows.",
     ),
 }
 
@@ -71,13 +71,13 @@ def show_race() -> None:
     with knobs:
         show.note(
             "Processor time, measured on the computer that serves this page. "
-            "The rivals' times include filling blanks, scaling and encoding."
+            "Only training is timed: every model gets its rows already prepared."
         )
     show.verdict(
-        f"{times.idxmin()} trains first, {number(times.max() / times.min(), 2)} times as fast as "
+        f"{times.idxmin()} trains first, in {times.min():.2f} ms against {times.max():.2f} ms for "
         f"the last. {auc.idxmax()} ranks best."
     )
-    show.chart(race_pictures.models(times, "{:.1f} ms", "Time to train"), alt="Times to train")
+    show.chart(race_pictures.models(times, "{:.2f} ms", "Time to train"), alt="Times to train")
     show.chart(race_pictures.models(auc, "{:.3f}", "Ranking (ROC AUC)"), alt="Ranking quality")
 
 
@@ -137,18 +137,22 @@ VIEWS = {
     "choose": show_advice,
 }
 
-part = course.begin(PARTS)
+
+def exercise() -> None:
+    results = course.shared(race.run)()
+    most_rows = results.auc.index[-1]
+    small, large = (results.numbers_kept[name].iloc[-1] for name in (BAYES, KNN))
+    course.guess_choice(
+        f"To learn from {most_rows:,} customers, nearest neighbours keeps {large:,} numbers. How "
+        "many does Naive Bayes keep?",
+        [f"{size:,}" for size in (small, most_rows, large)],
+        f"{small:,}",
+        "It keeps a summary of each class, and a summary does not grow with the rows.",
+        {"part": "size", "size_n": None},
+    )
+
+
+part = course.begin(exercise, PARTS)
 results = course.shared(race.run)()
 with course.stage(0.5 if part == "choose" else 0.3) as (knobs, picture), picture:
     VIEWS[part]()
-
-most_rows = results.auc.index[-1]
-small, large = (results.numbers_kept[name].iloc[-1] for name in (BAYES, KNN))
-course.guess_choice(
-    f"To learn from {most_rows:,} customers, nearest neighbours keeps {large:,} numbers. How many "
-    "does Naive Bayes keep?",
-    [f"{size:,}" for size in (small, most_rows, large)],
-    f"{small:,}",
-    "It keeps a summary of each class, and a summary does not grow with the rows.",
-    {"part": "size", "size_n": None},
-)

@@ -21,7 +21,22 @@ PARTS = {
     ),
 }
 
-part = course.begin(PARTS)
+
+def exercise() -> None:
+    asked = signals.work_out(ORDERS, {HIGH: True})
+    fraud_share, legitimate_share = map(percent, asked.factors[1])
+    course.guess_chance(
+        f"{percent(asked.factors[0, 0])} of orders are fraud. A high amount shows in "
+        f"{fraud_share} of fraud and in {legitimate_share} of the rest. How likely is a high "
+        "order to be fraud?",
+        asked.chance,
+        f"Fraud is so rare that its {ORDERS.signals[HIGH][0]} high orders are lost among "
+        f"{ORDERS.signals[HIGH][1]} legitimate ones. Most people forget the prior.",
+        {"part": None, "fraud": None, "signal": HIGH},
+    )
+
+
+part = course.begin(exercise, PARTS)
 with course.stage(0.32) as (knobs, picture):
     with knobs:
         about = f"Fraud among {sum(ORDERS.totals):,} orders"
@@ -41,7 +56,7 @@ with course.stage(0.32) as (knobs, picture):
                 f"{matching[0]} of the {sum(matching):,} {these} are fraud: "
                 f"the {'posterior' if known else 'prior'} is {chance}."
             )
-            show.chart(pictures.dots(tally.totals, matching), alt="The orders, as dots")
+            show.chart(pictures.dots(tally.totals, matching), alt="The orders, as dots", key="dots")
         if known:
             with knobs:
                 of_fraud, of_legitimate = map(percent, working.factors[1])
@@ -59,14 +74,3 @@ with course.stage(0.32) as (knobs, picture):
             sizes = working.running[-1] if divided else working.scores
             labels = [percent(size, 1) if divided else decimal(size) for size in sizes]
             show.chart(pictures.class_bars(pictures.FRAUD, sizes, labels), alt="The two classes")
-
-asked = signals.work_out(ORDERS, {HIGH: True})
-fraud_share, legitimate_share = map(percent, asked.factors[1])
-course.guess_chance(
-    f"{percent(asked.factors[0, 0])} of orders are fraud. A high amount shows in {fraud_share} of "
-    f"fraud and in {legitimate_share} of the rest. How likely is a high order to be fraud?",
-    asked.chance,
-    f"Fraud is so rare that its {ORDERS.signals[HIGH][0]} high orders are lost among "
-    f"{ORDERS.signals[HIGH][1]} legitimate ones. Most people forget the prior.",
-    {"part": None, "fraud": None, "signal": HIGH},
-)

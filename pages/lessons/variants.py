@@ -16,10 +16,26 @@ MISFITS = {
 }
 contest = course.shared(variants.contest)
 
+
+def exercise() -> None:
+    asked = variants.accuracies(contest("flags"))
+    worst = min(asked, key=asked.__getitem__)
+    course.guess_choice(
+        "Every column is a yes-or-no warning sign, and fraud shows more of them all. Which variant "
+        "does worst?",
+        [VARIANTS[name] for name in CLASSIC],
+        VARIANTS[worst],
+        f"It gets {percent(asked[worst], 1)} right, against {percent(max(asked.values()), 1)} "
+        f"for the best. {MISFITS.get(('flags', worst), '')}",
+        {"kind": "flags", "variant": worst},
+    )
+
+
 course.begin(
+    exercise,
     "The variants share one rule, and differ in how they describe a column. Gaussian draws a bell "
     "over measurements. Multinomial shares out counts. Bernoulli asks yes or no. Give each the "
-    "wrong data, and look at what it sees."
+    "wrong data, and look at what it sees.",
 )
 with course.stage(0.36) as (knobs, picture):
     with knobs:
@@ -44,15 +60,3 @@ with course.stage(0.36) as (knobs, picture):
         show.verdict(f"{VARIANTS[variant]} gets {percent(scores[variant], 1)} right. {why}")
         seen = pictures.as_seen(studies[variant], KINDS[kind].column)
         show.chart(seen, alt="What the variant sees")
-
-asked = variants.accuracies(contest("flags"))
-worst = min(asked, key=asked.__getitem__)
-course.guess_choice(
-    "Every column is a yes-or-no warning sign, and fraud shows more of them all. Which variant "
-    "does worst?",
-    [VARIANTS[name] for name in CLASSIC],
-    VARIANTS[worst],
-    f"It gets {percent(asked[worst], 1)} right, against {percent(max(asked.values()), 1)} for the "
-    f"best. {MISFITS.get(('flags', worst), '')}",
-    {"kind": "flags", "variant": worst},
-)

@@ -31,7 +31,18 @@ PARTS = {
 }
 with_copies = course.shared(naive.with_copies)
 
-part = course.begin(PARTS)
+
+def exercise() -> None:
+    course.guess_chance(
+        f"Our first order was {percent(with_copies(1)[naive.FIRST_KIND], 1)} likely to be fraud. "
+        "By mistake, “high amount” is in the table twice. What does the model say now?",
+        with_copies(2)[naive.FIRST_KIND],
+        "The same evidence is multiplied in twice, and the model cannot tell.",
+        {"part": "copies", "copies": 2},
+    )
+
+
+part = course.begin(exercise, PARTS)
 with course.stage() as (knobs, picture):
     if part == "table":
         with knobs:
@@ -66,11 +77,3 @@ with course.stage() as (knobs, picture):
                 f"about {percent(echo.right_when_sure)} of those."
             )
             show.chart(pictures.confidence(echo.counts), alt="The probabilities that it gives")
-
-course.guess_chance(
-    f"Our first order was {percent(with_copies(1)[naive.FIRST_KIND], 1)} likely to be fraud. By "
-    "mistake, “high amount” is in the table twice. What does the model say now?",
-    with_copies(2)[naive.FIRST_KIND],
-    "The same evidence is multiplied in twice, and the model cannot tell.",
-    {"part": "copies", "copies": 2},
-)

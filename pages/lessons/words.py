@@ -57,7 +57,18 @@ def text(label: str, name: str, usual: str, area: bool = False) -> str:
     return controls.text(label, name, usual, area, max_chars=words.MOST_CHARACTERS)
 
 
-part = course.begin(PARTS)
+def exercise() -> None:
+    course.guess_chance(
+        f"The spam filter has never seen a word of “{MESSAGES['Unknown words']}”. What chance of "
+        "spam does it give?",
+        with_no_known_word(),
+        "Unknown words are skipped, which leaves the share of spam in the inbox. That is no "
+        "verdict on this message, only a lack of evidence.",
+        {"part": "spam", "message": MESSAGES["Unknown words"]},
+    )
+
+
+part = course.begin(exercise, PARTS)
 with course.stage(0.44 if part == "reviews" else 0.34) as (knobs, picture):
     if part == "reviews":
         with knobs:
@@ -88,12 +99,3 @@ with course.stage(0.44 if part == "reviews" else 0.34) as (knobs, picture):
         with picture:
             show.verdict(long.verdict(length))
             show.chart(pictures.underflow(long, length), alt="The score, word after word")
-
-course.guess_chance(
-    f"The spam filter has never seen a word of “{MESSAGES['Unknown words']}”. What chance of spam "
-    "does it give?",
-    with_no_known_word(),
-    "Unknown words are skipped, which leaves the share of spam in the inbox. That is no verdict "
-    "on this message, only a lack of evidence.",
-    {"part": "spam", "message": MESSAGES["Unknown words"]},
-)

@@ -16,10 +16,24 @@ def chances(cash: bool) -> list[float]:
     return [signals.chance(WITH_CASH, order(cash), alpha) for alpha in ALPHAS]
 
 
+def exercise() -> None:
+    asked = signals.work_out(WITH_CASH, order(True), 1)
+    course.guess_chance(
+        f"An order shows all three signs of fraud, but none of our {WITH_CASH.totals[0]} frauds "
+        "paid cash as it does. At alpha 0 it cannot be fraud. How likely is it at alpha 1?",
+        asked.chance,
+        f"The zero becomes {asked.fractions[-1][0]}: rare, but possible. So the other three "
+        "signals are heard again.",
+        {"alpha": 1.0, "cash": None},
+    )
+
+
 course.begin(
+    exercise,
     f"This order shows all three signs of fraud. But none of our {WITH_CASH.totals[0]} frauds paid "
     "cash on delivery, and anything times zero is zero. Laplace's cure is to add alpha imagined "
-    "orders to every count: (count + alpha) ÷ (total + 2 × alpha). Try a little, then far too much."
+    "orders to every count: (count + alpha) ÷ (total + 2 × alpha). Try a little, then far too "
+    "much.",
 )
 with course.stage(0.36) as (knobs, picture):
     with knobs:
@@ -35,12 +49,3 @@ with course.stage(0.36) as (knobs, picture):
         if alpha > WITH_CASH.totals[0]:
             prior = percent(working.factors[0, 0])
             show.say(f"The real counts drown, and the answer sinks to the prior of {prior}.")
-
-asked = signals.work_out(WITH_CASH, order(True), 1)
-course.guess_chance(
-    "At alpha 0, this cash order cannot be fraud. How likely is it at alpha 1?",
-    asked.chance,
-    f"The zero becomes {asked.fractions[-1][0]}: rare, but possible. So the other three signals "
-    "are heard again.",
-    {"alpha": 1.0, "cash": None},
-)

@@ -58,13 +58,21 @@ def shared(function: Function) -> Function:
     return cast(Function, keep(function))
 
 
-def begin(parts: str | Mapping[str, Part]) -> str:
-    """Head a lesson with its few sentences or its parts, and return the key of the part to show."""
+def begin(exercise: Callable[[], None], parts: str | Mapping[str, Part]) -> str:
+    """Head a lesson with its few sentences or its parts, and return the key of the part to show.
+
+    An open exercise takes the lesson's place and ends the run, so no picture gives its answer away.
+    """
+    guessing = memory.recall("guessing", False)
     place = [lesson.path for lesson in LESSONS].index(memory.scope())
     earlier, later = LESSONS[:place], LESSONS[place + 1 :]
     with st.container(horizontal=True, vertical_alignment="center", key="lesson-head"):
         show.title(LESSONS[place].label)
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
+            if guessing:
+                controls.button("Back to lesson", {"guessing": None})
+            else:
+                controls.button("Guess first", {"guessing": True}, type="primary")
             back = earlier[-1].file if earlier else INDEX
             st.page_link(back, label="Previous", icon=":material/arrow_back:")
             st.page_link(
@@ -74,6 +82,9 @@ def begin(parts: str | Mapping[str, Part]) -> str:
                 icon_position="right",
             )
             room.draw(LESSONS[place].path)
+    if guessing:
+        exercise()
+        st.stop()
     if isinstance(parts, str):
         show.say(parts)
         return ""
@@ -101,7 +112,7 @@ def stage(share: float = 0.3) -> Iterator[Sequence[DeltaGenerator]]:
 
 
 def guess_chance(question: str, answer: float, why: str, setup: dict[str, Any]) -> None:
-    """End a lesson by asking for a probability. `setup` is the settings that show the answer."""
+    """Ask for a probability. `setup` is the settings that show the answer."""
     with _exercise(question):
         guess = controls.slider("Your guess", "guess", 0, 100, 50, format="%d%%", width=520)
         _reveal(f"You guessed {guess}%. It is {percent(answer, 1)}. {why}", setup)
@@ -123,7 +134,7 @@ def guess_choice(
 @contextmanager
 def _exercise(question: str) -> Iterator[None]:
     with st.container(border=True, key="exercise"):
-        st.markdown(f"**Guess first.** {show.safe(question)}")
+        show.verdict(question)
         yield
 
 
@@ -133,7 +144,7 @@ def _reveal(answer: str, setup: dict[str, Any]) -> None:
         show.info(answer)
     with st.container(horizontal=True):
         if revealed:
-            controls.button("Show it above", setup, icon=":material/arrow_upward:")
+            controls.button("Show me", setup | {"guessing": None}, icon=":material/insights:")
         else:
             controls.button("Reveal", {"revealed": True}, icon=":material/visibility:")
         st.button("Start the lesson again", on_click=memory.forget_all_but, type="tertiary")

@@ -14,7 +14,7 @@ _STYLE = """
 [data-testid=stMain] h4 { font-size: 1.3rem; font-weight: 500; line-height: 1.35; padding-top: 0 }
 [data-testid=stCaptionContainer] { opacity: 0.8 }
 [data-testid=stMain] .st-key-lesson-head h1 { font-size: 1.7rem; padding: 0 0 1rem }
-.st-key-stage { margin-bottom: 0.5rem }
+.st-key-dots .shapelayer path { stroke-linecap: round }
 .st-key-lesson-head > :first-child { min-width: min(20rem, 100%) }
 .st-key-stage :is(th, td) { padding-block: 0.15rem; font-variant-numeric: tabular-nums }
 .st-key-stage :is(th, td) :is(div, p) { font-size: clamp(0.8rem, 3.4vw, 1rem) !important }
@@ -31,10 +31,13 @@ _PRESENTING = """
     html { font-size: 20px }
     [data-testid=stTopNavLink] *, [data-testid=stTopNavSection] * { font-size: 16px }
     [data-testid=stTopNavLink], [data-testid=stTopNavSection] { padding-inline: 6px }
-    [data-testid=stMainBlockContainer]:has(.st-key-lesson-head) { padding-top: 3.2rem }
+    [data-testid=stMainBlockContainer] { padding-top: 3.2rem }
+    [data-testid=stMainBlockContainer] > [data-testid=stVerticalBlock],
     [data-testid=stMainBlockContainer]:has(.st-key-lesson-head) [data-testid=stVerticalBlock] {
         gap: 0.6rem
     }
+    [data-testid=stMain] h1 { font-size: 1.7rem; padding: 0 0 0.5rem }
+    [data-testid=stMain] h4 { font-size: 1.2rem; line-height: 1.3 }
     [data-testid=stMain] .st-key-stage h4 { font-size: 1.15rem; font-weight: 600 }
     [data-testid=stHeader], [data-testid=stToolbar] { height: 3rem; min-height: 3rem }
 }

@@ -1,5 +1,7 @@
 """The lessons show the worked examples' figures, and survive whatever a student enters."""
 
+import re
+
 import pytest
 
 from pages.ui.course import LESSONS
@@ -18,18 +20,31 @@ def test_every_part_of_a_lesson_answers_and_asks(lesson):
         assert not part or widget(app, "button_group", "Part").value == part
         assert not app.warning
         assert "####" in words(app)
-        assert "Guess first." in words(app)
-    assert not app.info
+        assert widget(app, "button", "Guess first")
+    assert not press(app, "Guess first").info
+    assert not app.table
+    assert not app.get("plotly_chart")
     assert press(app, "Reveal").info
-    assert not press(app, "Show it above").exception
-    assert not press(app, "Start the lesson again").info
+    assert press(app, "Show me").get("plotly_chart")
+    assert press(app, "Guess first").info
+    press(app, "Start the lesson again")
+    assert not press(app, "Guess first").info
+    assert press(app, "Back to lesson").get("plotly_chart")
+
+
+@pytest.mark.parametrize("path", ["theorem", "by-hand", "zero-veto", "why-naive", "bells", "words"])
+def test_a_lesson_opens_without_the_chance_that_it_asks_for(path):
+    answer = re.search(r"It is ([\d.]+%)", words(attend(path, guessing=True, revealed=True)))[1]
+    assert answer not in words(attend(path))
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.path)
 @pytest.mark.parametrize("junk", [-1, 1e300, [[]], {"a": 1}, "<b>"])
 def test_junk_in_a_link_leaves_a_working_lesson(lesson, junk):
     names = "part fraud signal high high_fraud alpha cash kind variant measure petal_length review"
-    app = attend(lesson.path, **dict.fromkeys([*names.split(), "guess", "revealed"], junk))
+    app = attend(
+        lesson.path, **dict.fromkeys([*names.split(), "guess", "guessing", "revealed"], junk)
+    )
     assert "####" in words(app)
 
 
@@ -49,11 +64,11 @@ def test_the_hand_calculation_writes_out_every_factor():
         ["= Score", "0.0056", "0.013965"],
     ]
     assert "the chance of fraud is 28.6%" in words(app)
-    assert "It is 26.6%" in words(app)
+    assert "It is 26.6%" in words(press(app, "Guess first"))
 
 
 def test_showing_the_exercise_puts_edited_counts_back():
-    app = press(attend("by-hand", revealed=True, high_fraud=3), "Show it above")
+    app = press(attend("by-hand", guessing=True, revealed=True, high_fraud=3), "Show me")
     assert "0.0024 against 0.006615, so the chance of fraud is 26.6%" in words(app)
 
 
@@ -70,7 +85,7 @@ def test_odd_counts_are_explained_and_stay_editable(counts, said):
     app = attend("by-hand", **counts)
     assert said in words(app)
     assert len(app.number_input) == 8
-    assert "Guess first." in words(app)
+    assert widget(app, "button", "Guess first")
 
 
 def test_a_zero_vetoes_until_laplace_lifts_it():
@@ -111,8 +126,12 @@ def test_only_one_variant_is_made_for_each_kind_of_data(kind):
 
 
 def test_a_right_guess_is_told_so():
-    assert "Right." in words(press(press(attend("variants"), "Multinomial"), "Reveal"))
-    assert "Right." not in words(press(press(attend("variants"), "Gaussian"), "Reveal"))
+    assert "Right." in words(
+        press(press(attend("variants", guessing=True), "Multinomial"), "Reveal")
+    )
+    assert "Right." not in words(
+        press(press(attend("variants", guessing=True), "Gaussian"), "Reveal")
+    )
 
 
 def test_the_four_reviews():
@@ -148,7 +167,7 @@ def test_a_message_with_no_known_word_gets_the_prior_and_no_verdict(message):
     app = attend("words", part="spam", message=message, revealed=True)
     assert "No evidence" in words(app)
     assert "27.0% spam" in words(app)
-    assert "It is 27.0%" in words(app)
+    assert "It is 27.0%" in words(press(app, "Guess first"))
 
 
 def test_a_long_message_underflows_but_its_logarithms_do_not():

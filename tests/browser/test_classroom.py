@@ -45,8 +45,9 @@ def test_visitors_do_not_see_each_others_settings(server, new_page):
     first.get_by_label("Positive reviews").fill("terrible")
     switch(first, "Presentation mode")
     expect(first.get_by_text("positive is 85.7%")).to_have_count(0)
-    second.get_by_role("button", name="Reveal").click()
-    driver.settle(second)
+    for label in "Guess first", "Back to lesson":
+        second.get_by_role("button", name=label).click()
+        driver.settle(second)
     expect(second.get_by_text("positive is 85.7%")).to_be_visible()
     assert type_size(second) < type_size(first)
 

@@ -62,8 +62,10 @@ def test_the_teacher_gives_the_lessons_then_tries_each_variant_on_a_file(server,
     driver.visit(page, f"{server.url}/{LESSONS[0].path}?present=true")
     for lesson in LESSONS:
         expect(page.get_by_role("heading", level=1)).to_have_text(lesson.label)
+        page.get_by_role("button", name="Guess first").click()
         page.get_by_role("button", name="Reveal").click()
-        expect(page.get_by_role("button", name="Show it above")).to_be_visible()
+        expect(page.get_by_role("button", name="Show me")).to_be_in_viewport(ratio=1)
+        expect(page.get_by_test_id("stPlotlyChart")).to_have_count(0)
         driver.assert_no_traceback(page)
         page.get_by_test_id("stPageLink").get_by_text(re.compile("Next|All lessons")).click()
         driver.settle(page)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 from nbcore.errors import InputError
-from nbcore.lessons import batches, bells, borders, naive, race, signals, variants, words
+from nbcore.lessons import batches, bells, borders, naive, pictures, race, signals, variants, words
 
 quick = settings(derandomize=True, max_examples=60, deadline=None)
 
@@ -130,6 +130,19 @@ def test_the_race_bears_out_what_the_lesson_says_of_few_rows_and_size():
     results = race.run()
     few, kept = results.auc.iloc[1], results.numbers_kept
     assert set(few.nlargest(2).index) == {race.BAYES, "Logistic regression"}
+    assert set(results.auc.idxmax(axis=1)) == {"Logistic regression"}
     assert kept[race.BAYES].iloc[-1] == kept[race.BAYES].iloc[-3]
     assert (kept["Nearest neighbours"] > 11 * kept.index).all()
     assert results.fit_ms.notna().all(axis=None)
+
+
+@pytest.mark.parametrize("matching", [(20, 980), (14, 98), (0, 1), (1, 0)])
+def test_every_order_gets_one_dot_and_few_are_markers(matching):
+    drawn = pictures.dots((20, 980), matching)
+    markers = sum(len(trace["x"]) for trace in drawn.data)
+    assert markers <= 22
+    assert markers + sum(shape["path"].count("M") for shape in drawn.layout.shapes) == 1000
+
+
+def test_the_alpha_curve_stops_at_the_slider():
+    assert list(pictures.alpha_curve([0, 0.1, 1], [0, 0.4, 0.8], 0.1).data[0]["y"]) == [0, 0.4]
