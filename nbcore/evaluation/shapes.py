@@ -142,7 +142,8 @@ def chances(study: Study, name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def most_smoothed(study: Study, names: Iterable[str], alpha: bool) -> str:
     """Return the first of these columns that shows smoothing well: by preference, a small table."""
-    order = ["table", "cut", "bins", "counts", "kernel", "words"] if alpha else []
+    bells = ["bell", "yeo-johnson"]  # all that variance smoothing moves
+    order = ["table", "cut", "bins", "counts", "kernel", "words"] if alpha else bells
 
     def rank(name: str) -> tuple[int, float]:
         likelihood = study.parts[name].likelihood
