@@ -166,6 +166,9 @@ def two_columns() -> None:
             show.verdict(readings.of_map(study, list(plane.problem.roles), log_proba))
         decision_map.chart(study, plane, log_proba, "Naive Bayes")
         decision_map.explain(plane)
+    else:
+        with answer:
+            show.verdict("This data has no two columns to make a map of.")
 
 
 show.title("What does each column tell?")

@@ -65,7 +65,8 @@ def pick(plan: Plan) -> int | None:
     if row is None and group == BY_ID:
         raise InputError(f"No row has the id or number “{wanted[:60]}”. Check its spelling.")
     if row is None:
-        raise InputError("The model makes no mistakes on these rows. Pick another group.")
+        show.verdict("The decision is right for every row tested. Pick another group.")
+        st.stop()
     return int(row)
 
 

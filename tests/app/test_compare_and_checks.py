@@ -38,7 +38,7 @@ def test_compare_shows_the_same_score_as_the_overview():
 def test_text_has_rivals_and_says_why_it_has_no_map():
     text = words(visit("compare", "inbox", compare="Decision maps"))
     assert "A map needs two columns" in text
-    assert "The gap between" in text
+    assert "luck alone could open a gap" in text
 
 
 def test_a_slow_rival_waits_for_a_click(monkeypatch):
