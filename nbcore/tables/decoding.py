@@ -48,6 +48,8 @@ def _decoded(data: bytes, chosen: str | None) -> tuple[bytes, str]:
             return data.decode(chosen).encode(), chosen
         except (LookupError, UnicodeError):
             raise InputError(f"The file is not {chosen} text. Choose another encoding.") from None
+    if data.isascii() and 0 not in data[:4]:  # nothing to decode, which saves a copy
+        return data, "utf-8"
     matches = from_bytes(data, cp_isolation=_USUAL_ENCODINGS, threshold=0.3)
     # Bytes are never valid UTF-8 by chance, however odd the text looks.
     match = min(matches, key=lambda found: found.encoding != "utf_8", default=None)
