@@ -32,16 +32,18 @@ def redraw_ms(page: Page, within: str = "body") -> float:
     """Step the first slider through new values, or else switch a choice; return the median time."""
     page.evaluate(WATCH)
     area, times = page.locator(within), []
+    sliders = area.get_by_role("slider")
+    at_end = sliders.count() and sliders.first.evaluate("slider => slider.value === slider.max")
     for _ in range(PRESSES):
-        if (sliders := area.get_by_role("slider")).count():
-            sliders.first.press("ArrowRight")
+        if sliders.count():
+            sliders.first.press("ArrowLeft" if at_end else "ArrowRight")
         else:
             area.locator(
                 "[role=radio][aria-checked=false], [data-testid=stCheckbox] label"
             ).first.click()
         driver.settle(page)
         times.append(page.evaluate("window.changed - window.pressed"))
-    return float(median(times))
+    return float(median(took for took in times if took > 0))  # a slider may run out of steps
 
 
 def peer_ms(browser: Browser, command: list[str]) -> float:

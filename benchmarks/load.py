@@ -35,7 +35,7 @@ class Visitor:
     socket: Any
     path: str
     chance: random.Random
-    control: Any = None  # the first slider, or else the last row of choices
+    control: Any = None  # the first slider or number, or else the last row of choices
     address: str = ""
     faults: list[str] = field(default_factory=list)
 
@@ -49,9 +49,8 @@ class Visitor:
         await self.socket.send(request.SerializeToString())
         elements = [element async for element in self._elements()]
         took = time.perf_counter() - start
-        sliders = [e.slider for e in elements if e.HasField("slider")]
-        choices = [e.button_group for e in elements if e.HasField("button_group")]
-        self.control = sliders[0] if sliders else choices[-1]
+        kinds = ("slider", elements), ("number_input", elements), ("button_group", elements[::-1])
+        self.control = next(getattr(e, kind) for kind, of in kinds for e in of if e.HasField(kind))
         if any(e.HasField("exception") or e.alert.format == e.alert.ERROR for e in elements):
             self.faults.append(f"{self.path}: an error on the page")
         if moved and self.control.set_value:
@@ -68,7 +67,9 @@ class Visitor:
 
     def _move(self, widget: Any) -> None:
         control = self.control
-        if control.options:
+        if not hasattr(control, "options"):
+            widget.double_value = self.chance.randint(1, 19)
+        elif control.options:
             option = self.chance.choice(control.options)
             widget.string_array_value.data.append(getattr(option, "content", option))
         else:

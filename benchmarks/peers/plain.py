@@ -1,6 +1,7 @@
 """The page that one would write first: cached data, cross-validation and plotly.express."""
 
 import os
+import warnings
 
 import pandas as pd
 import plotly.express as px
@@ -18,6 +19,7 @@ def load() -> pd.DataFrame:
     return pd.read_csv(os.environ["BENCHMARK_CSV"]).drop(columns="Customer ID")
 
 
+warnings.filterwarnings("ignore", "Bins whose width")
 frame = load()
 alpha = st.sidebar.slider("Alpha", 0.1, 10.0, 5.0, 0.1)
 encode = make_column_transformer(
