@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 __all__ = ["InputError", "NaiveBayes", "read_table"]
 
-# Loaded on first use: scikit-learn takes a second to import, and the app opens without it.
+# Loaded on first use: scikit-learn takes a second to import, and reading a file needs none.
 _HOMES = {"NaiveBayes": "nbcore.estimator", "read_table": "nbcore.tables.reader"}
 
 

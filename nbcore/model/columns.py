@@ -113,7 +113,10 @@ def _guess_role(table: Columns, name: str, variant: str, chosen: bool) -> Role:
         return Role.CATEGORY if role is Role.CONSTANT else role
     if chosen or variant in (*_NUMBERS_ONLY, "categorical"):
         return Role.NUMBER
-    role = role_of(table.series(name))[0]
+    column = table.series(name)
+    if variant == "mixed" and pd.notna(first := column.iat[0]) and first not in (0, 1):
+        return Role.NUMBER  # it cannot be a flag, which is all that Mixed asks
+    role = role_of(column)[0]
     guessed = (Role.FLAG, Role.COUNT, Role.IDENTIFIER) if variant == "auto" else (Role.FLAG,)
     return role if role in guessed else Role.NUMBER
 

@@ -4,6 +4,7 @@ import asyncio
 import ctypes
 import gc
 import os
+import pkgutil
 import sys
 import threading
 from collections.abc import AsyncIterator
@@ -12,10 +13,13 @@ from importlib import import_module
 from typing import Any
 
 from starlette.formparsers import MultiPartParser
+from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import net_util
 from streamlit.runtime import Runtime
 
-_FIRST_PAGE_NEEDS = ("nbcore.evaluation.summary", "nbcore.tables.reader", "scipy.optimize")
+# What the core imports only where it is used, so that it stays quick to import from Python.
+_LIBRARIES = ("scipy.optimize", "scipy.signal", "sklearn.datasets", "pyarrow.parquet")
+_imported = threading.Event()
 _SECONDS_BETWEEN_TIDYING = 15
 
 
@@ -43,10 +47,27 @@ def release_memory() -> None:
             ctypes.CDLL(None).malloc_trim(0)
 
 
+def after_imports(app: ASGIApp) -> ASGIApp:
+    """Hold back sessions until all is imported. Two that import one package at once can fail."""
+
+    async def gate(scope: Scope, receive: Receive, send: Send) -> None:
+        while scope["type"] == "websocket" and not _imported.is_set():
+            await asyncio.sleep(0.02)
+        await app(scope, receive, send)
+
+    return gate
+
+
 def _import_ahead() -> None:
-    """Load the slow libraries while the first browser is still loading its scripts."""
-    for module in _FIRST_PAGE_NEEDS:
-        import_module(module)
+    """Load the libraries while the first browser is still loading its scripts."""
+    try:
+        for package in map(import_module, ("nbcore", "pages.ui")):
+            for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+                import_module(module.name)
+        for library in _LIBRARIES:
+            import_module(library)
+    finally:
+        _imported.set()
 
 
 async def _tidy_after_visitors() -> None:

@@ -74,11 +74,11 @@ def serve(command: Sequence[str] | None = None, cwd: Path | str | None = None) -
         port = probe.getsockname()[1]
     command = command or [sys.executable, "-m", "streamlit", "run", "app.py"]
     options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    options.append("--logger.hideWelcomeMessage=true")
     process = subprocess.Popen(
         [*command, *options],
         cwd=cwd or CHECKOUT,
         stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
     )
     try:
         _wait_until_listening(process, port)
@@ -99,7 +99,7 @@ def _wait_until_listening(process: subprocess.Popen[bytes], port: int) -> None:
             if probe.connect_ex(("127.0.0.1", port)) == 0:
                 return
         time.sleep(0.1)
-    raise RuntimeError("The server did not start. Its messages are on standard error.")
+    raise RuntimeError("The server did not start. Its messages are above.")
 
 
 def find_chromium() -> str | None:
