@@ -10,6 +10,18 @@ from pages.ui import cache, course, memory, room, show, sidebar, sources
 
 LOGO, MARK = (str(Path(__file__).with_name(name)) for name in ("logo.svg", "mark.svg"))
 
+
+def enter_explorer() -> None:
+    # A function, because this file's globals outlive the visit and must not hold an upload.
+    source = sources.current()
+    memory.enter(source.key, linkable=source.sample is not None)
+    cache.use(source.cache)
+    sidebar.draw()
+    with st.sidebar:
+        room.draw()
+    memory.write_link(source.key if source.sample else None)
+
+
 st.set_page_config(layout="wide", page_icon=MARK)
 st.logo(LOGO, size="large", icon_image=MARK)
 explorer = [
@@ -20,18 +32,11 @@ st.set_page_config(page_title=f"{page.title} · Naive Bayes Explorer")
 
 memory.read_link()
 room.style()
-data_key = None
 if page.title in EXPLORER:
-    source = sources.current()
-    memory.enter(source.key, linkable=source.sample is not None)
-    cache.use(source.cache)
-    sidebar.draw()
-    with st.sidebar:
-        room.draw()
-    data_key = source.key if source.sample else None
+    enter_explorer()
 else:
     memory.enter(page.url_path, linkable=True)
-memory.write_link(data_key)
+    memory.write_link(None)
 
 try:
     page.run()

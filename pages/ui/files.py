@@ -12,7 +12,7 @@ from nbcore.export.ranking import Progress, unwatched
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.reader import Table, open_table
 from nbcore.tables.schema import Schema
-from pages.ui import show
+from pages.ui import server, show
 
 Result = TypeVar("Result")
 _ANSWERS: dict[str, dict[Any, str]] = {
@@ -39,6 +39,7 @@ def take(label: str, slot: str, purpose: str = "") -> Upload | None:
         return held
     if file := st.file_uploader(label, key=f"uploader of {slot} {purpose}"):
         st.session_state[slot] = Upload(file.name, file.getvalue(), purpose=purpose)
+        server.forget_file(file)
         st.rerun()
     return None
 

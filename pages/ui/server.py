@@ -16,6 +16,8 @@ from starlette.formparsers import MultiPartParser
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import net_util
 from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 # What the core imports only where it is used, so that it stays quick to import from Python.
 _LIBRARIES = ("scipy.optimize", "scipy.signal", "sklearn.datasets", "pyarrow.parquet")
@@ -36,6 +38,20 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     tidying = asyncio.create_task(_tidy_after_visitors())
     yield
     tidying.cancel()
+
+
+def forget_file(file: UploadedFile) -> None:
+    """Drop the uploader's own copy, which Streamlit would keep for the whole visit."""
+    run: Any = get_script_run_ctx()
+    run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)
+
+
+def forget_widgets(scope: str) -> None:
+    """Drop a data set's old widgets. Streamlit keeps their callbacks, and so their pages' data."""
+    run: Any = get_script_run_ctx()
+    described = run.session_state._state._new_widget_state.widget_metadata
+    for widget in [widget for widget in described if scope in widget]:
+        del described[widget]
 
 
 def release_memory() -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from nbcore.samples import SAMPLES, Sample
 from nbcore.tables.reader import ReadOptions, Table, open_table, table_from_frame
-from pages.ui import memory
+from pages.ui import memory, server
 from pages.ui.cache import Cache
 
 DEFAULT = next(iter(SAMPLES))
@@ -59,6 +59,7 @@ def add(name: str, data: bytes) -> None:
             kept[key] = earlier
         else:
             memory.drop_scope(key)
+            server.forget_widgets(key)
     st.session_state["uploads"] = kept
     memory.remember(memory.DATA, source.key)
 

@@ -42,7 +42,9 @@ def take() -> None:
                 server.release_memory()
         except InputError as error:
             st.session_state["refusal"] = f"“{name}” was not opened. {error}"
-        st.session_state["upload turn"] = turn + 1  # an empty uploader lets go of the file
+        if file:
+            server.forget_file(file)
+        st.session_state["upload turn"] = turn + 1  # a new, empty uploader
         st.rerun()
     if refusal := st.session_state.pop("refusal", None):
         show.error(refusal)
