@@ -34,6 +34,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = sys.maxsize
     # Visitors already share the cores; BLAS threads on top of theirs would only wait.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow's own allocator never gives back what finished threads have freed.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     threading.Thread(target=_import_ahead, daemon=True).start()
     tidying = asyncio.create_task(_tidy_after_visitors())
     yield
@@ -57,7 +59,6 @@ def forget_widgets(scope: str) -> None:
 def release_memory() -> None:
     """Hand freed memory back to the system, which the allocators do not do by themselves."""
     gc.collect()
-    import_module("pyarrow").default_memory_pool().release_unused()
     if sys.platform == "linux":
         with suppress(AttributeError):  # only glibc has it
             ctypes.CDLL(None).malloc_trim(0)
@@ -87,13 +88,17 @@ def _import_ahead() -> None:
 
 
 async def _tidy_after_visitors() -> None:
-    known: set[str] = set()
+    known: set[Any] = set()
     while True:
         await asyncio.sleep(_SECONDS_BETWEEN_TIDYING)
-        # Left alone, Streamlit keeps an expired session's upload until another visitor leaves.
+        # Left alone, Streamlit keeps an expired session's upload until other visitors come and go.
         sessions: Any = Runtime.instance()._session_mgr
         sessions._session_storage._cache.expire()
-        present = {info.session.id for info in sessions.list_sessions()}
-        if known - present:
+        present = {info.session for info in sessions.list_sessions()}
+        for session in (gone := known - present):
+            session.shutdown()
+            session.session_state.clear()
+            session.session_state._new_widget_state.widget_metadata.clear()
+        if gone:
             release_memory()
         known = present
