@@ -44,9 +44,13 @@ class Columns:
             name for name, kind in zip(self.names, kinds, strict=True) if kind in "biuf"
         )
 
+    @cached_property
+    def _labels(self) -> list[Any]:
+        return list(self.data.columns.tolist())
+
     def series(self, name: str) -> pd.Series:
         if isinstance(self.data, pd.DataFrame):
-            return self.data.iloc[:, self.position[name]]
+            return self.data[self._labels[self.position[name]]]  # much quicker than iloc
         return pd.Series(self.data[:, self.position[name]], name=name, copy=False)
 
     def dense(self) -> "Columns":
