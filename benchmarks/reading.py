@@ -79,7 +79,3 @@ def main() -> None:
                     f"{seconds['ours']:>9.2f}{seconds['ours'] / seconds['pandas']:>10.2f}"
                     f"{peak['ours']:>9.0f}{peak['pandas']:>16.0f}"
                 )
-
-
-if __name__ == "__main__":
-    main()
