@@ -30,7 +30,6 @@ from nbcore.tables.schema import Column, Role
 _MARKED_MISSING = "marked as having no value, read as missing"
 DECLARED = "The file says so."
 _LEAST_READ = 0.2  # the share of its values that a chosen type must keep
-_AMOUNTS = (Role.NUMBER, Role.COUNT)
 _TICKED = "It is ticked for yes and left blank for no."
 _UNSETTLED = "Day and month cannot be told apart. It is left out until you choose."
 
@@ -67,7 +66,7 @@ def scan(source: Source) -> Reading | None:
         if role in (None, Role.CONSTANT) or (role is Role.DATE) == (cells.dtype.kind == "M"):
             return Reading(cells.to_numpy())
         cells = Cells(_text_of(source))
-    if role in (*_AMOUNTS, Role.DATE):
+    if role and (role.is_amount or role is Role.DATE):
         return read_as(role, cells)
     if role is Role.FLAG and source.known:
         reading = read_as(role, cells)

@@ -1,4 +1,4 @@
-"""The lessons in order, and the frame that they share. Every cold start imports this file."""
+"""The lessons in order, and the frame that they share."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager

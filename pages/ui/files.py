@@ -15,7 +15,7 @@ from nbcore.tables.schema import Schema
 from pages.ui import server, show
 
 Result = TypeVar("Result")
-_ANSWERS: dict[str, dict[Any, str]] = {
+ANSWERS: dict[str, dict[Any, str]] = {
     "day_first": {True: "Day first: 31/12", False: "Month first: 12/31"},
     "decimal": {".": "Decimal point: 1,234.5", ",": "Decimal comma: 1.234,5"},
 }
@@ -70,7 +70,7 @@ def read(upload: Upload, schema: Schema | None) -> Table | None:
         ]:
             show.warning(f"“{used[0]}” can be read in two ways. Which does this file use?")
             with st.container(horizontal=True):
-                for answer, label in _ANSWERS[setting].items():
+                for answer, label in ANSWERS[setting].items():
                     st.button(
                         show.safe(label), on_click=partial(upload.answers.update, {setting: answer})
                     )

@@ -7,9 +7,9 @@ import streamlit as st
 from nbcore.errors import InputError
 from nbcore.tables.reader import Table
 from pages.ui import controls, server, show, sources, state
+from pages.ui.files import ANSWERS
 
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}
-_DECIMALS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 _ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
@@ -19,7 +19,6 @@ _ENCODINGS = {
     "cp1253": "Windows Greek",
     "cp1254": "Windows Turkish",
 }
-_ORDERS = {True: "Day first: 31/12", False: "Month first: 12/31"}
 
 
 def take() -> None:
@@ -52,14 +51,14 @@ def take() -> None:
 
 def questions(table: Table) -> None:
     """Ask what the file alone cannot settle."""
-    for names, setting, answers, doubt in (
-        (table.ambiguous_dates, "day_first", _ORDERS, "Does the day or the month come first"),
-        (table.ambiguous_numbers, "decimal", _DECIMALS, "Which is the decimal mark"),
+    for names, setting, doubt in (
+        (table.ambiguous_dates, "day_first", "Does the day or the month come first"),
+        (table.ambiguous_numbers, "decimal", "Which is the decimal mark"),
     ):
         if names:
             show.warning(f"{doubt} in “{names[0]}”? It holds {table.doubtful_cells[names[0]]}.")
             with st.container(horizontal=True):
-                for answer, label in answers.items():
+                for answer, label in ANSWERS[setting].items():
                     controls.button(label, {setting: answer})
 
 
@@ -71,12 +70,12 @@ def overrides(guessed: Table) -> None:
         ("Sheet", "sheet", {name: name for name in guessed.sheets}, len(guessed.sheets) > 1),
         ("Header", "header_row", rows, guesses.header_row is not None),
         ("Separator", "separator", _SEPARATORS, guesses.separator is not None),
-        ("Decimal mark", "decimal", _DECIMALS, True),
+        ("Decimal mark", "decimal", ANSWERS["decimal"], True),
         ("Encoding", "encoding", _ENCODINGS, guesses.encoding is not None),
         (
             "Dates",
             "day_first",
-            _ORDERS,
+            ANSWERS["day_first"],
             guesses.day_first is not None or bool(guessed.ambiguous_dates),
         ),
     ]
