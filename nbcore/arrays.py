@@ -1,30 +1,27 @@
 """Array types, and the blocked loop that keeps large inputs in the processor's cache."""
 
-import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from functools import cache, lru_cache
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
+from nbcore.threads import Item, Result, on_spare_cores
+
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.integer[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 Matrix: TypeAlias = Any  # rows by columns: a NumPy array or a SciPy CSR array
 Rows: TypeAlias = slice | Integers
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 BLOCK_CELLS = 2**17
 _WIDE_BLOCK_ROWS, _WIDE_BLOCK_CELLS = 2_048, 2**20  # products need some height to run fast
 _FEWEST_BLOCKS_TO_SHARE = 4
-_WORKERS = min(4, os.cpu_count() or 1)
 _limiting = threading.Lock()
 
 
@@ -50,9 +47,9 @@ def over_blocks(
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Map over items on the spare cores. It pays where the work is mostly inside NumPy."""
-    with one_blas_thread(), ThreadPoolExecutor(_WORKERS) as pool:
-        yield from pool.map(work, items)
+    """Map over items on the spare cores, which BLAS then leaves alone."""
+    with one_blas_thread():
+        yield from on_spare_cores(work, items)
 
 
 @contextmanager

@@ -21,11 +21,11 @@ class Conventions:
 
     @classmethod
     def of(
-        cls, readings: Iterable[Reading | None], options: ReadOptions, separator: str | None
+        cls, readings: Iterable[Reading], options: ReadOptions, separator: str | None
     ) -> "Conventions":
         verdicts: dict[bool, set[bool]] = {True: set(), False: set()}
         for reading in readings:
-            if reading and reading.verdict is not None:
+            if reading.verdict is not None:
                 verdicts[reading.is_dates].add(reading.verdict)
         point, day_first = (
             found.pop() if len(found) == 1 else None for found in (verdicts[False], verdicts[True])

@@ -6,10 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbcore.tables.distinct import distinct_cells
 from nbcore.tables.grid import as_mask, sample_of
 from nbcore.tables.labels import name_words, vocabulary
 from nbcore.tables.missing import without_markers
-from nbcore.tables.readings import Reading, cast_or_none, distinct_cells
+from nbcore.tables.readings import Reading, cast_or_none
 
 # English, Spanish, German, French and Russian. The first three letters are an abbreviation too.
 _MONTH_NAMES = (

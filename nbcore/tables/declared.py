@@ -25,7 +25,7 @@ _ORANGE_FLAGS = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|\S+=\S*)\s*)*
 _ORANGE_PREFIX = re.compile(r"([cmi]?[CDST]|[cmi])#(.+)")
 
 
-def is_arff(data: bytes) -> bool:
+def is_arff(data: memoryview) -> bool:
     return bool(re.match(rb"(?i)(?:\s|%[^\n]*+)*+@(?:relation|attribute)\s", data))
 
 

@@ -1,11 +1,13 @@
-"""Turn a text file's bytes into UTF-8 with plain line ends."""
+"""Turn a text file's bytes into UTF-8 whose lines end in LF or CR LF."""
 
 import codecs
 import re
+from mmap import mmap
 
 from charset_normalizer import from_bytes
 
 from nbcore.errors import InputError
+from nbcore.tables import sweeps
 
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
 _OTHER_FORMATS = {
@@ -24,22 +26,30 @@ _NOT_TEXT = (
 )
 
 
-def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+def to_utf8(data: bytes | mmap, encoding: str | None) -> tuple[memoryview, str]:
     """Return the text and the name of the encoding that it had."""
+    text = _unmarked(data)
     for signature, advice in _OTHER_FORMATS.items():
-        if re.match(signature, data[:200].removeprefix(codecs.BOM_UTF8)):
+        if re.match(signature, text[:200]):
             raise InputError(f"This file is {advice}.")
-    data, encoding = _decoded(data, encoding)
-    if (
-        len(_CONTROL.findall(head := data[:4096])) > len(head) / 100
-        or head.count(0) > len(head) / 2
-    ):
+    if not encoding and sweeps.is_plain_ascii(text):  # nothing to decode, which saves a copy
+        _check_is_text(data[:4096])
+    else:
+        decoded, encoding = _decoded(bytes(data), encoding)
+        _check_is_text(decoded[:4096])
+        text = _unmarked(decoded.replace(b"\0", b""))  # padding, from fixed-width exports
+    if sweeps.has_lone_return(text):
+        text = memoryview(_with_line_feeds(bytes(text)))
+    return text[:-1] if text[-1:] == b"\x1a" else text, encoding or "utf-8"
+
+
+def _unmarked(data: bytes | mmap) -> memoryview:
+    return memoryview(data)[len(codecs.BOM_UTF8) * (data[:3] == codecs.BOM_UTF8) :]
+
+
+def _check_is_text(head: bytes) -> None:
+    if len(_CONTROL.findall(head)) > len(head) / 100 or head.count(0) > len(head) / 2:
         raise InputError(_NOT_TEXT)
-    if b"\r" in data:
-        data = _with_plain_line_ends(data)
-    if 0 in data:  # padding, from fixed-width exports
-        data = data.replace(b"\0", b"")
-    return data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"), encoding
 
 
 def _decoded(data: bytes, chosen: str | None) -> tuple[bytes, str]:
@@ -48,8 +58,6 @@ def _decoded(data: bytes, chosen: str | None) -> tuple[bytes, str]:
             return data.decode(chosen).encode(), chosen
         except (LookupError, UnicodeError):
             raise InputError(f"The file is not {chosen} text. Choose another encoding.") from None
-    if data.isascii() and 0 not in data[:4]:  # nothing to decode, which saves a copy
-        return data, "utf-8"
     matches = from_bytes(data, cp_isolation=_USUAL_ENCODINGS, threshold=0.3)
     # Bytes are never valid UTF-8 by chance, however odd the text looks.
     match = min(matches, key=lambda found: found.encoding != "utf_8", default=None)
@@ -59,7 +67,7 @@ def _decoded(data: bytes, chosen: str | None) -> tuple[bytes, str]:
     return data if name == "utf-8" else str(match).encode(), name
 
 
-def _with_plain_line_ends(data: bytes) -> bytes:
+def _with_line_feeds(data: bytes) -> bytes:
     if _LONE_RETURN.search(data):
         return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data.replace(b"\r", b"")

@@ -9,32 +9,35 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from nbcore.errors import InputError
-from nbcore.tables import dialect, limits
+from nbcore.tables import dialect, limits, quotes
 from nbcore.tables.changes import change_of_rows
 from nbcore.tables.grid import Cells, Grid, text_columns
 from nbcore.tables.kinds import Kind, kind_of
 from nbcore.tables.options import ReadOptions
+from nbcore.tables.sweeps import LINE_FEED, QUOTE, count_lines
 
 NO_SEPARATOR = "\x1f"
 _ROWS_AROUND_TABLE = 100
 
 
-def read_delimited(data: bytes, encoding: str, separator: str | None) -> Grid:
-    separator = separator or dialect.guess_separator(data) or NO_SEPARATOR
+def read_delimited(data: memoryview, encoding: str, separator: str | None) -> Grid:
+    start = dialect.head_of(data)
+    separator = separator or dialect.guess_separator(start) or NO_SEPARATOR
     if separator == " ":
-        data = dialect.single_spaced(data)
-    if data.startswith((b"sep=", b'"sep=')):
-        data = b"sep=\n" + data.partition(b"\n")[2]
+        data = memoryview(dialect.single_spaced(_copied(data)))
+    if start.startswith((b"sep=", b'"sep=')):
+        data = memoryview(b"sep=\n" + bytes(data).partition(b"\n")[2])
     _check_size(data, separator)
-    has_plain_quotes = dialect.has_plain_quotes(data, separator)
+    has_plain_quotes = quotes.has_plain_quotes(data, separator)
     if not has_plain_quotes:
         widths = (
-            dialect.usual_width(split(data, separator))
+            dialect.usual_width(split(dialect.head_of(data), separator))
             for split in (dialect.first_rows, dialect.first_records)
         )
-        data = dialect.with_regular_quotes(data, separator, max(widths))
-    head = dialect.first_records(data, separator)
-    has_row_names = _has_row_names(head, data, separator)
+        data = memoryview(quotes.with_regular_quotes(_copied(data), separator, max(widths)))
+    start = dialect.head_of(data)
+    head = dialect.first_records(start, separator)
+    has_row_names = _has_row_names(head, start, separator)
     usual = _table_width(head, separator, has_row_names)
     table, odd_rows = _parse(data, separator, usual, has_line_breaks=not has_plain_quotes)
     count = table.num_rows + len(odd_rows)
@@ -78,26 +81,29 @@ def split_again(grid: Grid) -> Grid:
     ):
         return grid
     above = "\n" * int(grid.row_numbers[0] - 1)
-    split = read_delimited(
-        (above + "\n".join(text.to_pylist()) + "\n").encode(), "utf-8", separator
-    )
+    lines = (above + "\n".join(text.to_pylist()) + "\n").encode()
+    split = read_delimited(memoryview(lines), "utf-8", separator)
     description = f"{grid.description}, split at {dialect.SEPARATOR_NAMES.get(separator)}"
     return replace(split, description=description, options=grid.options, sheets=grid.sheets)
 
 
-def _check_size(data: bytes, separator: str) -> None:
-    mark = separator.encode()
-    first_line = re.sub(rb'"[^"]*"', b"", data[: data.find(b"\n")])
+def _copied(data: memoryview) -> bytes:
+    """Return the text with plain line ends, for the steps that rewrite it."""
+    return bytes(data).replace(b"\r", b"")
+
+
+def _check_size(data: memoryview, separator: str) -> None:
+    mark, line_end = separator.encode(), re.search(b"\n", data)
+    first_line = re.sub(rb'"[^"]*"|\r', b"", data[: line_end.start() if line_end else None])
     limits.check_shape(0, first_line.strip(mark).count(mark) + 1)
-    blocks = np.array_split(np.frombuffer(data, np.uint8), len(data) // 2**18 + 1)
     most = limits.MAX_ROWS + _ROWS_AROUND_TABLE
-    if sum(np.count_nonzero(block == ord("\n")) for block in blocks) <= most:
+    if len(data) <= most or count_lines(data) <= most:
         return
     # A line break inside a cell has an odd number of quotes before it, and starts no row.
     rows, starts_quoted = 0, False
-    for block in blocks:
-        is_quoted = np.logical_xor.accumulate(block == ord('"')) ^ starts_quoted
-        rows += int(np.count_nonzero((block == ord("\n")) & ~is_quoted))
+    for block in np.array_split(np.frombuffer(data, np.uint8), len(data) // 2**18 + 1):
+        is_quoted = np.logical_xor.accumulate(block == QUOTE) ^ starts_quoted
+        rows += int(np.count_nonzero((block == LINE_FEED) & ~is_quoted))
         starts_quoted = is_quoted[-1]
     if rows > most:
         limits.check_shape(rows - 1, 1)
@@ -127,7 +133,7 @@ def _are_names(row: list[str]) -> bool:
 
 
 def _parse(
-    data: bytes, separator: str, width: int, has_line_breaks: bool
+    data: memoryview, separator: str, width: int, has_line_breaks: bool
 ) -> tuple[pa.Table, dict[int, list[str]]]:
     """Return the rows that have this width, and the others by their number."""
     limits.check_shape(0, width - 1)
@@ -161,9 +167,9 @@ def _parse(
     return table, dict(zip(odd_lines, rows, strict=True))
 
 
-def _odd_first_lines(data: bytes, separator: str, width: int) -> dict[int, str]:
+def _odd_first_lines(data: memoryview, separator: str, width: int) -> dict[int, str]:
     """Set titles aside beforehand, so that Arrow can read the rest at full speed."""
-    lines = data[: dialect.SAMPLE_BYTES].decode(errors="ignore").split("\n", 30)[:-1]
+    lines = str(data[: dialect.SAMPLE_BYTES], errors="ignore").split("\n", 30)[:-1]
     for place, row in enumerate(csv.reader(lines, delimiter=separator)):
         if len(row) == width:
             return dict(enumerate(lines[:place], start=1))
@@ -171,11 +177,11 @@ def _odd_first_lines(data: bytes, separator: str, width: int) -> dict[int, str]:
 
 
 def _check_last_row(
-    data: bytes, separator: str, odd_rows: dict[int, list[str]], count: int, width: int
+    data: memoryview, separator: str, odd_rows: dict[int, list[str]], count: int, width: int
 ) -> None:
     last = odd_rows.get(count)
     # Pasted text often loses its last tabs, and a footnote or total is short on purpose.
-    if not last or len(last) >= width or data.endswith(b"\n") or separator in "\t ":
+    if not last or len(last) >= width or data[-1] == LINE_FEED or separator in "\t ":
         return
     is_remark = re.match(r"(?i)\W|\s*$|total|sum", last[0]) or (len(last) == 1 and " " in last[0])
     if not is_remark and not any(count / 2 < number < count for number in odd_rows):

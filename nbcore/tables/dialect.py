@@ -1,4 +1,4 @@
-"""Find a text file's separator, and make its quoting regular."""
+"""Find a text file's separator, from its first lines."""
 
 import csv
 import io
@@ -6,14 +6,14 @@ import re
 from collections import Counter
 from itertools import islice
 
-import pyarrow.compute as pc
-
-from nbcore.errors import InputError
-from nbcore.tables.grid import as_one_cell
-
 SAMPLE_BYTES = 120_000
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _STILL_JOINED = re.compile(r"[\t;|]|,(?![0-9 ])|(?<![0-9]),(?! )")
+
+
+def head_of(data: bytes | memoryview) -> bytes:
+    """Return the start of a text, with plain line ends. One byte more shows that it goes on."""
+    return bytes(data[: 2 * SAMPLE_BYTES + 2]).replace(b"\r", b"")[: SAMPLE_BYTES + 1]
 
 
 def first_rows(data: bytes, separator: str) -> list[list[str]]:
@@ -85,57 +85,3 @@ def single_spaced(data: bytes) -> bytes:
     """Turn columns that are lined up with spaces into columns with one space between them."""
     data = re.sub(rb'("[^"\n]*")|[ \t]{2,}|\t', lambda match: match[1] or b" ", data)
     return data.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ").removeprefix(b"# ")
-
-
-def has_plain_quotes(data: bytes, separator: str) -> bool:
-    """Whether every quote that opens a cell also closes it, on the same line."""
-    if b'"' not in data:
-        return True
-    mark = f"\\x{ord(separator):02x}"
-    cell = rf'(?:"(?:[^"\n]|"")*"| *(?:[^" \n{mark}][^\n{mark}]*)?)'
-    if separator == " ":
-        cell = r'(?:"(?:[^"\n]|"")*"|[^" \n][^ \n]*|)'
-    end = data.find(b"\n", data.rfind(b'"'))
-    whole = as_one_cell(memoryview(data)[: end if end > 0 else None])
-    return bool(pc.match_substring_regex(whole, rf"\A{cell}(?:[\n{mark}]{cell})*\z")[0].as_py())
-
-
-def with_regular_quotes(data: bytes, separator: str, width: int) -> bytes:
-    """Rewrite stray quotes as ordinary characters, so that they cannot swallow other rows."""
-    mark = re.escape(separator).encode()
-    pad = b"" if separator == " " else b" *"
-    start, end = rb"(?<![^\n%b])" % mark, rb"%b(?=[\n%b]|\Z)" % (pad, mark)
-    opening = re.compile(start + pad + b'"')
-    regular = re.compile(rb'((?:[^"]++|"")*+)"' + end)
-    loose = re.compile(rb'([^\n]*?)(?<!\\)"' + end)
-    bare = re.compile(rb"[^\n%b]*" % mark)
-    between_cells = re.compile(mark + (b"" if separator == "\t" else b"(?! )"))
-
-    def lines_around(first: int, last: int) -> list[bytes]:
-        stop = data.find(b"\n", last)
-        return data[data.rfind(b"\n", 0, first) + 1 : stop if stop >= 0 else None].split(b"\n")
-
-    def joins_whole_rows(cell: re.Match[bytes]) -> bool:
-        if b"\n" not in cell[1] or width == 1 or not between_cells.search(cell[1]):
-            return False
-        rows = [between_cells.split(line) for line in lines_around(*cell.span()) if line]
-        starts = {row[0].lstrip(b'"')[:1].isdigit() for row in rows}
-        return len(starts) == 1 and all(len(row) >= width for row in rows)
-
-    pieces, done = [], 0
-    while quote := opening.search(data, done):
-        inside = quote.end()
-        if (cell := regular.match(data, inside)) and not joins_whole_rows(cell):
-            text, stop = cell[1], cell.end()
-        elif (cell := loose.match(data, inside)) and (
-            b'\\"' in cell[1] or lines_around(inside, inside)[0].count(separator.encode()) >= width
-        ):
-            text, stop = cell[1].replace(b'\\"', b'"').replace(b'"', b'""'), cell.end()
-        else:
-            if separator != "\t" and data.find(b"\n", inside) < 0 and data.find(b'"', inside) < 0:
-                raise InputError("The file is cut off inside a quoted cell. Export it again.")
-            stop = next(bare.finditer(data, inside)).end()
-            text = data[inside - 1 : stop].replace(b'"', b'""')
-        pieces += [data[done : quote.start()], b'"', text, b'"']
-        done = stop
-    return b"".join([*pieces, data[done:]])

@@ -78,15 +78,9 @@ def cells_at(text: pa.ChunkedArray, rows: np.ndarray) -> list[str | None]:
     ]
 
 
-def as_one_cell(data: bytes | memoryview) -> pa.Array:
-    """Let Arrow's kernels look at a whole file, without copying it."""
-    ends = pa.py_buffer(np.array([0, len(data)], np.int64))
-    return pa.Array.from_buffers(pa.large_binary(), 1, [None, ends, pa.py_buffer(data)])
-
-
 def as_mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:
     """Return Arrow booleans as a NumPy mask, with null as False."""
-    return np.asarray(flags.fill_null(False))
+    return np.asarray(flags.fill_null(False) if flags.null_count else flags)
 
 
 def sample_of(text: pa.ChunkedArray, size: int = 48) -> list[str]:

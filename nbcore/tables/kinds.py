@@ -33,7 +33,7 @@ class Kind(Enum):
 def kind_of(cell: str) -> Kind:
     if cell in MARKERS:
         return Kind.BLANK
-    if cell.replace(".", "", 1).isdecimal():
+    if cell.removeprefix("-").replace(".", "", 1).isdecimal():
         return Kind.NUMBER
     if looks_like_date(cell):
         return Kind.DATE
@@ -84,7 +84,7 @@ def read_if_values(name: str, cells: Cells) -> Reading | None:
 def _is_mostly_read(text: pa.ChunkedArray, values: np.ndarray, name: str) -> bool:
     """Whether the cells that did not parse are dirt, rather than labels in their own right."""
     is_missing = pd.isna(values)
-    read = len(values) - int(is_missing.sum())
+    read = len(values) - np.count_nonzero(is_missing)
     if read == len(text) - text.null_count or not read:
         return read > 0
     unread = without_markers(text.filter(is_missing)).drop_null()

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from nbcore.errors import InputError
 from nbcore.tables.changes import Change, change_of_rows
+from nbcore.tables.edges import first_bytes, is_ink, lengths
 from nbcore.tables.grid import Grid, as_mask, cells_at
 from nbcore.tables.header import HEAD_ROWS, Head, Row, unique_names
 from nbcore.tables.kinds import Kind, kind_of
@@ -119,7 +120,10 @@ def _without(grid: Grid, unwanted: np.ndarray, why: str) -> Grid:
 
 
 def _is_blank(text: pa.ChunkedArray) -> np.ndarray:
-    return np.asarray(pc.utf8_is_space(text).fill_null(True))
+    is_null = as_mask(text.is_null())
+    if (is_null | is_ink(first_bytes(text))).all():
+        return is_null
+    return is_null | as_mask(pc.utf8_is_space(text))
 
 
 def _empty_rows(grid: Grid) -> np.ndarray:
@@ -134,10 +138,13 @@ def _empty_rows(grid: Grid) -> np.ndarray:
 def _copies_of(grid: Grid, header: int, table: Grid) -> np.ndarray:
     """Mark repeats of the header. In joined files its first cell may carry a byte-order mark."""
     is_copy = np.full(len(table), len(grid.columns) > 1)
-    for above, cells in reversed(list(zip(grid.columns, table.columns, strict=True))):
-        name = above.text[header].as_py()
+    names = [above.text[header].as_py() for above in grid.columns]
+    for name, cells in zip(names[1:], table.columns[1:], strict=True):
         if name and is_copy.any():
-            text = pc.utf8_ltrim(cells.text, "\ufeff") if above is grid.columns[0] else cells.text
+            is_copy &= lengths(cells.text) == len(name.encode())
+    for name, cells in zip(names, table.columns, strict=True):
+        if name and is_copy.any():
+            text = pc.utf8_ltrim(cells.text, "\ufeff") if cells is table.columns[0] else cells.text
             is_copy &= as_mask(pc.equal(text, name))
     return is_copy
 
@@ -153,7 +160,9 @@ def _footer(table: Grid, head: Head) -> np.ndarray:
         ):
             break
         end -= 1
-    return np.arange(len(table)) >= end
+    is_footer = np.zeros(len(table), bool)
+    is_footer[end:] = True
+    return is_footer
 
 
 def _is_note(row: Row, head: Head, follows_gap: bool) -> bool:

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbcore.tables.edges import first_bytes, is_ink, last_bytes, lengths
 from nbcore.tables.labels import label_key, name_words, vocabulary
 
 ALWAYS_MISSING = vocabulary(
@@ -17,6 +19,8 @@ _NONE = vocabulary("None none NONE")
 _DASHES = vocabulary("- -- --- \u2013 \u2014 . ..")
 MAYBE_MISSING = _NA | _NONE | _DASHES
 MARKERS = ALWAYS_MISSING | MAYBE_MISSING
+_HAS_EDGES_OF_MARKER = np.zeros(2**16, bool)
+_HAS_EDGES_OF_MARKER[[m[0] << 8 | m[-1] for m in map(str.encode, MARKERS) if m]] = True
 
 _ANSWERS = vocabulary("yes no y n true false male female")
 _TICKS = vocabulary("x \u00d7 ✓ ✔ ☑ ✅ √ yes true")
@@ -25,12 +29,25 @@ _PLACE_WORDS = vocabulary("region country continent market territory iso")
 
 def without_markers(text: pa.ChunkedArray, kept: Collection[str] = ()) -> pa.ChunkedArray:
     """Trim each cell, and make null those that say "no value"."""
+    if _is_plainly_clean(text):
+        return text
     if pc.all(pc.string_is_ascii(text)).as_py():
         trimmed = pc.ascii_trim_whitespace(text)
     else:
         trimmed = pc.utf8_trim(text, " \t\r\n\u00a0\u200b\u202f\u3000\ufeff")
     is_marker = pc.is_in(trimmed, pa.array(MARKERS.difference(kept), pa.string()))
     return pc.if_else(is_marker, None, trimmed) if pc.any(is_marker).as_py() else trimmed
+
+
+def _is_plainly_clean(text: pa.ChunkedArray) -> bool:
+    """Whether the cells' edges rule out both spaces around them and markers."""
+    first, last = first_bytes(text), last_bytes(text)
+    edges = first.astype(np.uint16) << 8 | last
+    is_clean = is_ink(first) & is_ink(last) & (lengths(text) > 0)
+    if np.count_nonzero(is_clean) < len(text) - text.null_count:
+        return False
+    suspects = is_clean & _HAS_EDGES_OF_MARKER.take(edges)
+    return not suspects.any() or MARKERS.isdisjoint(pc.unique(text.filter(suspects)).to_pylist())
 
 
 def is_tick(label: str) -> bool:

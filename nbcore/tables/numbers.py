@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbcore.tables.distinct import distinct_cells
 from nbcore.tables.grid import Cells, as_mask, sample_of
 from nbcore.tables.missing import without_markers
-from nbcore.tables.readings import Reading, cast_or_none, distinct_cells
+from nbcore.tables.readings import Reading, cast_or_none
 
 _CURRENCY = (
     r"(?:US|R|A|C|NZ|HK|MX)?\$|[€£¥₹₽₩₺₪]|EUR|USD|GBP|CHF|JPY|CAD|AUD|INR|RUB|MXN|BRL|PLN|SEK|"

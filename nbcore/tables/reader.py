@@ -2,10 +2,11 @@
 
 import csv
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from mmap import ACCESS_COPY, mmap
 from pathlib import Path
 from typing import IO
 
@@ -15,7 +16,7 @@ import pandas as pd
 from nbcore.errors import InputError
 from nbcore.tables import limits
 from nbcore.tables.changes import listing, some_of, summarise
-from nbcore.tables.columns import DECLARED, Source, Typed, finish, scan
+from nbcore.tables.columns import finish, scan
 from nbcore.tables.conventions import Conventions
 from nbcore.tables.declared import is_arff, read_arff, with_orange_header
 from nbcore.tables.decoding import to_utf8
@@ -25,14 +26,19 @@ from nbcore.tables.grid import Cells, Grid
 from nbcore.tables.labels import label_key
 from nbcore.tables.layout import cut_table
 from nbcore.tables.options import ReadOptions
+from nbcore.tables.readings import Reading
 from nbcore.tables.schema import Role, Schema
+from nbcore.tables.sources import DECLARED, Source, Typed
 from nbcore.tables.table import Table
+from nbcore.threads import on_spare_cores
 from nbcore.wording import counted
 
 __all__ = ["ReadOptions", "Table", "open_table", "read_table", "table_from_frame"]
 
 _NO_OPTIONS = ReadOptions()
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
+_WORTH_MAPPING = 2**22  # bytes: copying a larger file takes a fifth of the time to read it
+_ROWS_FOR_THREADS = 20_000
 _CHOSEN = "You chose this type."
 
 
@@ -67,12 +73,12 @@ def read_table(
 
 
 def open_table(
-    data: bytes, name: str, options: ReadOptions = _NO_OPTIONS, schema: Schema | None = None
+    data: bytes | mmap, name: str, options: ReadOptions = _NO_OPTIONS, schema: Schema | None = None
 ) -> Table:
     """Read a file's bytes. With a schema, read its columns as the training data was read."""
     limits.check_file_size(len(data))
-    if data.startswith(b"PAR1"):
-        return _from_frame(read_parquet(data), name, "Parquet", options, schema)
+    if data[:4] == b"PAR1":
+        return _from_frame(read_parquet(bytes(data)), name, "Parquet", options, schema)
     known_names = tuple(schema.roles) if schema else ()
     grid = cut_table(_read_grid(data, options, known_names), options.header_row, known_names)
     original = partial(_as_in_file, grid.names, grid.columns)
@@ -99,7 +105,7 @@ def _as_role(name: str, role: Role | str) -> Role:
         raise InputError(f'The type of "{name}" must be one of: {", ".join(Role)}.') from None
 
 
-def _bytes_of(source: str | os.PathLike[str] | IO[bytes]) -> bytes:
+def _bytes_of(source: str | os.PathLike[str] | IO[bytes]) -> bytes | mmap:
     if not isinstance(source, str | os.PathLike):
         data = source.read(limits.MAX_FILE_BYTES + 1)
         return data.encode() if isinstance(data, str) else data
@@ -107,25 +113,27 @@ def _bytes_of(source: str | os.PathLike[str] | IO[bytes]) -> bytes:
         path = Path(source).expanduser()
         limits.check_file_size(size := path.stat().st_size)
         with path.open("rb") as file:
-            return file.read(size or limits.MAX_FILE_BYTES + 1)  # a pipe has no size
+            if size < _WORTH_MAPPING:
+                return file.read(size or limits.MAX_FILE_BYTES + 1)  # a pipe has no size
+            return mmap(file.fileno(), 0, access=ACCESS_COPY)
     except OSError as error:
         raise InputError(f"{source} cannot be opened: {error.strerror}. Check the path.") from error
 
 
-def _read_grid(data: bytes, options: ReadOptions, known_names: Sequence[str]) -> Grid:
-    if data.startswith(_WORKBOOK_SIGNATURES):
+def _read_grid(data: bytes | mmap, options: ReadOptions, known_names: Sequence[str]) -> Grid:
+    if data[:4] in _WORKBOOK_SIGNATURES:
         from nbcore.tables.workbooks import read_workbook
 
-        return split_again(read_workbook(data, options.sheet, known_names))
-    data, encoding = to_utf8(data, options.encoding)
-    if not data or data.isspace():
+        return split_again(read_workbook(bytes(data), options.sheet, known_names))
+    text, encoding = to_utf8(data, options.encoding)
+    if not re.search(rb"\S", text):
         raise InputError("The file is empty. Choose one that holds a table.")
-    if is_arff(data):
-        return read_arff(data, encoding)
-    first_line = label_key(data[:500].partition(b"\n")[0].decode(errors="ignore").strip('"'))
+    if is_arff(text):
+        return read_arff(bytes(text), encoding)
+    first_line = label_key(str(text[:500], errors="ignore").partition("\n")[0].strip('"\r'))
     is_one_column = first_line in map(label_key, known_names)
     try:
-        grid = read_delimited(data, encoding, options.separator or NO_SEPARATOR * is_one_column)
+        grid = read_delimited(text, encoding, options.separator or NO_SEPARATOR * is_one_column)
     except csv.Error as error:
         raise InputError(
             f"The text cannot be split into cells ({error}). Save it as CSV."
@@ -211,12 +219,14 @@ def _typed_table(
         )
     limits.check_shape(len(grid), len(columns))
     sources = _sources(grid, columns, options, schema)
-    # Arrow and NumPy release the interpreter lock, so long columns gain from threads.
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        each = pool.map if len(grid) > 50_000 else map
-        readings = list(each(scan, sources))
-        conventions = Conventions.of(readings, options, grid.options.separator)
-        typed = list(each(partial(finish, conventions=conventions), sources, readings))
+    each = on_spare_cores if len(grid) > _ROWS_FOR_THREADS else map
+    scanned = list(each(scan, sources))
+    readings = [one for one in scanned if isinstance(one, Reading)]
+    conventions = Conventions.of(readings, options, grid.options.separator)
+    typed = [
+        finish(source, one, conventions) if isinstance(one, Reading) else one
+        for source, one in zip(sources, scanned, strict=True)
+    ]
 
     changes = [*grid.changes, *(change for one in typed for change in one.changes)]
     found = Schema(tuple(one.column for one in typed))
@@ -225,7 +235,7 @@ def _typed_table(
     questions = tuple(map(_question, doubtful))
     return Table(
         name=name,
-        frame=pd.DataFrame({one.column.name: one.values for one in typed}, copy=False),
+        frame=pd.DataFrame({one.column.name: one.values.array for one in typed}, copy=False),
         schema=found,
         options=replace(guesses, decimal=None)
         if any(not one.has_dates for one in doubtful)

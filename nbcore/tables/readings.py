@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 
 @dataclass(frozen=True)
@@ -54,17 +53,6 @@ class Reading:
 
     def under(self, usual: bool) -> np.ndarray:
         return self.values if usual or self.rival_values is None else self.rival_values
-
-
-def distinct_cells(text: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
-    """Return each different cell once, and every row's place among them (-1 for a blank)."""
-    chunks = pc.dictionary_encode(text).chunks  # they share one dictionary
-    places = [
-        chunk.indices.fill_null(-1) if chunk.null_count else chunk.indices for chunk in chunks
-    ]
-    if not chunks:
-        return pa.array([], pa.string()), np.empty(0, np.intp)
-    return chunks[-1].dictionary, np.concatenate(places, dtype=np.intp)
 
 
 def cast_or_none(text: pa.ChunkedArray, sample: list[str], to: pa.DataType) -> np.ndarray | None:
