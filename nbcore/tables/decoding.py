@@ -7,7 +7,7 @@ from mmap import mmap
 from charset_normalizer import from_bytes
 
 from nbcore.errors import InputError
-from nbcore.tables import sweeps
+from nbcore.tables.sweeps import Text
 
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
 _OTHER_FORMATS = {
@@ -19,32 +19,33 @@ _OTHER_FORMATS = {
     rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML. Open it in Excel and save as xlsx",
 }
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
-_LONE_RETURN = re.compile(rb"\r(?!\r?\n)")
 _NOT_TEXT = (
     "This is a binary file, or text that is cut off inside a character or in an unusual encoding. "
     "Save the table as Excel or as CSV UTF-8."
 )
 
 
-def to_utf8(data: bytes | mmap, encoding: str | None) -> tuple[memoryview, str]:
+def to_utf8(data: bytes | mmap, encoding: str | None) -> tuple[Text, str]:
     """Return the text and the name of the encoding that it had."""
-    text = _unmarked(data)
     for signature, advice in _OTHER_FORMATS.items():
-        if re.match(signature, text[:200]):
+        if re.match(signature, _unmarked(data)[:200]):
             raise InputError(f"This file is {advice}.")
-    if not encoding and sweeps.is_plain_ascii(text):  # nothing to decode, which saves a copy
+    text = Text.of(_unmarked(data))
+    if text.is_plain_ascii and not encoding:  # nothing to decode, which saves a copy
         _check_is_text(data[:4096])
     else:
         decoded, encoding = _decoded(bytes(data), encoding)
         _check_is_text(decoded[:4096])
-        text = _unmarked(decoded.replace(b"\0", b""))  # padding, from fixed-width exports
-    if sweeps.has_lone_return(text):
-        text = memoryview(_with_line_feeds(bytes(text)))
-    return text[:-1] if text[-1:] == b"\x1a" else text, encoding or "utf-8"
+        text = Text.of(_unmarked(decoded.replace(b"\0", b"")))  # fixed-width exports pad with 0
+    if text.has_lone_return:
+        text = Text.of(text.with_plain_line_ends())
+    return text, encoding or "utf-8"
 
 
 def _unmarked(data: bytes | mmap) -> memoryview:
-    return memoryview(data)[len(codecs.BOM_UTF8) * (data[:3] == codecs.BOM_UTF8) :]
+    """Leave out a byte-order mark at the start, and DOS's end-of-file mark."""
+    start = len(codecs.BOM_UTF8) if data[:3] == codecs.BOM_UTF8 else 0
+    return memoryview(data)[start : -1 if data[-1:] == b"\x1a" else None]
 
 
 def _check_is_text(head: bytes) -> None:
@@ -65,9 +66,3 @@ def _decoded(data: bytes, chosen: str | None) -> tuple[bytes, str]:
         raise InputError(_NOT_TEXT)
     name = codecs.lookup(match.encoding).name
     return data if name == "utf-8" else str(match).encode(), name
-
-
-def _with_line_feeds(data: bytes) -> bytes:
-    if _LONE_RETURN.search(data):
-        return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data.replace(b"\r", b"")

@@ -14,28 +14,26 @@ from nbcore.tables.changes import change_of_rows
 from nbcore.tables.grid import Cells, Grid, text_columns
 from nbcore.tables.kinds import Kind, kind_of
 from nbcore.tables.options import ReadOptions
-from nbcore.tables.sweeps import LINE_FEED, QUOTE, count_lines
+from nbcore.tables.sweeps import LINE_FEED, QUOTE, Text
 
 NO_SEPARATOR = "\x1f"
 _ROWS_AROUND_TABLE = 100
 
 
-def read_delimited(data: memoryview, encoding: str, separator: str | None) -> Grid:
-    start = dialect.head_of(data)
-    separator = separator or dialect.guess_separator(start) or NO_SEPARATOR
+def read_delimited(text: Text, encoding: str, separator: str | None) -> Grid:
+    separator = separator or dialect.guess_separator(dialect.head_of(text.data)) or NO_SEPARATOR
     if separator == " ":
-        data = memoryview(dialect.single_spaced(_copied(data)))
-    if start.startswith((b"sep=", b'"sep=')):
-        data = memoryview(b"sep=\n" + bytes(data).partition(b"\n")[2])
-    _check_size(data, separator)
-    has_plain_quotes = quotes.has_plain_quotes(data, separator)
+        text = Text.of(dialect.single_spaced(text.with_plain_line_ends()))
+    if re.match(rb'"?sep=', text.data):
+        text = Text.of(b"sep=\n" + bytes(text.data).partition(b"\n")[2])
+    _check_size(text, separator)
+    data, start = text.data, dialect.head_of(text.data)
+    has_plain_quotes = quotes.has_plain_quotes(text, separator)
     if not has_plain_quotes:
-        widths = (
-            dialect.usual_width(split(dialect.head_of(data), separator))
-            for split in (dialect.first_rows, dialect.first_records)
-        )
-        data = memoryview(quotes.with_regular_quotes(_copied(data), separator, max(widths)))
-    start = dialect.head_of(data)
+        splits = dialect.first_rows, dialect.first_records
+        width = max(dialect.usual_width(split(start, separator)) for split in splits)
+        data = memoryview(quotes.with_regular_quotes(text.with_plain_line_ends(), separator, width))
+        start = dialect.head_of(data)
     head = dialect.first_records(start, separator)
     has_row_names = _has_row_names(head, start, separator)
     usual = _table_width(head, separator, has_row_names)
@@ -82,22 +80,18 @@ def split_again(grid: Grid) -> Grid:
         return grid
     above = "\n" * int(grid.row_numbers[0] - 1)
     lines = (above + "\n".join(text.to_pylist()) + "\n").encode()
-    split = read_delimited(memoryview(lines), "utf-8", separator)
+    split = read_delimited(Text.of(lines), "utf-8", separator)
     description = f"{grid.description}, split at {dialect.SEPARATOR_NAMES.get(separator)}"
     return replace(split, description=description, options=grid.options, sheets=grid.sheets)
 
 
-def _copied(data: memoryview) -> bytes:
-    """Return the text with plain line ends, for the steps that rewrite it."""
-    return bytes(data).replace(b"\r", b"")
-
-
-def _check_size(data: memoryview, separator: str) -> None:
-    mark, line_end = separator.encode(), re.search(b"\n", data)
+def _check_size(text: Text, separator: str) -> None:
+    data, mark = text.data, separator.encode()
+    line_end = re.search(b"\n", data)
     first_line = re.sub(rb'"[^"]*"|\r', b"", data[: line_end.start() if line_end else None])
     limits.check_shape(0, first_line.strip(mark).count(mark) + 1)
     most = limits.MAX_ROWS + _ROWS_AROUND_TABLE
-    if len(data) <= most or count_lines(data) <= most:
+    if text.lines <= most:
         return
     # A line break inside a cell has an odd number of quotes before it, and starts no row.
     rows, starts_quoted = 0, False
@@ -144,7 +138,8 @@ def _parse(
         strings_can_be_null=True,
         check_utf8=False,
     )
-    reading = arrow_csv.ReadOptions(column_names=names, block_size=max(2**21, width * 2**14))
+    block = max(min(len(data) // 4 + 2**16, 2**22), width * 2**14)
+    reading = arrow_csv.ReadOptions(column_names=names, block_size=block)
     parsing = arrow_csv.ParseOptions(
         delimiter=separator, newlines_in_values=has_line_breaks, ignore_empty_lines=False
     )

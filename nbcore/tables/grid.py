@@ -66,16 +66,15 @@ def text_columns(rows: Sequence[Sequence[str | None]], width: int) -> list[pa.Ar
     return columns + [pa.nulls(len(rows), pa.string())] * (width - len(columns))
 
 
-def cells_at(text: pa.ChunkedArray, rows: np.ndarray) -> list[str | None]:
+def cells_at(text: pa.ChunkedArray, rows: np.ndarray) -> pa.ChunkedArray:
     """Return the cells in these ascending rows. Arrow's own `take` would first copy them all."""
-    starts = np.cumsum([0, *map(len, text.chunks)])
-    groups = np.split(rows, np.searchsorted(rows, starts[1:-1]))
-    return [
-        cell
-        for chunk, start, group in zip(text.chunks, starts, groups, strict=False)
-        if len(group)
-        for cell in chunk.take(group - start).to_pylist()
-    ]
+    taken, start, done = [], 0, 0
+    for chunk in text.chunks if len(rows) else ():
+        stop = rows.searchsorted(start + len(chunk))
+        if stop > done:
+            taken.append(chunk.take(rows[done:stop] - start))
+        start, done = start + len(chunk), stop
+    return pa.chunked_array(taken, text.type)
 
 
 def as_mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Tell columns of numbers and of dates from columns of words."""
 
 from collections import Counter
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,7 @@ from nbcore.tables.roles import is_named_as_code
 from nbcore.tables.schema import Role
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     BLANK = auto()
     NUMBER = auto()
     DATE = auto()
@@ -61,7 +61,9 @@ def read_if_values(name: str, cells: Cells) -> Reading | None:
     sample = [cell.strip() for cell in sample_of(cells.text)]
     if MARKERS.issuperset(sample):
         sample = sample_of(without_markers(cells.text))
-    kinds = Counter(map(kind_of, sample))
+    kinds: Counter[Kind] = Counter()
+    for cell, count in Counter(sample).items():
+        kinds[kind_of(cell)] += count
     if 2 * (kinds[Kind.NUMBER] + kinds[Kind.DATE]) <= kinds[Kind.WORD]:
         hours = read_hours(cells.text)
         return hours if hours and _is_mostly_read(cells.text, hours.values, name) else None

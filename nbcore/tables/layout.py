@@ -105,7 +105,7 @@ def _with_names(table: Grid, names: Sequence[str], units: Row) -> Grid:
 
 def _rows_changed(grid: Grid, places: np.ndarray, why: str) -> Change:
     listed = places[:MAX_LISTED_CHANGES]
-    columns = [cells_at(cells.text, listed) for cells in grid.columns[:12]]
+    columns = [cells_at(cells.text, listed).to_pylist() for cells in grid.columns[:12]]
     was = [" | ".join(filter(None, row))[:200] for row in zip(*columns, strict=True)]
     return change_of_rows(why, grid.row_numbers[places], was)
 

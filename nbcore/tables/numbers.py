@@ -96,7 +96,8 @@ def _read_text(text: pa.ChunkedArray) -> Reading:
 def _read_plain(text: pa.ChunkedArray) -> Reading | None:
     """The fast way, for whole numbers and for decimals whose point cannot mark thousands."""
     sample = sample_of(text)
-    if (whole := cast_or_none(text, sample, pa.int64())) is not None:
+    has_points = any("." in cell for cell in sample)
+    if not has_points and (whole := cast_or_none(text, sample, pa.int64())) is not None:
         return Reading(whole)
     if all("." not in cell or _COULD_BE_THOUSANDS.fullmatch(cell) for cell in sample):
         return None

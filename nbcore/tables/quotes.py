@@ -7,17 +7,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbcore.errors import InputError
-from nbcore.tables.sweeps import LINE_FEED, QUOTE, RETURN, over_lines
+from nbcore.tables.sweeps import LINE_FEED, QUOTE, RETURN, Text, over_lines
 
 
-def has_plain_quotes(data: memoryview, separator: str) -> bool:
+def has_plain_quotes(text: Text, separator: str) -> bool:
     """Whether all quotes come in pairs around cells, each pair on one line."""
     may_adjoin = np.zeros(256, bool)
     may_adjoin[[ord(separator), LINE_FEED, RETURN, QUOTE]] = True  # "" is a quote inside a cell
 
     def in_block(block: np.ndarray) -> bool:
-        if not (is_quote := block == QUOTE).any():
-            return True
+        is_quote = block == QUOTE
         marks = np.flatnonzero(is_quote | (block == LINE_FEED))
         order = np.flatnonzero(is_quote.take(marks))
         opening, closing = order[::2], order[1::2]
@@ -27,7 +26,7 @@ def has_plain_quotes(data: memoryview, separator: str) -> bool:
             and may_adjoin.take(block.take(marks.take(closing) + 1, mode="clip")).all()
         )
 
-    return all(over_lines(in_block, data))
+    return not text.has_quotes or all(over_lines(in_block, text.data))
 
 
 def _has_harmless_quotes(data: bytes, separator: str) -> bool:

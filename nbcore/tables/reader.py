@@ -15,7 +15,7 @@ import pandas as pd
 
 from nbcore.errors import InputError
 from nbcore.tables import limits
-from nbcore.tables.changes import listing, some_of, summarise
+from nbcore.tables.changes import some_of, summarise
 from nbcore.tables.columns import finish, scan
 from nbcore.tables.conventions import Conventions
 from nbcore.tables.declared import is_arff, read_arff, with_orange_header
@@ -126,11 +126,11 @@ def _read_grid(data: bytes | mmap, options: ReadOptions, known_names: Sequence[s
 
         return split_again(read_workbook(bytes(data), options.sheet, known_names))
     text, encoding = to_utf8(data, options.encoding)
-    if not re.search(rb"\S", text):
+    if not re.search(rb"\S", text.data):
         raise InputError("The file is empty. Choose one that holds a table.")
-    if is_arff(text):
-        return read_arff(bytes(text), encoding)
-    first_line = label_key(str(text[:500], errors="ignore").partition("\n")[0].strip('"\r'))
+    if is_arff(text.data):
+        return read_arff(bytes(text.data), encoding)
+    first_line = label_key(str(text.data[:500], errors="ignore").partition("\n")[0].strip('"\r'))
     is_one_column = first_line in map(label_key, known_names)
     try:
         grid = read_delimited(text, encoding, options.separator or NO_SEPARATOR * is_one_column)
@@ -242,7 +242,7 @@ def _typed_table(
         else guesses,
         sheets=grid.sheets,
         notes=(_how_it_was_read(grid, guesses), *summarise(changes), *questions),
-        changes=listing(changes),
+        all_changes=tuple(changes),
         ambiguous_dates=tuple(one.column.name for one in doubtful if one.has_dates),
         ambiguous_numbers=tuple(one.column.name for one in doubtful if not one.has_dates),
         questions=questions,

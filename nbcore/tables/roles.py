@@ -5,7 +5,7 @@ confirm what a sample cannot show, such as that no other value ever occurs.
 """
 
 import re
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -78,23 +78,29 @@ def is_named_as_code(name: object) -> bool:
     return _is_named_as_id(words) or bool(words and words[-1] in _CODE_WORDS)
 
 
-@cache
-def _fractions(size: int) -> np.ndarray:
+@lru_cache(maxsize=16)
+def _spread_rows(count: int, size: int) -> np.ndarray:
+    """Return up to `size` rows from all over a column. Do not change them."""
+    if count <= size:
+        return np.arange(count)
     # Uneven steps, so that data which repeats with some period cannot hide from the sample.
-    return (np.arange(size) + np.random.default_rng(0).random(size)) / size
+    fractions = (np.arange(size) + np.random.default_rng(0).random(size)) / size
+    rows = (fractions * count).astype(np.intp)
+    return rows[np.diff(rows, prepend=-1) > 0]
 
 
 def _spread(column: pd.Series, size: int) -> np.ndarray:
     """Return the values that are present in up to `size` rows from all over the column."""
-    values = column.array
-    if len(values) > size:
-        rows = (_fractions(size) * len(values)).astype(np.intp)
-        rows = rows[np.diff(rows, prepend=-1) > 0]
-        if isinstance(values, pd.arrays.ArrowStringArray):
-            cells = cells_at(pa.table([values], names=["text"])[0], rows)
-            return np.array([cell for cell in cells if cell is not None], dtype=object)
-        values = values.take(rows)
-    return np.asarray(values[~values.isna()])
+    if isinstance(column.array, pd.arrays.ArrowStringArray):
+        return np.asarray(_spread_text(column, size))
+    is_plain = isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf"
+    values = (column.to_numpy() if is_plain else column.array).take(_spread_rows(len(column), size))
+    return np.asarray(values[~pd.isna(values)])
+
+
+def _spread_text(column: pd.Series, size: int) -> pa.ChunkedArray:
+    text = pa.table([column.array], names=["text"])[0]
+    return cells_at(text, _spread_rows(len(column), size)).drop_null()
 
 
 def _is_named_as_id(words: list[str]) -> bool:
@@ -170,6 +176,9 @@ def _is_serial(values: np.ndarray, words: list[str]) -> bool:
 
 
 def _distinct_share(column: pd.Series) -> float:
+    if isinstance(column.array, pd.arrays.ArrowStringArray):
+        text = _spread_text(column, _LARGE_SAMPLE)
+        return len(text.unique()) / max(len(text), 1)
     sample = _spread(column, _LARGE_SAMPLE)
     return len(set(map(str, sample.tolist()))) / max(len(sample), 1)
 

@@ -62,7 +62,7 @@ def change_of_cells(
     source: Source, changed: np.ndarray, why: str, now: pd.Series | None = None
 ) -> Change:
     listed = np.flatnonzero(changed)[:MAX_LISTED_CHANGES]
-    was = [cell or "" for cell in cells_at(text_of(source), listed)]
+    was = [cell or "" for cell in cells_at(text_of(source), listed).to_pylist()]
     became = [""] * len(listed) if now is None else now.iloc[listed].tolist()
     rows = source.row_numbers[listed].tolist()
     return Change(why, int(changed.sum()), rows, was, became, source.name)

@@ -2,15 +2,41 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 from nbcore.threads import Result, on_spare_cores
 
 LINE_FEED, RETURN, QUOTE = b'\n\r"'
-_BLOCK_BYTES = 2**19
-_FEWEST_BLOCKS_TO_SHARE = 32
+_BLOCK_BYTES = 2**20
+_FEWEST_BLOCKS_TO_SHARE = 8
 _LINE_END = re.compile(b"\n")
+_ENDS_A_LINE = re.compile(rb"\r(?!\r?\n)")
+
+
+@dataclass(frozen=True)
+class Text:
+    """A file's bytes, and what one sweep over them found."""
+
+    data: memoryview
+    lines: int
+    is_plain_ascii: bool  # every byte is from 1 to 127
+    has_quotes: bool
+    has_lone_return: bool  # a carriage return that is not right before a line feed
+
+    @classmethod
+    def of(cls, data: bytes | memoryview) -> "Text":
+        found = np.array(over_lines(_survey, data := memoryview(data)), int).reshape(-1, 4)
+        lines, odd, quoted, lone = found.sum(axis=0).tolist()
+        return cls(data, lines, not odd, quoted > 0, lone > 0)
+
+    def with_plain_line_ends(self) -> bytes:
+        """Return a copy for the steps that rewrite a text. Arrow reads CR LF as it is."""
+        data = bytes(self.data)
+        if self.has_lone_return and _ENDS_A_LINE.search(data):
+            return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        return data.replace(b"\r", b"")
 
 
 def over_lines(work: Callable[[np.ndarray], Result], data: memoryview) -> list[Result]:
@@ -24,22 +50,8 @@ def over_lines(work: Callable[[np.ndarray], Result], data: memoryview) -> list[R
     return list(each(work, blocks))
 
 
-def count_lines(data: memoryview) -> int:
-    return sum(over_lines(lambda block: int(np.count_nonzero(block == LINE_FEED)), data))
-
-
-def is_plain_ascii(data: memoryview) -> bool:
-    """Whether every byte is from 1 to 127."""
-    return all(over_lines(lambda block: block.view(np.int8).min() > 0, data))
-
-
-def has_lone_return(data: memoryview) -> bool:
-    """Whether a carriage return stands anywhere but right before a line feed."""
-
-    def in_block(block: np.ndarray) -> bool:
-        is_return = block == RETURN
-        return bool(
-            is_return.any() and (is_return[-1] or (is_return[:-1] > (block[1:] == LINE_FEED)).any())
-        )
-
-    return any(over_lines(in_block, data))
+def _survey(block: np.ndarray) -> tuple[int, bool, bool, bool]:
+    is_odd, has_quotes = block.view(np.int8).min() <= 0, (block == QUOTE).any()
+    ends, returns = block == LINE_FEED, block == RETURN
+    has_lone_return = returns.any() and (returns[-1] or (returns[:-1] > ends[1:]).any())
+    return int(np.count_nonzero(ends)), is_odd, has_quotes, has_lone_return

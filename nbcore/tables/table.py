@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from nbcore.tables.changes import Change, listing
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.schema import Schema
 
@@ -18,13 +19,18 @@ class Table:
     options: ReadOptions  # with every guess filled in
     sheets: tuple[str, ...]
     notes: tuple[str, ...]
-    changes: pd.DataFrame  # row, column, was, now, why
+    all_changes: tuple[Change, ...] = field(repr=False)
     ambiguous_dates: tuple[str, ...]  # out of the model until `day_first` is chosen
     ambiguous_numbers: tuple[str, ...]  # read with a decimal point until `decimal` is chosen
     questions: tuple[str, ...]  # one for each ambiguous column
     doubtful_cells: dict[str, str]  # for each ambiguous column, such a cell and its row
     declared_target: str | None
     load_original: Callable[[], pd.DataFrame] = field(repr=False)
+
+    @cached_property
+    def changes(self) -> pd.DataFrame:
+        """The first of the changes, each with its row, column, was, now and why."""
+        return listing(self.all_changes)
 
     @cached_property
     def original(self) -> pd.DataFrame:
