@@ -138,8 +138,7 @@ def _parse(
         strings_can_be_null=True,
         check_utf8=False,
     )
-    block = max(min(len(data) // 4 + 2**16, 2**22), width * 2**14)
-    reading = arrow_csv.ReadOptions(column_names=names, block_size=block)
+    reading = arrow_csv.ReadOptions(column_names=names, block_size=max(2**21, width * 2**14))
     parsing = arrow_csv.ParseOptions(
         delimiter=separator, newlines_in_values=has_line_breaks, ignore_empty_lines=False
     )

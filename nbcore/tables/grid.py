@@ -70,7 +70,7 @@ def cells_at(text: pa.ChunkedArray, rows: np.ndarray) -> pa.ChunkedArray:
     """Return the cells in these ascending rows. Arrow's own `take` would first copy them all."""
     taken, start, done = [], 0, 0
     for chunk in text.chunks if len(rows) else ():
-        stop = rows.searchsorted(start + len(chunk))
+        stop = int(rows.searchsorted(start + len(chunk)))
         if stop > done:
             taken.append(chunk.take(rows[done:stop] - start))
         start, done = start + len(chunk), stop

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from nbcore.tables.kinds import Kind, kind_of
-from nbcore.tables.labels import label_key, label_text, name_words, vocabulary
+from nbcore.tables.labels import label_key, label_text, name_words, shape_of, vocabulary
 from nbcore.tables.missing import MARKERS
 from nbcore.tables.numbers import UNIT
 
@@ -40,7 +40,7 @@ class _Profile:
         lower = filled[len(filled) // 3 :][-12:] or [""]  # clear of titles and the header
         kind, count = Counter(map(kind_of, lower)).most_common(1)[0]
         counts = Counter(cell.casefold() for cell in filled)
-        shapes = set(map(_shape, lower)) if kind is Kind.WORD and len(lower) > 1 else set()
+        shapes = set(map(shape_of, lower)) if kind is Kind.WORD and len(lower) > 1 else set()
         return cls(
             kind if count > len(lower) / 2 else Kind.WORD,
             counts,
@@ -52,10 +52,6 @@ class _Profile:
     @property
     def holds_values(self) -> bool:
         return self.kind in (Kind.NUMBER, Kind.DATE)
-
-
-def _shape(cell: str) -> str:
-    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "A", cell[:40]))
 
 
 class Head:
@@ -233,7 +229,7 @@ class Head:
             elif profile.repeats:
                 score += 1
             elif profile.shape and "0" in profile.shape:
-                score += -1 if _shape(cell) == profile.shape else 1
+                score += -1 if shape_of(cell) == profile.shape else 1
         return score
 
     def _is_numbered(self, row: Row) -> bool:

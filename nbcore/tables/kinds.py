@@ -86,7 +86,7 @@ def read_if_values(name: str, cells: Cells) -> Reading | None:
 def _is_mostly_read(text: pa.ChunkedArray, values: np.ndarray, name: str) -> bool:
     """Whether the cells that did not parse are dirt, rather than labels in their own right."""
     is_missing = pd.isna(values)
-    read = len(values) - np.count_nonzero(is_missing)
+    read = len(values) - int(np.count_nonzero(is_missing))
     if read == len(text) - text.null_count or not read:
         return read > 0
     unread = without_markers(text.filter(is_missing)).drop_null()

@@ -58,6 +58,15 @@ def natural_order(label: str) -> tuple[float, list[str | int], str]:
     return value, [int(part) if place % 2 else part for place, part in enumerate(parts)], label
 
 
+def shape_of(cell: str) -> str:
+    """Return a cell's pattern of letters and digits.
+
+    >>> shape_of("INV-2024/17")
+    'A-0/0'
+    """
+    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "A", cell[:40]))
+
+
 def name_words(name: object) -> list[str]:
     """Split a column name such as customerID or order_no into lower-case words."""
     return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).casefold())

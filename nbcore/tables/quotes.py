@@ -1,13 +1,20 @@
 """Check a text file's quoting, and mend it where stray quotes would swallow rows."""
 
+import csv
+import io
 import re
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from nbcore.errors import InputError
+from nbcore.tables.dialect import SAMPLE_BYTES
+from nbcore.tables.labels import shape_of
 from nbcore.tables.sweeps import LINE_FEED, QUOTE, RETURN, Text, over_lines
+
+_JUDGED_LINES = 60
+_INSIDE = rb'(?:[^"]++|"")*+'
 
 
 def has_plain_quotes(text: Text, separator: str) -> bool:
@@ -29,49 +36,75 @@ def has_plain_quotes(text: Text, separator: str) -> bool:
     return not text.has_quotes or all(over_lines(in_block, text.data))
 
 
-def _has_harmless_quotes(data: bytes, separator: str) -> bool:
-    """Whether each quote that opens a cell closes it, with nothing like a row in between."""
-    mark = f"\\x{ord(separator):02x}"
-    in_prose = "" if separator in "\t " else f"|{mark} "
-    quoted = rf'"(?:[^"\n]|"")*"|"(?:[^"{mark}]|""{in_prose})*"'
-    bare = rf'{"" if separator == " " else " *"}(?:[^" \n{mark}][^\n{mark}]*)?'
-    cell = f"(?:{quoted}|{bare})"
-    ends = pa.py_buffer(np.array([0, len(data)], np.int64))
-    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, ends, pa.py_buffer(data)])
-    return bool(pc.match_substring_regex(whole, rf"\A{cell}(?:[\n{mark}]{cell})*\z")[0].as_py())
+@dataclass
+class _Rows:
+    """Tells a cell with line breaks from rows that lie between two stray quotes."""
+
+    data: bytes
+    separator: str
+    width: int
+
+    def lines(self, first: int, last: int) -> list[bytes]:
+        """Return the whole lines that this stretch of bytes touches."""
+        start, stop = self.data.rfind(b"\n", 0, first) + 1, self.data.find(b"\n", last)
+        return self.data[start : stop if stop >= 0 else None].split(b"\n")
+
+    def are_joined_by(self, cell: re.Match[bytes]) -> bool:
+        if b"\n" not in cell[1] or self.width == 1:
+            return False
+        # In prose a comma comes before a space or ends a line. Ditto marks enclose no prose.
+        mark, is_ditto = re.escape(self.separator).encode(), cell[1].startswith(b"\n")
+        if not re.search(mark if is_ditto or self.separator == "\t" else mark + rb"\S", cell[1]):
+            return False
+        quote = cell.start(1) - 1
+        before = self.data[self.data.rfind(b"\n", 0, quote) + 1 : quote]
+        column = re.sub(rb'"[^"]*"', b"", before).count(self.separator.encode())
+        lines = list(filter(None, self.lines(*cell.span(1))))[:_JUDGED_LINES]
+        return 3 * sum(self._is_row(line.decode(), column) for line in lines) > 2 * len(lines)
+
+    def _is_row(self, line: str, quoted_column: int) -> bool:
+        """Whether a line has a row's cells, and those beside the quoted one fit their columns."""
+        cells = line.split(self.separator)
+        if len(cells) < self.width:
+            return False
+        # The quoted cell may hold separators, so those after it are counted from the end.
+        others = [*range(min(quoted_column, self.width)), *range(quoted_column + 1 - self.width, 0)]
+        shapes = self._shapes
+        fits = [shape_of(cells[column].strip('"')) in shapes[column] for column in others]
+        return 2 * sum(fits) > len(fits)
+
+    @cached_property
+    def _shapes(self) -> list[set[str]]:
+        """The patterns of letters and digits that each column's first cells have."""
+        head = io.StringIO(self.data[:SAMPLE_BYTES].decode(errors="ignore"))
+        rows = [row for row in csv.reader(head, delimiter=self.separator) if len(row) == self.width]
+        no_sign = {""} if self.width == 2 else set()  # a blank alone shows nothing
+        return [
+            {shape_of(row[column]) for row in rows[1:] or rows} - no_sign
+            for column in range(self.width)
+        ]
 
 
 def with_regular_quotes(data: bytes, separator: str, width: int) -> bytes:
     """Rewrite stray quotes as ordinary characters, so that they cannot swallow other rows."""
-    if _has_harmless_quotes(data, separator):
+    table = _Rows(data, separator, width)
+    if _is_written_properly(table):
         return data
     mark = re.escape(separator).encode()
     pad = b"" if separator == " " else b" *"
     start, end = rb"(?<![^\n%b])" % mark, rb"%b(?=[\n%b]|\Z)" % (pad, mark)
     opening = re.compile(start + pad + b'"')
-    regular = re.compile(rb'((?:[^"]++|"")*+)"' + end)
+    regular = re.compile(b'(%b)"%b' % (_INSIDE, end))
     loose = re.compile(rb'([^\n]*?)(?<!\\)"' + end)
     bare = re.compile(rb"[^\n%b]*" % mark)
-    between_cells = re.compile(mark + (b"" if separator == "\t" else b"(?! )"))
-
-    def lines_around(first: int, last: int) -> list[bytes]:
-        stop = data.find(b"\n", last)
-        return data[data.rfind(b"\n", 0, first) + 1 : stop if stop >= 0 else None].split(b"\n")
-
-    def joins_whole_rows(cell: re.Match[bytes]) -> bool:
-        if b"\n" not in cell[1] or width == 1 or not between_cells.search(cell[1]):
-            return False
-        rows = [between_cells.split(line) for line in lines_around(*cell.span()) if line]
-        starts = {row[0].lstrip(b'"')[:1].isdigit() for row in rows}
-        return len(starts) == 1 and all(len(row) >= width for row in rows)
 
     pieces, done = [], 0
     while quote := opening.search(data, done):
         inside = quote.end()
-        if (cell := regular.match(data, inside)) and not joins_whole_rows(cell):
+        if (cell := regular.match(data, inside)) and not table.are_joined_by(cell):
             text, stop = cell[1], cell.end()
         elif (cell := loose.match(data, inside)) and (
-            b'\\"' in cell[1] or lines_around(inside, inside)[0].count(separator.encode()) >= width
+            b'\\"' in cell[1] or table.lines(inside, inside)[0].count(separator.encode()) >= width
         ):
             text, stop = cell[1].replace(b'\\"', b'"').replace(b'"', b'""'), cell.end()
         else:
@@ -82,3 +115,18 @@ def with_regular_quotes(data: bytes, separator: str, width: int) -> bytes:
         pieces += [data[done : quote.start()], b'"', text, b'"']
         done = stop
     return b"".join([*pieces, data[done:]])
+
+
+def _is_written_properly(table: _Rows) -> bool:
+    """Whether every quoted cell is closed, and some show that the writer knew when to quote."""
+    mark = re.escape(table.separator).encode()
+    opens, closes = rb'"(?<![^\n%b]")' % mark, rb'"(?![^\n%b])' % mark
+    in_mid_cell = rb'(?<=[^\n %b])"' % mark
+    if not re.fullmatch(
+        rb'(?:[^"]++|%b|%b)*+' % (opens + _INSIDE + closes, in_mid_cell), table.data
+    ):
+        return False
+    needs_quotes = re.compile(rb'["\n%b]' % mark)
+    cells = re.finditer(b"%b(%b)%b" % (opens, _INSIDE, closes), table.data)
+    joins = (table.are_joined_by(cell) for cell in cells if needs_quotes.search(cell[1]))
+    return not (next(joins, False) and all(joins))

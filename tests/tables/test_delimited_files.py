@@ -137,6 +137,38 @@ def test_quoted_cells_keep_separators_quotes_and_line_breaks(cell):
     assert opened(frame.to_csv(index=False)).original["note"].tolist() == ["first", cell, "last"]
 
 
+LETTERS = [
+    "Dear Sir,\nI want my money back",
+    "I paid 1,000 euros\nand got nothing",
+    "Hello\nwe paid 1,000 for it",
+    "It broke, sadly\nRegards,",
+]
+SHORT_REVIEWS = ["it was all bad today", "would buy it again", "arrived late but fine"]
+
+
+@pytest.mark.parametrize("order", [["text", "label"], ["label", "text"]])
+@pytest.mark.parametrize("letters", [*([one] for one in LETTERS), [*LETTERS, "Hi,Ann\nThanks,Jo"]])
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_letter_with_commas_and_line_breaks_stays_one_row(order, letters, end):
+    texts = [*letters, *SHORT_REVIEWS]
+    frame = pd.DataFrame({"text": texts, "label": (["good", "bad"] * 4)[: len(texts)]})[order]
+    table = opened(frame.to_csv(index=False).replace("\n", end))
+    assert table.original.to_dict("list") == frame.to_dict("list")
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";"])
+@pytest.mark.parametrize("line", ["ham|{}", "{}|ham", "7|{}|ham", "Ann Lee|2.50|||{}"])
+def test_two_stray_quotes_that_happen_to_pair_up_swallow_no_rows(separator, line):
+    texts = ["see you there", '"Hello there you', "how are you", 'a screen of 15"', "that is all"]
+    names = [cell if cell == "{}" else f"c{n}" for n, cell in enumerate(line.split("|"))]
+    lines = ["|".join(names).format("text"), *map(line.format, texts)]
+    assert opened("\n".join(lines).replace("|", separator)).original["text"].tolist() == texts
+
+
+def test_two_ditto_marks_swallow_no_row():
+    assert columns('n,shop\n1,Lugo\n2,"\n3,"\n4,Vigo\n')["shop"] == ["Lugo", '"', '"', "Vigo"]
+
+
 @pytest.mark.parametrize("cell", ['"He said "hi" then, left"', r'"He said \"hi\" then, left"'])
 def test_quotes_inside_quotes_that_were_not_doubled(cell):
     table = opened(f"n,note,y\n1,one,a\n2,{cell},b\n3,two,a\n")

@@ -1,0 +1,119 @@
+"""Large files take shortcuts. Each must notice the one cell that it does not hold for."""
+
+import csv
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from nbcore import read_table
+from nbcore.tables import edges, sweeps
+from nbcore.tables.distinct import distinct_cells
+from nbcore.tables.missing import MARKERS, without_markers
+from nbcore.tables.reader import open_table
+
+ROWS, ODD = 150_000, 149_000
+CELLS = st.lists(
+    st.none() | st.sampled_from(sorted(MARKERS)) | st.text("aN/ \t\u00a0é", max_size=4)
+)
+
+
+@pytest.fixture(scope="module")
+def customers():
+    random = np.random.default_rng(0)
+    return pd.DataFrame(
+        {
+            "id": np.char.add("C", np.arange(ROWS).astype(str)),
+            "region": random.choice(["North", "South", "Far East, islands"], ROWS),
+            "spend": random.lognormal(5, 1, ROWS).round(2),
+            "churn": random.choice(["yes", "no"], ROWS),
+        }
+    )
+
+
+def in_chunks(cells, cut):
+    whole = pa.array(["padding", *cells], pa.string())[1:]
+    return pa.chunked_array([whole[:cut], whole[cut:]])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"lineterminator": "\r\n", "encoding": "utf-8-sig"},
+        {"lineterminator": "\r"},
+        {"lineterminator": "\r\n", "quoting": csv.QUOTE_ALL},
+        {"encoding": "utf-16", "sep": "\t"},
+    ],
+)
+def test_a_large_file_from_disk_however_it_was_saved(customers, tmp_path, options):
+    customers.to_csv(path := tmp_path / "large.csv", index=False, **options)
+    assert path.stat().st_size > 2**22
+    frame = read_table(path)
+    path.write_bytes(b"")  # nothing may still lean on the file
+    assert frame.astype(customers.dtypes).equals(customers)
+
+
+@pytest.mark.parametrize(
+    ("column", "written", "read"),
+    [
+        ("region", "Nowra", "Nowra"),  # as long as North, with the same first letter
+        ("region", "NORTH", "North"),
+        ("region", "Málaga", "Málaga"),
+        ("churn", "n/a", None),
+        ("id", "N/A", None),
+        ("id", "C7b\u00a0", "C7b"),
+    ],
+)
+def test_one_odd_cell_near_the_end(customers, column, written, read):
+    changed = customers.copy()
+    changed.loc[ODD, column] = written
+    values = open_table(changed.to_csv(index=False).encode(), "file").frame[column]
+    assert pd.isna(values[ODD]) if read is None else values[ODD] == read
+    assert values.drop(ODD).tolist() == customers[column].drop(ODD).tolist()
+
+
+@pytest.mark.parametrize("line", ["  , ,,", "\u00a0,,,", "id,region,spend,churn"])
+def test_one_row_near_the_end_that_is_no_data(customers, line):
+    lines = customers.to_csv(index=False).splitlines()
+    lines.insert(ODD, line)
+    table = open_table("\r\n".join(lines).encode(), "file")
+    assert (len(table.frame), table.changes["row"].tolist()) == (ROWS, [ODD + 1])
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.sampled_from([b"a", b"\r", b"\n", b'"', b"\0", b"\xe9"]), max_size=30))
+def test_a_sweep_finds_what_the_bytes_hold(pieces):
+    data = b"".join(piece + b"\n" * (place % 3 == 2) for place, piece in enumerate(pieces))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sweeps, "_BLOCK_BYTES", 4)
+        text = sweeps.Text.of(data)
+    assert (text.lines, text.has_quotes) == (data.count(b"\n"), b'"' in data)
+    assert text.is_plain_ascii == (data.isascii() and 0 not in data)
+    assert text.has_lone_return == (b"\r" in data.replace(b"\r\n", b""))
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(CELLS, st.integers(0, 5))
+def test_edges_and_markers_agree_with_plain_python(cells, cut):
+    text = in_chunks(cells, cut)
+    found = zip(edges.lengths(text), edges.first_bytes(text), edges.last_bytes(text), strict=True)
+    for cell, (length, first, last) in zip(cells, found, strict=True):
+        data = (cell or "").encode()
+        assert length == len(data)
+        assert not data or (first, last) == (data[0], data[-1])
+    trimmed = [(cell or "").strip() for cell in cells]
+    assert without_markers(text).to_pylist() == [None if t in MARKERS else t for t in trimmed]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(CELLS.filter(len), CELLS)
+def test_distinct_cells_rebuild_their_column(common, late):
+    cells = common * (21_000 // len(common)) + late
+    distinct, places = distinct_cells(in_chunks(cells, 5_000))
+    labels = [*distinct.to_pylist(), None]
+    assert [labels[place] for place in places] == cells
+    assert len(set(labels)) == len(labels)
