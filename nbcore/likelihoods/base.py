@@ -10,6 +10,7 @@ from nbcore.arrays import Flags, Floats, Integers, Matrix
 from nbcore.errors import InputError
 
 NOTHING: Floats = np.zeros((0, 0))  # the statistics of a likelihood that has seen no rows
+_LARGEST_BLOCKING_PRODUCT = 500
 
 
 @dataclass(frozen=True)
@@ -78,15 +79,24 @@ def _adds_by_row(values: Matrix, n_classes: int) -> bool:
     return is_by_row and values.dtype == np.float64 and n_classes * values.shape[1] >= 200
 
 
+def _sums_by_product(values: Matrix, labels: Integers, n_classes: int) -> Floats:
+    dtype = np.float32 if values.dtype == np.bool_ else np.float64  # a block's flags fit 32 bits
+    values = values.astype(dtype, copy=False)
+    # `@` blocks other threads if its result is small. `dot` never does, but copies a DataFrame's
+    # block; where that is wide, a few empty classes make the result large enough instead.
+    height = max(n_classes, _LARGEST_BLOCKING_PRODUCT // max(1, values.shape[1]) + 1)
+    if height > n_classes + 4:
+        return np.asarray(np.dot(class_indicator(labels, n_classes, dtype), values), np.float64)
+    return np.asarray((class_indicator(labels, height, dtype) @ values)[:n_classes], np.float64)
+
+
 def class_sums(values: Matrix, labels: Integers, n_classes: int) -> Floats:
     """Return each column's sum within each class."""
     if _adds_by_row(values, n_classes):
         member = np.ones(len(labels)), labels, np.arange(len(labels) + 1)
         return sparse.csc_array(member, (n_classes, len(labels))) @ values
     if not sparse.issparse(values):
-        small = values.dtype == np.bool_  # a block's count of flags is exact in 32 bits
-        indicator = class_indicator(labels, n_classes, np.float32 if small else np.float64)
-        return np.asarray(indicator @ values.astype(indicator.dtype, copy=False), np.float64)
+        return _sums_by_product(values, labels, n_classes)
     n_columns = values.shape[1]
     # Move each class's cells into columns of their own; one pass then sums them all.
     shifted = np.repeat(labels.astype(values.indices.dtype) * n_columns, np.diff(values.indptr))

@@ -95,7 +95,10 @@ def _checked(values: Matrix, limits: Floats | None = None) -> Matrix:
     cells = values.data if is_sparse else values
     if cells.dtype == np.float64:
         # Read as whole numbers, negatives, blanks and infinity all come last: one pass finds them.
-        plain = cells.view(np.uint64).max(initial=0) < np.float64(np.inf).view(np.uint64)
+        bits = cells.view(np.uint64)
+        if not bits.flags.forc:  # NumPy would copy a DataFrame's block to sweep it in one go
+            bits = bits.max(axis=0, initial=0)
+        plain = bits.max(initial=0) < np.float64(np.inf).view(np.uint64)
     else:
         plain = cells.dtype.kind != "f" and cells.min(initial=0) >= 0
     if plain:
