@@ -1,7 +1,8 @@
 """Counts that share one die: each counted item is a draw from the class's own shares."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -31,7 +32,8 @@ class Multinomial:
         return "counts"
 
     def summarise(self, values: Matrix, labels: Integers, n_classes: int) -> Self:
-        return replace(self, counts=class_sums(_checked(values), labels, n_classes))
+        sums = partial(class_sums, labels=labels, n_classes=n_classes)
+        return replace(self, counts=_then_checked(sums, values))
 
     def merge(self, other: Self) -> Self:
         return replace(self, counts=self.counts + other.counts)
@@ -75,6 +77,8 @@ class Shares:
     limits: Floats | None
 
     def score(self, values: Matrix) -> Floats:
+        if self.limits is None:
+            return _then_checked(self._table.times, values)
         return self._table.times(_checked(values, self.limits))
 
     def column(self, position: int) -> "Shares":
@@ -84,6 +88,14 @@ class Shares:
     @cached_property
     def _table(self) -> LogTable:
         return LogTable(self.log_p)
+
+
+def _then_checked(product: Callable[[Matrix], Floats], values: Matrix) -> Floats:
+    """Multiply first, which hides the wait for memory; again if the check then mends a blank."""
+    with np.errstate(invalid="ignore"):
+        result = product(values)
+    checked = _checked(values)
+    return result if checked is values else product(checked)
 
 
 def _checked(values: Matrix, limits: Floats | None = None) -> Matrix:

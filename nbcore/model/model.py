@@ -28,9 +28,9 @@ def evidence(term: Term, scorer: Scorer, rows: Encoded) -> Floats:
     return scores
 
 
-def log_normalise(scores: Floats) -> Floats:
+def log_normalise(scores: Floats, out: Floats | None = None) -> Floats:
     """Turn scores whose largest is near 0, classes by rows, into log-probabilities."""
-    return scores - np.log(np.exp(scores).sum(axis=0))
+    return np.subtract(scores, np.log(np.exp(scores).sum(axis=0)), out=out)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,13 +76,13 @@ class Model:
         return self._posterior(rows, log_normalise)
 
     def proba(self, rows: Encoded) -> Floats:
-        def normalise(scores: Floats) -> Floats:
+        def normalise(scores: Floats, out: Floats) -> Floats:
             np.exp(scores, out=scores)
-            return np.divide(scores, scores.sum(axis=0), out=scores)
+            return np.divide(scores, scores.sum(axis=0), out=out)
 
         return self._posterior(rows, normalise)
 
-    def _posterior(self, rows: Encoded, normalise: Callable[[Floats], Floats]) -> Floats:
+    def _posterior(self, rows: Encoded, normalise: Callable[[Floats, Floats], Floats]) -> Floats:
         result = np.empty((len(self.prior), len(rows)))
 
         def fill(block: slice) -> None:
@@ -91,7 +91,7 @@ class Model:
             if (vetoed := ~np.isfinite(top)).any():
                 scores[:, vetoed], top[vetoed] = self.log_prior[:, None], 0
             scores -= top
-            result[:, block] = normalise(scores)
+            normalise(scores, result[:, block])
 
         # Terms take turns on a block, so only the widest has to fit in the cache.
         row_width = rows.width // len(self.scorers) + len(self.prior)

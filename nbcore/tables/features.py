@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -39,10 +40,11 @@ class Columns:
         """The columns that are stored as numbers or booleans."""
         if not isinstance(self.data, pd.DataFrame):
             return frozenset(self.names)
-        kinds = (dtype.kind for dtype in self.data.dtypes.tolist())
-        return frozenset(
-            name for name, kind in zip(self.names, kinds, strict=True) if kind in "biuf"
-        )
+        return frozenset(compress(self.names, [dtype.kind in "biuf" for dtype in self._dtypes]))
+
+    @cached_property
+    def _dtypes(self) -> list[Any]:
+        return list(self.data.dtypes.tolist())
 
     @cached_property
     def _labels(self) -> list[Any]:
@@ -73,9 +75,9 @@ class Columns:
         if not self.numeric.issuperset(names):
             return np.array([_as_numbers(self.series(name)) for name in names]).T
         frame: Any = self.data if wanted is None else self.data.iloc[:, wanted]
-        dtypes = frame.dtypes.tolist()
+        dtypes = set(self._dtypes if wanted is None else (self._dtypes[p] for p in wanted))
         if all(isinstance(dtype, np.dtype) for dtype in dtypes):
-            return np.asarray(frame, np.result_type(*set(dtypes)))
+            return np.asarray(frame, np.result_type(*dtypes))
         return frame.to_numpy(np.float64, na_value=np.nan)
 
 
