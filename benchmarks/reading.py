@@ -1,5 +1,6 @@
 """Time read_table against pandas.read_csv on synthetic files, and measure its peak memory."""
 
+import csv
 import resource
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from nbcore.samples import SAMPLES
 from nbcore.tables.reader import read_table
 
 SIZES = (100_000, 1_000_000)
@@ -40,8 +42,40 @@ def measurements(rows: int) -> pd.DataFrame:
     return pd.DataFrame(values).add_prefix("sensor_")
 
 
+def from_windows(rows: int) -> pd.DataFrame:
+    frame = customers(rows)
+    frame.attrs["to_csv"] = {"lineterminator": "\r\n", "quoting": csv.QUOTE_NONNUMERIC}
+    return frame
+
+
+def counts(rows: int) -> pd.DataFrame:
+    return pd.DataFrame(np.random.default_rng(0).poisson(40, (rows, 20))).add_prefix("item_")
+
+
+def with_blanks(rows: int) -> pd.DataFrame:
+    frame = customers(rows)
+    return frame.mask(np.random.default_rng(1).random(frame.shape) < 0.05)
+
+
+def with_accents(rows: int) -> pd.DataFrame:
+    return customers(rows).replace({"region": {"South": "Málaga", "North": "León"}})
+
+
+def answers(rows: int) -> pd.DataFrame:
+    scale = ["never", "seldom", "often", "always", "no opinion"]
+    return pd.DataFrame(np.random.default_rng(0).choice(scale, (rows, 10))).add_prefix("question_")
+
+
+def reviews(rows: int) -> pd.DataFrame:
+    return SAMPLES["reviews"].load().sample(rows, replace=True, random_state=0)
+
+
+TABLES = customers, from_windows, measurements, counts, with_blanks, with_accents, answers, reviews
+
+
 def write(make: Callable[[int], pd.DataFrame], rows: int, path: Path) -> None:
-    make(rows).to_csv(path, index=False)
+    frame = make(rows)
+    frame.to_csv(path, index=False, **frame.attrs.get("to_csv", {}))
 
 
 def best_seconds(path: Path) -> dict[str, float]:
@@ -69,7 +103,7 @@ def main() -> None:
     fresh = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
     with fresh, tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
-        for make in (customers, measurements):
+        for make in TABLES:
             for rows in SIZES:
                 fresh.submit(write, make, rows, path).result()
                 seconds = fresh.submit(best_seconds, path).result()

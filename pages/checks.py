@@ -12,10 +12,8 @@ from nbcore.checks import findings, survey
 from nbcore.checks.findings import Finding, Fix
 from nbcore.checks.reliability import Reliability, reliability
 from nbcore.errors import InputError
-from nbcore.evaluation import shapes
-from nbcore.evaluation.metrics import METRICS, OutOfFold
+from nbcore.evaluation import shapes, summary
 from nbcore.evaluation.problem import Problem
-from nbcore.evaluation.study import headline_metric
 from nbcore.model.recipe import VARIANTS
 from nbcore.tables.schema import Role
 from pages.ui import controls, decision_map, fixes, notices, show, state, views
@@ -74,26 +72,14 @@ def picture(finding: Finding) -> None:
     show.chart(chart, alt=finding.headline)
 
 
-def before_and_after(before: tuple[OutOfFold, int], after: tuple[OutOfFold, int]) -> list[str]:
-    lines = []
-    for metric in headline_metric(problem), METRICS["log_loss"]:
-        old, new = metric.measure(*before), metric.measure(*after)
-        way = "better" if metric.gain(new, old) > 0 else "worse"
-        way = "no change" if metric.text(old) == metric.text(new) else way
-        lines.append(
-            f"{metric.plain}: {metric.text(old)} before, {metric.text(new)} after ({way})."
-        )
-    return lines
-
-
 def offer(fix: Fix, key: str) -> None:
     try:
         after = fixes.outcome(study, fix)
     except InputError as error:
         show.note(f"“{fix.label}” would not work here. {error}")
         return
-    for line in before_and_after(now, after):
-        show.note(line)
+    for line in summary.changes(problem, now, after):
+        show.note(f"{line}.")
     controls.button(fix.label, fixes.applying(study, fix), key=key, icon=":material/build:")
 
 
@@ -104,7 +90,8 @@ def applied() -> None:
             show.say(f"Applied: {undo.label}.")
             if undo == undos[-1]:
                 with suppress(InputError):
-                    show.note(" ".join(before_and_after(fixes.outcome(study, undo), now)))
+                    moved = summary.changes(problem, fixes.outcome(study, undo), now)
+                    show.note(f"{'. '.join(moved)}.")
             changes = fixes.undoing(study, undo)
             controls.button("Undo", changes, key=f"undo:{place}", icon=":material/undo:")
 

@@ -14,7 +14,7 @@ from nbcore.tables.reader import ReadOptions
 from nbcore.tables.schema import Role
 from nbcore.tables.targets import suggest_cuts
 from nbcore.wording import counted
-from pages.ui import controls, memory, show, sidebar, sources, state, upload
+from pages.ui import controls, files, memory, show, sidebar, sources, state, upload
 from pages.ui.cache import cached
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_CUTS = 100, 100, 9
@@ -68,7 +68,7 @@ try:
 except InputError:
     upload.overrides(source.table)
     raise
-upload.questions(table)
+files.ask(table, table.schema.roles, memory.remember)
 
 problem = None
 try:

@@ -89,15 +89,23 @@ def beside(
 
 def change(study: Study, before: OutOfFold) -> str:
     """Say how the study's scores differ from another result's."""
+    clauses = changes(study.problem, (before, study.positive), (study.result, study.positive))
+    return f"{'; '.join(clause[0].lower() + clause[1:] for clause in clauses)}."
+
+
+def changes(
+    problem: Problem, before: tuple[OutOfFold, int], after: tuple[OutOfFold, int]
+) -> list[str]:
+    """Say how each main score moves between two results, each with its class of interest."""
     clauses = []
-    for metric in headline_metric(study.problem), METRICS["log_loss"]:
-        now, then = (metric.measure(r, study.positive) for r in (study.result, before))
+    for metric in headline_metric(problem), METRICS["log_loss"]:
+        then, now = metric.measure(*before), metric.measure(*after)
         moved = (
             f"{'improves' if metric.gain(now, then) > 0 else 'worsens'} from {metric.text(then)} to"
         )
         verb = "stays at" if metric.text(now) == metric.text(then) else moved
-        clauses.append(f"{metric.plain.lower()} ({metric.name}) {verb} {metric.text(now)}")
-    return f"{'; '.join(clauses)}."
+        clauses.append(f"{metric.plain} ({metric.name}) {verb} {metric.text(now)}")
+    return clauses
 
 
 def telling_columns(problem: Problem) -> pd.Series:

@@ -1,7 +1,7 @@
 """Files that come in to be scored, and files that go out. Each belongs to its visitor alone."""
 
 import uuid
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -63,19 +63,25 @@ def read(upload: Upload, schema: Schema | None) -> Table | None:
             on_change=lambda: upload.answers.update(sheet=st.session_state[key]),
             width=240,
         )
-    doubts = {"day_first": table.ambiguous_dates, "decimal": table.ambiguous_numbers}
-    for setting, names in doubts.items():
-        if used := [
-            n for n in names if schema and n in schema.roles and schema.roles[n].is_evidence
-        ]:
-            show.warning(f"“{used[0]}” can be read in two ways. Which does this file use?")
+    roles = schema.roles if schema else {}
+    used = [name for name, role in roles.items() if role.is_evidence]
+    return None if ask(table, used, upload.answers.__setitem__) else table
+
+
+def ask(table: Table, columns: Collection[str], answer: Callable[[str, Any], None]) -> bool:
+    """Ask what the file alone cannot settle about these columns. Return whether anything is."""
+    is_open = False
+    for names, setting, doubt in (
+        (table.ambiguous_dates, "day_first", "Does the day or the month come first"),
+        (table.ambiguous_numbers, "decimal", "Which is the decimal mark"),
+    ):
+        if name := next((name for name in names if name in columns), None):
+            is_open = True
+            show.warning(f"{doubt} in “{name}”? It holds {table.doubtful_cells[name]}.")
             with st.container(horizontal=True):
-                for answer, label in ANSWERS[setting].items():
-                    st.button(
-                        show.safe(label), on_click=partial(upload.answers.update, {setting: answer})
-                    )
-            return None
-    return table
+                for choice, label in ANSWERS[setting].items():
+                    st.button(show.safe(label), on_click=answer, args=(setting, choice))
+    return is_open
 
 
 def latest(doing: str, key: Hashable, work: Callable[[Progress], Result]) -> Result:

@@ -27,7 +27,7 @@ def take() -> None:
     file = drop.file_uploader(
         "Upload a spreadsheet: Excel, CSV, ODS, Parquet, ARFF or any delimited text",
         key=f"upload {turn}",
-        help="It stays in this server's memory, for you alone, until you leave.",
+        help="It stays in this server's memory, for you alone, until you reload or leave.",
     )
     box = paste.popover("Paste", icon=":material/content_paste:", width="stretch")
     with box.form(f"paste {turn}", border=False, width=420):
@@ -47,19 +47,6 @@ def take() -> None:
         st.rerun()
     if refusal := st.session_state.pop("refusal", None):
         show.error(refusal)
-
-
-def questions(table: Table) -> None:
-    """Ask what the file alone cannot settle."""
-    for names, setting, doubt in (
-        (table.ambiguous_dates, "day_first", "Does the day or the month come first"),
-        (table.ambiguous_numbers, "decimal", "Which is the decimal mark"),
-    ):
-        if names:
-            show.warning(f"{doubt} in “{names[0]}”? It holds {table.doubtful_cells[names[0]]}.")
-            with st.container(horizontal=True):
-                for answer, label in ANSWERS[setting].items():
-                    controls.button(label, {setting: answer})
 
 
 def overrides(guessed: Table) -> None:

@@ -52,7 +52,7 @@ def test_a_slow_rival_waits_for_a_click(monkeypatch):
 def test_a_fix_scores_as_promised_and_can_be_undone_after_navigation():
     app = visit("checks", leaky(), target="churn", variant="mixed")
     assert "“status” gives away the answer" in words(app)
-    promise = next(line for line in words(app).splitlines() if "% before" in line)
+    promise = next(line for line in words(app).splitlines() if "worsens from" in line)
     widget(app, "button", "Leave out “status”").click().run()
     app.switch_page("overview.py").run().switch_page("checks.py").run()
     assert "gives away" not in words(app)
