@@ -26,7 +26,7 @@ from nbcore.tables.sources import (
     column_of,
     text_of,
 )
-from nbcore.tables.word_columns import as_words
+from nbcore.tables.word_columns import as_words, has_many_blanks
 
 _LEAST_READ = 0.2  # the share of its values that a chosen type must keep
 _UNSETTLED = "Day and month cannot be told apart. It is left out until you choose."
@@ -93,6 +93,8 @@ def _as_numbers(source: Source, reading: Reading, has_point: bool | None) -> Typ
         return Typed(series, column)
     if column.role in (Role.IDENTIFIER, Role.CATEGORY):
         return as_words(replace(source, role=column.role, reason=column.reason))
+    if column.role is Role.CONSTANT and series.max() == 1 and has_many_blanks(text_of(source)):
+        return as_words(source)  # ticked with a 1
     is_chosen_flag = source.role is Role.FLAG and not source.known
     if is_chosen_flag and not series.dropna().isin([0, 1]).all():
         return as_words(source)
@@ -132,6 +134,9 @@ def _as_dates(source: Source, reading: Reading, day_first: bool | None) -> Typed
     values = reading.under(day_first is not False)
     changes = _lost_cells(source, values, "a date")
     series = pd.Series(values, name=source.name, copy=bool(doubt))
+    if reading.swapped is not None:
+        why = "stored by the spreadsheet with day and month swapped, put right"
+        changes += (change_of_cells(source, reading.swapped, why, series.astype("str")),)
     if doubt:
         series.iloc[reading.doubtful] = pd.NaT
     has_order = reading.votes or reading.rival_votes or reading.rival_values is not None

@@ -52,7 +52,12 @@ class Conventions:
     def _likely_point(self, reading: Reading) -> bool | None:
         """Judge a column whose every mark has exactly three digits after it."""
         doubtful = reading.doubtful
-        if not len(doubtful) or self.separator == "," or reading.unit in ("$", "£"):
+        is_euros = reading.unit in ("€", "EUR")
+        if (
+            not len(doubtful)
+            or reading.unit in ("$", "£")
+            or (self.separator == "," and not is_euros)
+        ):
             return True
         with_point, with_comma = reading.under(True), reading.under(False)
         mark_is_point = bool(abs(with_point[doubtful[0]]) < abs(with_comma[doubtful[0]]))
@@ -63,7 +68,10 @@ class Conventions:
             return not mark_is_point
         if self.separator == ";":  # the separator of places that write a decimal comma
             return None if mark_is_point else False
-        return True if mark_is_point else None
+        # Prices have no third decimal, and measurements seldom all end in 0.
+        are_round = len(doubtful) >= 3 and (as_thousands % 10 == 0).mean() > 0.8
+        is_pasted = self.separator == "\t"
+        return True if mark_is_point and not (is_euros or (are_round and is_pasted)) else None
 
 
 def _is_point(mark: str | None) -> bool | None:

@@ -1,8 +1,11 @@
 """Read dates as people write them: 2024-01-31, 31/01/24 14:05, Jan 31st, 2024."""
 
 import re
+from dataclasses import replace
+from datetime import date
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -40,11 +43,14 @@ _WRITTEN = (
     rf"(?P<a>{_FIELD})(?:st|nd|rd|th)?(?P<mark> de |\.? |[-/.年])(?P<b>{_FIELD})(?:st|nd|rd|th)?"
     r"(?:(?: de |[.,]? |[-/.,月])(?P<c>[0-9]{1,4})日?)?"
     r"(?:(?:t|,? +| at )(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})"
-    r"(?::(?P<second>[0-9]{2}(?:\.[0-9]+)?))? ?(?P<half>[ap]m)?"
-    r" ?(?:z|utc|gmt|[a-z]{1,3}t)? ?(?:[-+][0-9]{2}:?(?:[0-9]{2})?)?)?$"
+    r"(?::(?P<second>[0-9]{2}(?:\.[0-9]+)?))? ?(?:(?P<half>[ap])\.? ?m\.?)?"
+    r" ?(?:z|utc|gmt|[a-z]{1,3}t)? ?(?:[-+][0-9]{1,2}:?(?:[0-9]{2})?)?)?$"
 )
 _WRITTEN_CELL = re.compile(_WRITTEN)
-_CLOCK_TIME = re.compile(r"(?i) ?[0-2]?[0-9]:[0-5][0-9](:[0-5][0-9](\.[0-9]+)?)?( ?[ap]m)? ?")
+_HOURS = (
+    r"^(?P<hour>[0-9]{1,5}):(?P<minute>[0-5][0-9])(?::(?P<second>[0-5][0-9](?:\.[0-9]+)?))?"
+    r" ?(?:(?P<half>[ap])\.? ?m\.?)?$"
+)
 _DATE_WORDS = vocabulary("date datetime fecha datum дата dob birthday birthdate")
 _NO_DATE = np.array("NaT", "datetime64[us]")
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
@@ -56,7 +62,8 @@ def looks_like_date(cell: str) -> bool:
         return False
     fields = parts["a"], parts["b"]
     has_year = bool(parts["c"]) or any(field.isdigit() and len(field) == 4 for field in fields)
-    if not parts["c"] and parts["mark"] == ".":  # a number
+    has_thousands = parts["b"].isdigit() and len(parts["b"]) == 3  # as in 1.410,50
+    if has_thousands or (not parts["c"] and parts["mark"] == "."):
         return False
     return has_year and all(field.isdigit() or field in _MONTHS for field in fields)
 
@@ -66,11 +73,10 @@ def read_dates(text: pa.ChunkedArray) -> Reading:
     standard = cast_or_none(text, sample_of(text), pa.timestamp("us"))
     if standard is not None:
         return Reading(standard)
-    distinct, places = distinct_cells(without_markers(text))
-    plain = pc.utf8_lower(pc.replace_substring_regex(distinct, "[ \u00a0\u202f]+", " "))
-    parts = pc.extract_regex(plain, _WRITTEN)
+    parts, places = _parts(text, _WRITTEN)
     day_first, month_first = _calendar_days(parts)
-    clock = _time_of_day(parts)
+    seconds = _seconds(parts)
+    clock = np.round(np.where(seconds < 25 * 3600, seconds, np.nan) * 1e6).astype("m8[us]")
     return Reading.of(
         np.append(day_first + clock, _NO_DATE)[places],
         np.append(month_first + clock, _NO_DATE)[places],
@@ -78,12 +84,39 @@ def read_dates(text: pa.ChunkedArray) -> Reading:
 
 
 def read_hours(text: pa.ChunkedArray) -> Reading | None:
-    """Read a column of clock times as hours since midnight, so that 14:30 is 14.5."""
-    sample = sample_of(text)
-    if 2 * sum(bool(_CLOCK_TIME.fullmatch(cell)) for cell in sample) <= len(sample):
+    """Read a column of clock times or durations as hours, so that 14:30 is 14.5."""
+    sample = [cell.strip().lower() for cell in sample_of(text)]
+    if 2 * sum(":" in cell and bool(re.match(_HOURS, cell)) for cell in sample) <= len(sample):
         return None
-    moments = read_dates(pc.binary_join_element_wise("1970-01-01", without_markers(text), " "))
-    return Reading((moments.values - np.datetime64(0, "us")) / np.timedelta64(1, "h"), unit="h")
+    parts, places = _parts(text, _HOURS)
+    hours = np.where(as_mask(parts.is_valid()), _seconds(parts) / 3600, np.nan)
+    return Reading(np.append(hours, np.nan)[places], unit="h")
+
+
+def _parts(text: pa.ChunkedArray, pattern: str) -> tuple[pa.Array, np.ndarray]:
+    """Return the pattern's groups in each different cell, and every row's place among them."""
+    distinct, places = distinct_cells(without_markers(text))
+    plain = pc.utf8_lower(pc.replace_substring_regex(distinct, "[ \u00a0\u202f]+", " "))
+    return pc.extract_regex(plain, pattern), places
+
+
+def with_swaps_undone(dates: Reading, stored: np.ndarray) -> Reading:
+    """Mend a column that a spreadsheet half converted, taking its days for months or the reverse.
+
+    It then stores as dates just the cells that fit either order, and leaves the others as text.
+    """
+    is_stored = np.array([isinstance(value, date) for value in stored], dtype=bool)
+    written = pd.DatetimeIndex(dates.values[~is_stored]).dropna()
+    taken = pd.DatetimeIndex(dates.values[is_stored])
+    if min(len(written), len(taken)) < 5 or not taken.day.max() <= 12 < written.day.min():
+        return dates
+    are_months = taken.day.nunique() >= 5 or taken.day.isin(written.month).all()
+    if not are_months or dates.verdict is None:
+        return dates
+    values = dates.values.copy()
+    days = _days(*(np.asarray(field) for field in (taken.year, taken.day, taken.month)))
+    values[is_stored] = days + (taken - taken.normalize()).to_numpy()
+    return replace(dates, values=values, swapped=is_stored & (values != dates.values))
 
 
 def is_named_as_date(name: str) -> bool:
@@ -116,7 +149,9 @@ def _calendar_days(parts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
         for field in fields[:2]
     )
     has_dots = as_mask(pc.equal(pc.struct_field(parts, "mark"), "."))
-    year = np.select([c_size == 4, c_size == 2], [c, c + np.where(c < 50, 2000, 1900)], np.nan)
+    # Beside the fifties and sixties, as among dates of birth, 37 is 1937.
+    latest = 29 if ((c_size == 2) & (c >= 50) & (c < 70)).any() else 49
+    year = np.select([c_size == 4, c_size == 2], [c, c + np.where(c > latest, 1900, 2000)], np.nan)
     year[has_dots & (c_size == 2) & (a_size + b_size < 4)] = np.nan  # 1.2.10 is a version
     month = np.fmax(b, b_month)
     forms = [
@@ -147,14 +182,12 @@ def _days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
     return np.where(fits & (days.astype("M8[M]") == months), days, _NO_DATE)
 
 
-def _time_of_day(parts: pa.Array) -> np.ndarray:
+def _seconds(parts: pa.Array) -> np.ndarray:
     hour, minute, second = (
         np.nan_to_num(_number(pc.struct_field(parts, name)))
         for name in ("hour", "minute", "second")
     )
     half = pc.struct_field(parts, "half")
-    is_morning, is_evening = as_mask(pc.equal(half, "am")), as_mask(pc.equal(half, "pm"))
+    is_morning, is_evening = as_mask(pc.equal(half, "a")), as_mask(pc.equal(half, "p"))
     hour = np.where(is_morning | is_evening, hour % 12 + 12 * is_evening, hour)
-    fits = (hour <= 24) & (minute < 60) & (second < 61)
-    seconds = np.where(fits, hour * 3600 + minute * 60 + second, np.nan)
-    return np.round(seconds * 1e6).astype("m8[us]")
+    return np.where((minute < 60) & (second < 61), hour * 3600 + minute * 60 + second, np.nan)

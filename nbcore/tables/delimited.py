@@ -3,6 +3,7 @@
 import csv
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -21,9 +22,24 @@ _ROWS_AROUND_TABLE = 100
 
 
 def read_delimited(text: Text, encoding: str, separator: str | None) -> Grid:
-    separator = separator or dialect.guess_separator(dialect.head_of(text.data)) or NO_SEPARATOR
-    if separator == " ":
-        text = Text.of(dialect.single_spaced(text.with_plain_line_ends()))
+    start = dialect.head_of(text.data)
+    separator = separator or dialect.guess_separator(start)
+    if separator in (None, " ") and dialect.is_lined_up(start):
+        grid = _split(Text.of(dialect.with_tabs(text.with_plain_line_ends())), "\t")
+        separator = " "
+    elif separator == " ":
+        grid = _split(Text.of(dialect.single_spaced(text.with_plain_line_ends())), " ")
+    else:
+        grid = _split(text, separator := separator or NO_SEPARATOR)
+    name = dialect.SEPARATOR_NAMES.get(separator, f'"{separator}"')
+    layout = "one column of text" if separator == NO_SEPARATOR else f"text separated by {name}"
+    options = ReadOptions(
+        separator=None if separator == NO_SEPARATOR else separator, encoding=encoding
+    )
+    return replace(grid, description=f"{layout} ({encoding})", options=options)
+
+
+def _split(text: Text, separator: str) -> Grid:
     if re.match(rb'"?sep=', text.data):
         text = Text.of(b"sep=\n" + bytes(text.data).partition(b"\n")[2])
     _check_size(text, separator)
@@ -36,23 +52,20 @@ def read_delimited(text: Text, encoding: str, separator: str | None) -> Grid:
         start = dialect.head_of(data)
     head = dialect.first_records(start, separator)
     has_row_names = _has_row_names(head, start, separator)
-    usual = _table_width(head, separator, has_row_names)
+    exact = dialect.width_without_prose_commas(start) if separator == "," else 0
+    usual = exact or _table_width(head, separator, has_row_names)
     table, odd_rows = _parse(data, separator, usual, has_line_breaks=not has_plain_quotes)
     count = table.num_rows + len(odd_rows)
 
-    name = dialect.SEPARATOR_NAMES.get(separator, f'"{separator}"')
-    layout = "one column of text" if separator == NO_SEPARATOR else f"text separated by {name}"
-    options = ReadOptions(
-        separator=None if separator == NO_SEPARATOR else separator, encoding=encoding
-    )
     columns, joined, short = table.columns, [], []
     if odd_rows:
         _check_last_row(data, separator, odd_rows, count, usual)
-        above = next(place for place, row in enumerate(head) if len(row) == usual or usual == 1)
-        width = max(usual, *(len(row) for row in head[: above + 1]))
+        above = takewhile(lambda row: len(row) != usual, [] if exact else head)
+        width = max([usual, *map(len, above)])
         limits.check_shape(max(count - _ROWS_AROUND_TABLE, 0), width)
         if 1 in odd_rows and has_row_names:
             odd_rows[1] = ["", *odd_rows[1]]
+        odd_rows = {number: _unwrapped(row, separator, usual) for number, row in odd_rows.items()}
         joined = [number for number, row in odd_rows.items() if any(map(str.strip, row[width:]))]
         for number in joined:
             odd_rows[number] = _rejoined(odd_rows[number], number, head, usual, separator)
@@ -61,12 +74,12 @@ def read_delimited(text: Text, encoding: str, separator: str | None) -> Grid:
     cells = [Cells(column) for column in columns]
     changes = (change_of_rows("had a separator inside a text, which was kept", np.array(joined)),)
     numbers = np.arange(1, count + 1)
-    return Grid(cells, numbers, f"{layout} ({encoding})", options, changes, short_rows=short)
+    return Grid(cells, numbers, "", changes=changes, short_rows=short)
 
 
 def split_again(grid: Grid) -> Grid:
     """Split a table that Excel left in one column, as it does with a CSV of another separator."""
-    if len(grid.columns) > 1:
+    if any(cells.text.null_count < len(grid) for cells in grid.columns[1:]):
         return grid
     text = grid.columns[0].text.fill_null("")
     head = "\n".join(text[:60].to_pylist()).encode() + b"\n"
@@ -75,7 +88,7 @@ def split_again(grid: Grid) -> Grid:
         return grid
     rows = dialect.first_records(head, separator)
     if len({len(row) for row in rows}) > 1 or any(
-        cell != cell.lstrip() for cell in head.decode().split(separator)
+        cell != cell.lstrip() for cell in re.sub('"[^"]*"', "x", head.decode()).split(separator)
     ):
         return grid
     above = "\n" * int(grid.row_numbers[0] - 1)
@@ -109,7 +122,8 @@ def _table_width(head: list[list[str]], separator: str, has_row_names: bool) -> 
     first, last = widths[0], widths[-1]
     start = widths.index(last)
     is_even = widths[start:] == [last] * (len(head) - start)
-    if is_even and start < len(head) - 2 and last > first and _are_names(head[start]):
+    names = [cell for cell in head[start] if not re.fullmatch(r"20\d\d", cell)]
+    if is_even and start < len(head) - 2 and last > first and _are_names(names):
         return last  # export details, then a short table
     usual = dialect.usual_width(head[::-1])
     if first < 2 or first >= usual or has_row_names or not _are_names(head[0]):
@@ -196,6 +210,14 @@ def _has_row_names(head: list[list[str]], data: bytes, separator: str) -> bool:
         and _are_names(header)
         and (separator != "," or data.startswith(b'"', data.find(b"\n") + 1))
     )
+
+
+def _unwrapped(row: list[str], separator: str, width: int) -> list[str]:
+    """Split a row that Excel took for one cell, and saved in quotes as it had quotes of its own."""
+    if len(row) != 1 or '"' not in row[0] or "\n" in row[0]:
+        return row
+    cells = next(csv.reader(row, delimiter=separator))
+    return cells if len(cells) == width else row
 
 
 def _rejoined(

@@ -8,6 +8,7 @@ from itertools import islice
 
 SAMPLE_BYTES = 120_000
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+_RULED_LINE, _RULED_BYTES = re.compile(rb"(?m)^[-+=]{5,}\n"), 5_000
 _STILL_JOINED = re.compile(r"[\t;|]|,(?![0-9 ])|(?<![0-9]),(?! )")
 
 
@@ -40,15 +41,37 @@ def guess_separator(data: bytes) -> str | None:
     """Return the separator that gives the most even rows, or None for a single column."""
     if declared := re.match(rb'"?sep=([ -~\t])"?[,;\t]*\n', data):
         return declared[1].decode()
-    head = data[:SAMPLE_BYTES]
+    head = _RULED_LINE.sub(b"", data[:_RULED_BYTES]) + data[_RULED_BYTES:SAMPLE_BYTES]
     splits = (first_rows, first_records) if b'"' in head else (first_rows,)
     scores = {
         separator: max(_evenness(split(head, separator), separator) for split in splits)
         for separator in SEPARATOR_NAMES
         if separator.encode() in head
     }
+    if re.match(rb"(?:(?:[-\d.?]+ +){3,}[-\d.?]+\t.*\n){3}", head):
+        return " "  # numbers lined up with spaces, then a tab before a name
+    if _is_one_column_of_prose(head):
+        scores.pop(",", None)
     best = max(scores, key=lambda separator: scores[separator], default=None)
     return best if best and scores[best][0] else None
+
+
+def _is_one_column_of_prose(head: bytes) -> bool:
+    """Whether sentences follow a one-cell header, with a space after their every comma."""
+    first, *lines = head.strip().split(b"\n", 60)[:60]
+    if b"," in first or not lines or any(re.search(rb',(?! )|^"', line) for line in lines):
+        return False
+    cells = [cell for line in lines for cell in line.split(b", ")]
+    return sum(b" " in cell.strip() for cell in cells) > 0.6 * len(cells)
+
+
+def width_without_prose_commas(head: bytes) -> int:
+    """Return the width of uneven rows that are even but for commas before a space; else 0."""
+    lines = [line for line in head.split(b"\n", 60)[:-1] if line]
+    if len({line.count(b",") for line in lines}) == 1 or any(b'"' in line for line in lines):
+        return 0
+    widths = {line.count(b",") - line.count(b", ") + 1 for line in lines}
+    return min(widths) if len(widths) == 1 and min(widths) > 1 else 0
 
 
 def _evenness(rows: list[list[str]], separator: str) -> tuple[float, float]:
@@ -79,6 +102,19 @@ def _evenness(rows: list[list[str]], separator: str) -> tuple[float, float]:
     if separator == "\t":  # nobody types a tab inside a cell, so it wins any tie
         clean = 1
     return (even / len(rows), clean) if fits else (0, 0)
+
+
+def is_lined_up(head: bytes) -> bool:
+    """Whether runs of spaces part the columns, while single spaces stand inside some cells."""
+    lines = [line.strip() for line in head.split(b"\n", 60)[:-1] if line.strip()]
+    widths = {len(re.split(rb" {2,}", line)) for line in lines}
+    is_even = len(lines) > 2 and len(widths) == 1 and min(widths) > 1
+    return is_even and len({len(line.split()) for line in lines} | widths) > 1 and b"\t" not in head
+
+
+def with_tabs(data: bytes) -> bytes:
+    """Turn each run of spaces between columns into a tab."""
+    return re.sub(rb" {2,}", b"\t", re.sub(rb"(?m)^ +| +$", b"", data))
 
 
 def single_spaced(data: bytes) -> bytes:

@@ -7,6 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbcore.tables.grid import as_mask
+
 _FEWEST_BYTES = np.zeros(1, np.uint8)
 
 
@@ -28,6 +30,14 @@ def last_bytes(text: pa.ChunkedArray) -> np.ndarray:
 def is_ink(values: np.ndarray) -> np.ndarray:
     """Whether each byte is a visible ASCII character, and so no part of any kind of space."""
     return values.view(np.int8) > ord(" ")
+
+
+def is_blank(text: pa.ChunkedArray) -> np.ndarray:
+    """Whether each cell is null or holds only spaces."""
+    is_null = as_mask(text.is_null())
+    if (is_null | is_ink(first_bytes(text))).all():
+        return is_null
+    return is_null | as_mask(pc.utf8_is_space(text))
 
 
 def _bytes_at(text: pa.ChunkedArray, place: int) -> np.ndarray:

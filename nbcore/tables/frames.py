@@ -43,6 +43,8 @@ def cells_of(column: pd.Series) -> Cells | pd.Series:
     """Return numbers and dates as NumPy values, and everything else as text."""
     if column.dtype == object:
         column = column.infer_objects()
+        if types.infer_dtype(column) == "bytes":
+            column = column.map(_bytes_as_text, na_action="ignore")
     if types.is_timedelta64_dtype(column.dtype):
         column = column.dt.total_seconds()
     if column.dtype.kind == "M":
@@ -57,3 +59,7 @@ def cells_of(column: pd.Series) -> Cells | pd.Series:
         column = column.astype(object)
     text = pa.chunked_array(pa.table({"text": column.astype("str").where(column.notna())})["text"])
     return Cells(text.cast(pa.string()))
+
+
+def _bytes_as_text(value: bytes) -> str:
+    return value.decode(errors="backslashreplace")

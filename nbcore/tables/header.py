@@ -3,55 +3,34 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from nbcore.tables.kinds import Kind, kind_of
 from nbcore.tables.labels import label_key, label_text, name_words, shape_of, vocabulary
-from nbcore.tables.missing import MARKERS
 from nbcore.tables.numbers import UNIT
+from nbcore.tables.profiles import Profile
 
 Row = Sequence[str]
 
 HEAD_ROWS = 120
 _JUDGED_COLUMNS = 40
 _USUAL_NAMES = vocabulary(
-    "body category class comment content date email id label message name outcome phrase review "
-    "sentence sentiment target text tweet type"
+    "body category class comment comments content date description email feedback id label "
+    "message name outcome phrase review sentence sentiment target text tweet type"
 )
 _UNIT = re.compile(rf"[(\[].*[)\]]|{UNIT}|:?-+:?|=+|\w{{1,4}}/\w{{1,3}}")
 _PLACEHOLDER = re.compile(r"(?i)(?:x|v|var|col|column|field|f)[ _]?\d+")
+RULED_LINE = re.compile(r"[-+=:|]*(?:--|==|:-)[-+=:|]*")
 _GENERATED = re.compile(r"Column \d+")
 
 
-@dataclass(frozen=True)
-class _Profile:
-    """What a column's cells are like."""
-
-    kind: Kind
-    counts: Counter[str]
-    repeats: bool
-    words: float
-    shape: str | None  # such as A000, where all cells share it
-
-    @classmethod
-    def of(cls, cells: Row) -> "_Profile":
-        filled = [cell for cell in cells if cell not in MARKERS]
-        lower = filled[len(filled) // 3 :][-12:] or [""]  # clear of titles and the header
-        kind, count = Counter(map(kind_of, lower)).most_common(1)[0]
-        counts = Counter(cell.casefold() for cell in filled)
-        shapes = set(map(shape_of, lower)) if kind is Kind.WORD and len(lower) > 1 else set()
-        return cls(
-            kind if count > len(lower) / 2 else Kind.WORD,
-            counts,
-            repeats=2 * sum(n for n in counts.values() if n > 1) >= len(filled),
-            words=sum(len(cell.split()) for cell in lower) / len(lower),
-            shape=shapes.pop() if len(shapes) == 1 else None,
-        )
-
-    @property
-    def holds_values(self) -> bool:
-        return self.kind in (Kind.NUMBER, Kind.DATE)
+def _score_over_prose(cell: str, profile: Profile) -> int:
+    words = cell.casefold().split()
+    is_question = cell.endswith("?") and not profile.asks
+    if cell.isidentifier() or is_question or (len(words) <= 3 and words[-1] in _USUAL_NAMES):
+        return 1
+    return -1 if len(words) < 3 else -2
 
 
 class Head:
@@ -74,8 +53,14 @@ class Head:
         ]
         half = _JUDGED_COLUMNS // 2
         self.profiles = {
-            place: _Profile.of(cells) for place, cells in columns[:half] + columns[half:][-half:]
+            place: Profile.of(cells) for place, cells in columns[:half] + columns[half:][-half:]
         }
+
+    @cached_property
+    def usual_columns(self) -> list[int]:
+        """The columns that most rows of data fill."""
+        rows = min(len(self.used), max(p.counts.total() for p in self.profiles.values()))
+        return [place for place, p in self.profiles.items() if 2 * p.counts.total() > rows]
 
     def find(self, known_names: Collection[str]) -> tuple[int, bool]:
         """Return the table's first row, and whether it is a header."""
@@ -113,6 +98,21 @@ class Head:
             joined.append(f"{group} {name}".strip() if name and counts[name] > 1 else name or above)
         return joined
 
+    def extra_rows(self, top: int) -> int:
+        """Count the rows right under a header that are units, more names, or a ruled line."""
+        place = top + 1 + (self.is_units(top + 1) or self.is_second_header(top + 1))
+        for below, row in enumerate(self.rows[top + 1 : top + 3], top + 1):
+            cells = list(filter(None, row))
+            is_rule = below == place and bool(cells) and all(map(RULED_LINE.fullmatch, cells))
+            if is_rule or self._is_survey_detail(row):
+                place = below + 1
+        return place - top - 1
+
+    def _is_survey_detail(self, row: Row) -> bool:
+        """Whether a row is what Qualtrics or SurveyMonkey puts under its header."""
+        is_answer_type = not row[0] and not {"Response", "Open-Ended Response"}.isdisjoint(row)
+        return is_answer_type or row[0].startswith('{"ImportId"')
+
     def is_units(self, place: int) -> bool:
         if place >= len(self.rows) - 1 or not self.filled[place]:
             return False
@@ -137,7 +137,12 @@ class Head:
             return False
         names = self._names_over_values(place)
         enough = 1 if self._has_gaps(self.rows[place - 1]) and "" in self.rows[place] else 2
-        row = self.rows[place]
+        row, above = self.rows[place], self.rows[place - 1]
+        words = [row[c] for c, p in self.profiles.items() if p.holds_values and row[c]]
+        repeat = len(set(words)) < len(words) and not self._has_gaps(above)
+        has_own_label = any(row[c] for c, p in self.profiles.items() if not p.holds_values)
+        if (repeat and has_own_label) or all(w[0] in "<>" for w in words):
+            return False  # a record whose values are "absent" or "<0.1"
         return names >= enough and not any(
             row[column] != self.rows[place - 1][column] and self._recurs(place, column)
             for column in self.profiles
@@ -211,26 +216,42 @@ class Head:
 
     def _score(self, place: int) -> int:
         """Add up each cell's signs of being a name (above 0) or a value (below 0)."""
-        row, score = self.rows[place], 0
+        row, score, prose, numbers = self.rows[place], 0, 0, 0
         is_numbered = self._is_numbered(row)
         for column, profile in self.profiles.items():
             cell = row[column]
             kind = kind_of(cell)
             if kind is Kind.BLANK:
                 continue
-            if profile.holds_values:
-                score += -2 if kind is profile.kind and not is_numbered else 2
+            if profile.holds_values and kind is profile.kind and not is_numbered:
+                numbers -= 2
+            elif profile.holds_values:
+                score += 2
             elif cell.casefold() in _USUAL_NAMES or name_words(cell)[-1:] == ["id"]:
                 score += 2 if profile.counts[cell.casefold()] <= self._copies[place] else -1
             elif profile.words >= 3 and not profile.repeats:
-                score += 1 if cell.isidentifier() else -1 if len(cell.split()) < 3 else -2
+                prose += _score_over_prose(cell, profile)
             elif profile.counts[cell.casefold()] > 1 and self._recurs(place, column):
                 score -= 2
             elif profile.repeats:
                 score += 1
             elif profile.shape and "0" in profile.shape:
                 score += -1 if shape_of(cell) == profile.shape else 1
-        return score
+        score += max(prose, -2)
+        return score if score >= 0 and self._could_be_numbered(row, score > 0) else score + numbers
+
+    def _could_be_numbered(self, row: Row, has_names: bool) -> bool:
+        """Whether a row's only values are years or 1, 2, 3, and may be names."""
+        columns = [c for c in self.profiles if kind_of(row[c]) in (Kind.NUMBER, Kind.DATE)]
+        cells = [row[column] for column in columns]
+        counting = ([str(first + n) for n in range(len(cells))] for first in (0, 1))
+        if self._are_years(row, columns):
+            below = [cell for column in columns for cell in self.profiles[column].counts]
+            return has_names or sum(len(c) == 4 and c.isdigit() for c in below) == len(columns)
+        return has_names and len(cells) > 2 and cells in counting
+
+    def _are_years(self, row: Row, columns: list[int]) -> bool:
+        return all(self.profiles[column].is_lone_year(row[column]) for column in columns)
 
     def _is_numbered(self, row: Row) -> bool:
         """Whether the numbers in a row are names: 2022, 2023 or 0, 1, 2 or 400, 410, 420 ...."""
@@ -241,17 +262,13 @@ class Head:
             return False
         numbers = [int(row[column][:18]) for column in columns]
         steps = {after - before for before, after in pairwise(numbers)}
-        if len(numbers) > 5 and len(steps) == 1:
-            return steps.pop() > 0
-        if steps != {1}:
-            return False
-        below = [
-            other[column] for other in self.rows[-5:] if other is not row for column in columns
-        ]
-        if 1900 < numbers[0] < 2100:
-            return not all(re.fullmatch(r"(19|20)\d\d|", cell) for cell in below)
-        is_from_zero = numbers[0] == 0 and columns[0] == min(self.profiles)
-        return is_from_zero and all("." in cell for cell in below[:: len(columns)])
+        if len(numbers) > 5 and len(steps) == 1 and min(steps) > 0:
+            return True
+        if len(steps) == 1 and self._are_years(row, columns):
+            return 0 < abs(steps.pop()) <= 10
+        below = [other[columns[0]] for other in self.rows[-5:] if other is not row]
+        is_from_zero = steps == {1} and numbers[0] == 0 and columns[0] == min(self.profiles)
+        return is_from_zero and all("." in cell for cell in below)
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

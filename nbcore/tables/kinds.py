@@ -1,6 +1,7 @@
 """Tell columns of numbers and of dates from columns of words."""
 
 from collections import Counter
+from dataclasses import replace
 from enum import IntEnum, auto
 
 import numpy as np
@@ -14,6 +15,7 @@ from nbcore.tables.dates import (
     looks_like_date,
     read_dates,
     read_hours,
+    with_swaps_undone,
 )
 from nbcore.tables.grid import Cells, as_mask, sample_of
 from nbcore.tables.missing import MARKERS, without_markers
@@ -45,15 +47,15 @@ def read_as(role: Role, cells: Cells) -> Reading:
     if role is not Role.DATE:
         return read_hours(cells.text) or read_numbers(cells)
     dates = read_dates(cells.text)
+    if cells.stored is not None:
+        dates = with_swaps_undone(dates, cells.stored)
     if pd.isna(dates.values).sum() == cells.text.null_count:
         return dates
     numbered = dates_from_numbers(read_numbers(cells).values)
     usual, rival = (
         np.where(pd.isna(values), numbered, values) for values in map(dates.under, (True, False))
     )
-    return Reading(
-        usual, None if dates.rival_values is None else rival, dates.votes, dates.rival_votes
-    )
+    return replace(dates, values=usual, rival_values=None if dates.rival_values is None else rival)
 
 
 def read_if_values(name: str, cells: Cells) -> Reading | None:
@@ -67,7 +69,7 @@ def read_if_values(name: str, cells: Cells) -> Reading | None:
     if 2 * (kinds[Kind.NUMBER] + kinds[Kind.DATE]) <= kinds[Kind.WORD]:
         hours = read_hours(cells.text)
         return hours if hours and _is_mostly_read(cells.text, hours.values, name) else None
-    if kinds[Kind.DATE] > kinds[Kind.NUMBER]:
+    if 4 * kinds[Kind.DATE] > kinds[Kind.NUMBER]:  # the rest may be a spreadsheet's day numbers
         dates = read_as(Role.DATE, cells)
         if _is_mostly_read(cells.text, dates.values, name):
             return dates
@@ -95,10 +97,11 @@ def _is_mostly_read(text: pa.ChunkedArray, values: np.ndarray, name: str) -> boo
     if is_named_as_code(name):
         return False
     levels = len(pd.unique(values[~is_missing]))
-    spellings = len(pc.unique(unread))
+    spellings = len(pc.unique(pc.utf8_lower(unread)))
     has_digits = as_mask(pc.match_substring_regex(unread, "[0-9]")).all()
     if levels <= 12 and len(unread) >= 3 * spellings and (has_digits or len(unread) > read / 20):
         return False  # a scale such as 0, 1, 2, 3+
-    if levels > 12 and spellings <= 3 and not has_digits:
-        return len(unread) <= read  # a word such as "refused" among amounts
+    repeat = spellings <= 6 and len(unread) >= 2 * spellings
+    if levels > 12 and (repeat or (spellings <= 3 and not has_digits)):
+        return len(unread) <= read  # "refused" or "<5" among amounts
     return len(unread) <= max(read / 9, min(3, levels / 3, read / 3))

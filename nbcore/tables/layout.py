@@ -1,32 +1,21 @@
 """Cut the table out of a grid: no titles, empty rows, repeated headers, totals or footnotes."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbcore.errors import InputError
 from nbcore.tables.changes import Change, change_of_rows
-from nbcore.tables.edges import first_bytes, is_ink, lengths
+from nbcore.tables.edges import is_blank, lengths
+from nbcore.tables.footer import filled_down_start, footer_start, subtotals
 from nbcore.tables.grid import Grid, as_mask, cells_at
 from nbcore.tables.header import HEAD_ROWS, Head, Row, unique_names
-from nbcore.tables.kinds import Kind, kind_of
 from nbcore.tables.limits import MAX_LISTED_CHANGES
-from nbcore.tables.numbers import read_numbers
 
-_TOTAL_WORDS = (
-    r"(?:grand |sub-? ?)?totals?|totale?s?|sum|summe|suma|gesamt(?:ergebnis|summe)?|итого|всего"
-)
-_TOTAL = rf"(?i)^\s*(?:(?:{_TOTAL_WORDS})(?:[ :(].*)?|.* total)\s*$"
-_SUMMARY = re.compile(rf"(?i)(?:{_TOTAL_WORDS}|total general|average|mean|count):?")
-_REMARK = re.compile(
-    r"(?i)[*#©†`]|-{3}|\(?\d+ (?:rows?|records?)\b|(?:sources?|notes?|fuente|quelle)\s*:|"
-    r"(?:generated|exported|printed|end of|page \d)\b"
-)
-_TAIL_ROWS = 20
+_TOTAL_OR_NOTE = "skipped as a total or a note"
+_MOST_SIDE_ROWS = 60
 
 
 def cut_table(grid: Grid, header_row: int | None, known_names: Collection[str]) -> Grid:
@@ -34,6 +23,7 @@ def cut_table(grid: Grid, header_row: int | None, known_names: Collection[str]) 
     if grid.names:
         named = replace(grid, names=tuple(unique_names(grid.names)))
         return _without(named, _empty_rows(named), "skipped as empty")
+    grid = _without_side_table(grid)
     is_empty = _empty_rows(grid)
     if is_empty.all():
         raise InputError("The file is empty. Choose one that holds a table.")
@@ -51,7 +41,7 @@ def cut_table(grid: Grid, header_row: int | None, known_names: Collection[str]) 
     names = head.names(top) if has_header else [""] * len(grid.columns)
     has_units = has_header and head.is_units(top + 1)
     units = head.rows[top + 1] if has_units else [""] * len(names)
-    extra = has_units or (has_header and head.is_second_header(top + 1))
+    extra = head.extra_rows(top) if has_header else 0
     first = offset + top
     body = first + has_header + extra
     skipped = (
@@ -67,8 +57,9 @@ def cut_table(grid: Grid, header_row: int | None, known_names: Collection[str]) 
     table = _without(table, is_empty[body:], "skipped as empty")
     if has_header:
         table = _without(table, _copies_of(grid, first, table), "skipped as a repeated header")
-    table = _without(table, _footer(table, head), "skipped as a total or a note")
-    table = _without(table, _subtotals(table, head), "skipped as a total or a note")
+    table = _without(table, subtotals(table, head), _TOTAL_OR_NOTE)
+    table = _ending_at(table, footer_start(table, head), _TOTAL_OR_NOTE)
+    table = _ending_at(table, filled_down_start(table), "skipped as filled down past the data")
     if table.short_rows:
         short = np.flatnonzero(np.isin(table.row_numbers, table.short_rows))
         ended = _rows_changed(table, short, "ended early, the last cells read as missing")
@@ -90,7 +81,7 @@ def _with_names(table: Grid, names: Sequence[str], units: Row) -> Grid:
     kept = [
         place
         for place, cells in enumerate(table.columns)
-        if names[place] or not _is_blank(cells.text).all()
+        if names[place] or not is_blank(cells.text).all()
     ]
     final = unique_names([names[place] for place in kept])
     return replace(
@@ -119,17 +110,38 @@ def _without(grid: Grid, unwanted: np.ndarray, why: str) -> Grid:
     return replace(kept, changes=(*grid.changes, _rows_changed(grid, places, why)))
 
 
-def _is_blank(text: pa.ChunkedArray) -> np.ndarray:
-    is_null = as_mask(text.is_null())
-    if (is_null | is_ink(first_bytes(text))).all():
-        return is_null
-    return is_null | as_mask(pc.utf8_is_space(text))
+def _ending_at(grid: Grid, end: int, why: str) -> Grid:
+    is_below = np.zeros(len(grid), bool)
+    is_below[end:] = True
+    return _without(grid, is_below, why)
+
+
+def _without_side_table(grid: Grid) -> Grid:
+    """Leave out a small summary or remark that stands to the right, beyond an empty column."""
+    counts = [len(grid) - cells.text.null_count for cells in grid.columns]
+    for gap, count in enumerate(counts):
+        if count:
+            continue
+        height, beside = max(counts[: gap + 1]), counts[gap + 1 :]
+        if not 0 < max(beside, default=0) <= min(_MOST_SIDE_ROWS, height / 2):
+            continue
+        left, right = (replace(grid, columns=c) for c in (grid.columns[:gap], grid.columns[gap:]))
+        table_rows, side_rows = (np.flatnonzero(~_empty_rows(part)) for part in (left, right))
+        if np.count_nonzero(counts[:gap]) < 2 or not len(side_rows) or not len(table_rows):
+            continue
+        # A column of rare marks has a name, and its marks are spread over all the rows.
+        is_column = np.count_nonzero(beside) == 1 and side_rows[0] <= table_rows[:3].max()
+        is_compact = side_rows[-1] - side_rows[0] < min(3 * len(side_rows), 0.75 * height)
+        if is_compact and not (is_column and len(side_rows) > 1):
+            why = "with cells beside the table, which were left out"
+            return replace(left, changes=(*grid.changes, _rows_changed(right, side_rows, why)))
+    return grid
 
 
 def _empty_rows(grid: Grid) -> np.ndarray:
     is_empty = np.ones(len(grid), bool)
     for cells in grid.columns:
-        is_empty &= _is_blank(cells.text)
+        is_empty &= is_blank(cells.text)
         if not is_empty.any():
             break
     return is_empty
@@ -147,98 +159,3 @@ def _copies_of(grid: Grid, header: int, table: Grid) -> np.ndarray:
             text = pc.utf8_ltrim(cells.text, "\ufeff") if cells is table.columns[0] else cells.text
             is_copy &= as_mask(pc.equal(text, name))
     return is_copy
-
-
-def _footer(table: Grid, head: Head) -> np.ndarray:
-    """Mark the totals and notes that follow the last row of data."""
-    end = len(table)
-    start = max(end - _TAIL_ROWS, 1)
-    for row in reversed(table.rows(start, end)):
-        follows_gap = bool((np.diff(table.row_numbers[max(start, end - 5) - 1 : end]) > 1).any())
-        if not (
-            _is_note(row, head, follows_gap) or _is_total(row, table.keep(slice(0, end)), head)
-        ):
-            break
-        end -= 1
-    is_footer = np.zeros(len(table), bool)
-    is_footer[end:] = True
-    return is_footer
-
-
-def _is_note(row: Row, head: Head, follows_gap: bool) -> bool:
-    filled = [place for place, cell in enumerate(row) if cell]
-    if len(filled) > 2 or len(filled) >= head.width or filled[0] > min(head.profiles):
-        return False
-    cell, profile = row[filled[0]], head.profiles.get(filled[0])
-    if profile is None or cell.startswith("```"):
-        return True
-    if profile.words >= 3:  # a message that has no label yet
-        return follows_gap and bool(_REMARK.match(cell))
-    if kind_of(cell) is not Kind.WORD or profile.counts[cell.casefold()] > 1:
-        return False
-    is_remark = bool(_REMARK.match(cell) and " " in cell) or cell.endswith(":")
-    is_unlike = profile.holds_values or len(cell.split()) >= profile.words + 2
-    return is_remark or (len(filled) == 1 and is_unlike)
-
-
-def _label_columns(head: Head) -> list[int]:
-    """The columns that a row of data fills and a total leaves blank: all but the numbers."""
-    return [
-        place
-        for place, profile in head.profiles.items()
-        if profile.kind in (Kind.WORD, Kind.DATE) and 2 * profile.counts.total() > len(head.used)
-    ]
-
-
-def _is_total(row: Row, table: Grid, head: Head) -> bool:
-    words = [place for place, cell in enumerate(row) if kind_of(cell) is Kind.WORD]
-    labels = [place for place in _label_columns(head) if place not in words]
-    if len(words) > 1 or any(kind_of(row[place]) is not Kind.BLANK for place in labels):
-        return False
-    has_blanks = any(not row[place] for place in head.profiles)
-    if not words:
-        # Without a label only the sums tell, and in a tiny table they can match by chance.
-        sums, rows = (1, 5) if labels else (2, 6)
-        return has_blanks and len(table) >= rows and _adds_up(row, table, sums)
-    label, profile = row[words[0]], head.profiles.get(words[0])
-    is_summary = bool(_SUMMARY.fullmatch(label))
-    if not (is_summary or re.match(_TOTAL, label)):
-        return False
-    if profile is None or profile.holds_values:
-        return True
-    if pc.sum(pc.equal(table.columns[words[0]].text, label)).as_py() not in (0, 1):
-        return False  # a label like any other, as Average is between Good and Poor
-    return (
-        (has_blanks and (is_summary or bool(labels)))
-        or _adds_up(row, table, 1)
-        or (is_summary and not profile.repeats and bool(re.match(_TOTAL, label)))
-    )
-
-
-def _adds_up(row: Row, table: Grid, needed: int) -> bool:
-    """Whether the last row's numbers are the sums of the columns above them."""
-    places = [place for place, cell in enumerate(row) if kind_of(cell) is Kind.NUMBER][:6]
-    sums = 0
-    for place in places:
-        reading = read_numbers(table.columns[place])
-        values = reading.under(reading.verdict is not False)
-        above = np.nan_to_num(values[:-1])
-        sums += bool(np.count_nonzero(above) > 1 and np.isclose(above.sum(), values[-1], rtol=1e-4))
-    return bool(sums >= max(needed, len(places) / 2))
-
-
-def _subtotals(table: Grid, head: Head) -> np.ndarray:
-    """Mark rows such as "North Total" in mid-table, whose other labels are all blank."""
-    labels = [table.columns[place].text for place in _label_columns(head)]
-    is_subtotal = np.zeros(len(table), bool)
-    if sum(text.null_count > 0 for text in labels) < max(len(labels) - 1, 1):
-        return is_subtotal
-    filled = sum(as_mask(text.is_valid()).astype(np.int8) for text in labels)
-    for place, profile in list(head.profiles.items())[:2]:
-        own = place in _label_columns(head)
-        if profile.words < 3 and len(labels) > own:
-            suspects = np.asarray(filled == own)
-            text = table.columns[place].text.filter(suspects)
-            pattern = rf"(?i)^\s*(?:{_TOTAL_WORDS}|subtotal .*|.* (?:sub)?total):?\s*$"
-            is_subtotal[suspects] |= as_mask(pc.match_substring_regex(text, pattern))
-    return is_subtotal

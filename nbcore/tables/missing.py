@@ -54,6 +54,10 @@ def is_tick(label: str) -> bool:
     return label_key(label).rstrip("\ufe0f") in _TICKS  # an emoji may carry this suffix
 
 
+def says_no(label: str) -> bool:
+    return label_key(label) in ("no", "false", "0")
+
+
 def is_unticked(label: str) -> bool:
     return not label or label in _DASHES
 

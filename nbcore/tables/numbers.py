@@ -13,18 +13,21 @@ from nbcore.tables.missing import without_markers
 from nbcore.tables.readings import Reading, cast_or_none
 
 _CURRENCY = (
-    r"(?:US|R|A|C|NZ|HK|MX)?\$|[€£¥₹₽₩₺₪]|EUR|USD|GBP|CHF|JPY|CAD|AUD|INR|RUB|MXN|BRL|PLN|SEK|"
+    r"(?:US|R|A|C|S|NZ|HK|MX|NT)?\$|[€£¥₹₽₩₺₪₦₱₫₴฿]|EUR|USD|GBP|CHF|JPY|CAD|AUD|INR|RUB|MXN|BRL|"
+    r"PLN|SEK|NOK|DKK|CZK|HUF|RON|CNY|RMB|HKD|SGD|NZD|ZAR|AED|SAR|TRY|ARS|CLP|COP|NGN|KES|"
     r"kr\.?|zł|Kč|Rs\.?|руб\.?"
 )
 UNIT = (
-    rf"{_CURRENCY}|%|°[CF]?|[kmµμ]?g|lbs?|oz|[kcm]?m|m2|mi|ft|ml|mL|km/h|mph|kWh|kcal|[KMG]B|"
-    r"mmHg|bpm|ms|sec|min|h|hrs?|yrs?|pcs|(?:year|month|week|day|hour|minute|second|euro)s?"
+    rf"{_CURRENCY}|%|°[CF]?|[kmµμ]?g|[kcm]?m|m[23²³]|h|mL|kWh?|[KMGT]B|mmHg|/(?:h|hr|mo|yr)|"
+    r"(?i:kgs?|lbs?|oz|[kc]m|mi|ft|sq\.? ?ft|ml|km/h|mph|kcal|bpm|ms|secs?|mins?|hrs?|yrs?|pcs|"
+    r"(?:year|month|week|day|hour|minute|second|euro|mile)s?)"
 )
+_SCALES = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "B": 1e9, "bn": 1e9}  # only after a currency
 _SAME_UNIT = {"EUR": "€", "euro": "€", "euros": "€", "USD": "$", "US$": "$", "GBP": "£"}
 _WRITTEN = (
     rf"^(?P<lead>[-+(]?) ?(?P<before>{_CURRENCY}|%|) ?(?P<sign>[-+(]?)"
     r"(?P<digits>[0-9][0-9.,' ]*?|[.,][0-9]+)(?P<exponent>[eE][-+]?[0-9]+|)"
-    rf"(?P<close>\)?) ?(?P<after>{UNIT}|) ?(?P<trail>[-)]?)$"
+    rf"(?P<close>\)?) ?(?P<after>{UNIT}|{'|'.join(_SCALES)}|) ?(?P<trail>[-)]?)$"
 )
 _ACCOUNTING_ZERO = rf"^(?:(?:{_CURRENCY}) *-|- *(?:{_CURRENCY}))$"
 _GROUPED = r"[1-9][0-9]{0,2}(?:[MARK' ][0-9]{3})+"
@@ -40,7 +43,8 @@ _TO_PLAIN = str.maketrans("\u2212\u2013\u2019", "--'")
 
 
 def looks_like_number(cell: str) -> bool:
-    return len(cell) < 60 and bool(_WRITTEN_CELL.match(" ".join(cell.translate(_TO_PLAIN).split())))
+    parts = len(cell) < 60 and _WRITTEN_CELL.match(" ".join(cell.translate(_TO_PLAIN).split()))
+    return bool(parts and (parts["before"] or parts["after"] not in _SCALES.keys() - {"m"}))
 
 
 def read_numbers(cells: Cells) -> Reading:
@@ -51,10 +55,24 @@ def read_numbers(cells: Cells) -> Reading:
     is_stored = np.array([type(value) in (int, float) for value in cells.stored], dtype=bool)
     stored = np.where(is_stored, cells.stored, np.nan).astype(float)
     typed = _read_text(pc.if_else(is_stored, None, cells.text))
-    if typed.unit == "%" and (np.abs(stored[is_stored]) <= 1).all():
+    if typed.unit == "%" and _are_fractions(stored[is_stored], typed.values):
         stored = as_percent(stored)
     rival = None if typed.rival_values is None else np.where(is_stored, stored, typed.rival_values)
     return replace(typed, values=np.where(is_stored, stored, typed.values), rival_values=rival)
+
+
+def _are_fractions(stored: np.ndarray, percents: np.ndarray) -> bool:
+    """Whether stored numbers are nearer to a hundredth of the typed percentages than to them."""
+    if (np.abs(stored) <= 1).all() or np.isnan(percents).all():
+        return True
+    return bool(10 * np.median(np.abs(stored)) < np.nanmedian(np.abs(percents)))
+
+
+def _are_unformatted(bare: np.ndarray, percents: np.ndarray) -> bool:
+    """Whether 0.58 among 57% and 65% is a cell that lost its format."""
+    bare, percents = np.abs(bare[~np.isnan(bare)]), np.abs(percents[~np.isnan(percents)])
+    are_small = len(bare) and len(percents) and bare.max() < 1
+    return bool(are_small and np.quantile(percents, 0.1) > 2)
 
 
 def as_percent(shares: np.ndarray) -> np.ndarray:
@@ -127,26 +145,40 @@ def _read_written(text: pa.ChunkedArray) -> Reading:
         [1.0, -1.0],
         np.nan,
     )
-    unit, is_other_unit = _commonest_unit(joined("before", "after"), places)
+    units, scales = _units(pc.struct_field(parts, "before"), pc.struct_field(parts, "after"))
+    factors *= scales
+    unit, is_other_unit = _commonest_unit(units, places)
     factors[is_other_unit] = np.nan
 
     digits, number = pc.struct_field(parts, "digits"), joined("digits", "exponent")
-    attempts = []
+    is_bare, attempts = as_mask(pc.equal(units, "")), []
     for pattern, decimal, thousands in ((_WITH_POINT, ".", ","), (_WITH_COMMA, ",", ".")):
         fitting = pc.if_else(pc.match_substring_regex(digits, pattern), number, None)
         for mark in (thousands, "'", " "):
             fitting = pc.replace_substring(fitting, mark, "")
         values = np.asarray(pc.replace_substring(fitting, decimal, ".").cast(pa.float64()))
         values = np.where(np.isinf(values), np.nan, values) * factors
+        if unit == "%" and _are_unformatted(values[is_bare], values[~is_bare]):
+            values = np.where(is_bare, as_percent(values), values)
         attempts.append(np.append(values, np.nan)[places])
     return Reading.of(attempts[0], attempts[1], unit)
+
+
+def _units(before: pa.Array, after: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """Return each cell's unit and multiplier: $1.2k is 1,200 in $, but 4K is no number."""
+    place = np.asarray(pc.index_in(after, pa.array(list(_SCALES))).fill_null(-1))
+    is_money = as_mask(pc.not_equal(before, ""))
+    is_scaled = (place >= 0) & (is_money | as_mask(pc.not_equal(after, "m")))
+    scales = np.where(is_money, np.array(list(_SCALES.values()))[place], np.nan)
+    units = pc.binary_join_element_wise(before, pc.if_else(is_scaled, "", after), "")
+    return units, np.where(is_scaled, scales, 1.0)
 
 
 def _commonest_unit(units: pa.Array, places: np.ndarray) -> tuple[str, np.ndarray]:
     """Return the column's unit, and which cells have another: 5 kg and 300 g do not compare."""
     spellings, which = distinct_cells(pa.chunked_array([units.fill_null("")]))
     written = spellings.to_pylist()
-    names = np.array([_SAME_UNIT.get(unit, unit).removesuffix("s") for unit in written], dtype=str)
+    names = np.array([_SAME_UNIT.get(u, u).lower().removesuffix("s") for u in written], dtype=str)
     counts = np.bincount(which[places[places >= 0]], minlength=len(names)) * (names != "")
     if not counts.any():
         return "", np.zeros(len(units), bool)

@@ -96,6 +96,7 @@ def with_regular_quotes(data: bytes, separator: str, width: int) -> bytes:
     opening = re.compile(start + pad + b'"')
     regular = re.compile(b'(%b)"%b' % (_INSIDE, end))
     loose = re.compile(rb'([^\n]*?)(?<!\\)"' + end)
+    escaped = re.compile(rb'(?s)((?:[^"\\]++|\\.)*+)"' + end)
     bare = re.compile(rb"[^\n%b]*" % mark)
 
     pieces, done = [], 0
@@ -103,6 +104,8 @@ def with_regular_quotes(data: bytes, separator: str, width: int) -> bytes:
         inside = quote.end()
         if (cell := regular.match(data, inside)) and not table.are_joined_by(cell):
             text, stop = cell[1], cell.end()
+        elif (cell := escaped.match(data, inside)) and b'\\"' in cell[1]:
+            text, stop = cell[1].replace(b'\\"', b'""'), cell.end()
         elif (cell := loose.match(data, inside)) and (
             b'\\"' in cell[1] or table.lines(inside, inside)[0].count(separator.encode()) >= width
         ):

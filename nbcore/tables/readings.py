@@ -19,6 +19,7 @@ class Reading:
     votes: int = 0
     rival_votes: int = 0
     unit: str = ""
+    swapped: np.ndarray | None = None  # the dates whose day and month were put right
 
     @classmethod
     def of(cls, usual: np.ndarray, rival: np.ndarray, unit: str = "") -> "Reading":

@@ -23,11 +23,16 @@ _LARGE_SAMPLE = 5_000
 _MOST_CODE_LEVELS = 50
 
 _ID_WORDS = vocabulary("id uuid guid key ref rowid userid customerid clientid orderid")
-_SERIAL_WORDS = vocabulary("no nr num number index idx row unnamed code phone account invoice")
+_SERIAL_WORDS = vocabulary("index idx row unnamed code phone serial reference mrn")
+_NUMBER_WORDS = vocabulary("no nr num number")
+_NUMBERED_THINGS = vocabulary(
+    "account branch case client cust customer department dept emp employee invoice item member "
+    "order participant patient policy product respondent shop store student ticket user"
+)
 _CODE_WORDS = vocabulary("zip zipcode postcode postal plz code sku")
 _MEASURE_WORDS = vocabulary(
     "age amount balance cost count days duration eur euros height income of price quantity "
-    "revenue salary sales score spend total usd value weight year years"
+    "revenue salary sales savings score spend total turnover usd value weight year years per"
 )
 _TEXT_WORDS = vocabulary(
     "body comment comments description feedback headline message messages phrase review reviews "
@@ -74,8 +79,19 @@ def role_of(column: pd.Series) -> Verdict:
 
 def is_named_as_code(name: object) -> bool:
     """Whether a name such as order_id or "ZIP code" says that the digits are not amounts."""
-    words = name_words(name)
-    return _is_named_as_id(words) or bool(words and words[-1] in _CODE_WORDS)
+    words = _words(name)
+    if not words or (words[0] != "id" and not {"per", "of"}.isdisjoint(words)):  # price per SKU
+        return False
+    is_numbered = len(words) > 1 and words[-1] in _NUMBER_WORDS and words[-2] in _NUMBERED_THINGS
+    return is_numbered or _is_named_as_id(words) or words[-1] in _CODE_WORDS
+
+
+def _words(name: object) -> list[str]:
+    """Split a name into words, parting CUSTID, "Order #" and Kundennummer as well."""
+    words = name_words(re.sub(r"(?i)(#|nummer)\s*$", " no", str(name)))
+    if words and words[-1].endswith("id") and words[-1][:-2] in _NUMBERED_THINGS:
+        return [*words[:-1], words[-1][:-2], "id"]
+    return words
 
 
 @lru_cache(maxsize=16)
@@ -132,9 +148,10 @@ def _role_of_numbers(column: pd.Series, sample: np.ndarray) -> Verdict:
 
 def _role_of_codes(column: pd.Series, sample: np.ndarray) -> Verdict | None:
     """Recognise whole numbers that name things rather than measure them."""
-    words, levels = name_words(column.name), len(np.unique(sample))
+    words, levels = _words(column.name), len(np.unique(sample))
     if is_named_as_code(column.name) and _are_whole(_present(column)):
-        if _distinct_share(column) > 0.9 or (_is_named_as_id(words) and levels > _MOST_CODE_LEVELS):
+        is_id = words[-1] not in _CODE_WORDS or _is_named_as_id(words)
+        if _distinct_share(column) > 0.9 or (is_id and levels > _MOST_CODE_LEVELS):
             return Role.IDENTIFIER, "Its name and its many different values mark an identifier."
         return Role.CATEGORY, "Its name says that the numbers are codes."
     may_be_serial = types.is_integer_dtype(column.dtype) and _MEASURE_WORDS.isdisjoint(words)
@@ -159,7 +176,8 @@ def _is_serial(values: np.ndarray, words: list[str]) -> bool:
     """Whether whole numbers avoid repeats too well for amounts, as row numbers do."""
     count, low, high = len(values), int(values.min()), int(values.max())
     span = high - low + 1
-    is_named = count >= 3 and bool(words) and words[-1] in _SERIAL_WORDS
+    is_named = count >= 3 and bool(words) and words[-1] in _SERIAL_WORDS | _NUMBER_WORDS
+    is_named |= count >= 10 and low >= 1_000 and bool(words) and words[-1] in _NUMBERED_THINGS
     is_long_code = count >= 10 and low >= 10**8 and len(str(low)) == len(str(high))
     if not (is_named or is_long_code or count <= span * 1.01 <= 11 * count):
         return False
@@ -202,7 +220,7 @@ def _role_of_labels(column: pd.Series, sample: list[str]) -> Verdict:
         if levels == 2 and (len(sample) > 2 or len(" ".join(labels).split()) < 6):
             return _TWO_VALUES
 
-    name = name_words(column.name)
+    name = _words(column.name)
     share = len(labels) / len(sample)
     is_named_as_text = not _TEXT_WORDS.isdisjoint(name)
     if share <= 0.5 and len(labels) <= 30 and not is_named_as_text:

@@ -11,12 +11,12 @@ from nbcore.tables.distinct import distinct_cells
 from nbcore.tables.grid import as_mask, sample_of
 from nbcore.tables.labels import commonest_spellings, label_key, label_text, natural_order
 from nbcore.tables.missing import (
-    ALWAYS_MISSING,
     MARKERS,
     MAYBE_MISSING,
     is_tick,
     is_unticked,
     markers_that_are_labels,
+    says_no,
     without_markers,
 )
 from nbcore.tables.readings import cast_or_none
@@ -78,20 +78,32 @@ def _as_strings(source: Source, text: pa.ChunkedArray) -> Typed:
     return Typed(series, column, changes)
 
 
-def _holds_ticks(source: Source, labels: list[str], has_blanks: bool) -> bool:
+def has_many_blanks(text: pa.ChunkedArray) -> bool:
+    """Whether a column of one value has too many blanks, and values, for either to be a slip."""
+    return bool(max(5, len(text) / 5) <= text.null_count <= len(text) - 5)
+
+
+def _ticks(source: Source, labels: list[str], text: pa.ChunkedArray) -> set[str] | None:
+    """Return the labels that tick a row, or None if this is no column of ticks and blanks."""
+    marks = {label for label in labels if label not in MARKERS}
+    # Any one word can be a tick: 1, Churned, or a survey's own name for the option.
+    words = {mark for mark in marks if not says_no(mark)} if len(marks) <= 6 else set()
+    own = words if len(set(map(label_key, words))) == 1 else set()
     if source.known:
-        return source.known.is_ticked
+        return own.union(filter(is_tick, marks)) if source.known.is_ticked else None
     if source.role not in (None, Role.FLAG) or source.reason == DECLARED:
-        return False
-    marks = [label for label in labels if label not in ALWAYS_MISSING and not is_unticked(label)]
-    has_gaps = has_blanks or any(map(is_unticked, labels))
-    return has_gaps and bool(marks) and all(map(is_tick, marks))
+        return None
+    if not MAYBE_MISSING.isdisjoint(label for label in labels if not is_unticked(label)):
+        return None
+    if marks and all(map(is_tick, marks)):
+        return marks if text.null_count or any(map(is_unticked, labels)) else None
+    return own if own and own == marks and has_many_blanks(text) else None
 
 
-def _as_ticks(source: Source, labels: list[str], places: np.ndarray) -> Typed:
+def _as_ticks(source: Source, labels: list[str], ticks: set[str], places: np.ndarray) -> Typed:
     """Read ticks as yes and blanks as no. A later file may also spell out its noes."""
-    is_yes = np.array([*map(is_tick, labels), False])
-    is_no = np.array([*(is_unticked(x) or label_key(x) in ("no", "false") for x in labels), True])
+    is_yes = np.array([*(label in ticks for label in labels), False])
+    is_no = np.array([*(is_unticked(label) or says_no(label) for label in labels), True])
     codes = np.select([is_yes, is_no], [1, 0], -1).astype(np.int8)[places]
     values = pd.Categorical.from_codes(codes, pd.Index(["no", "yes"], dtype="str"))
     series = pd.Series(values, name=source.name)
@@ -107,8 +119,8 @@ def _as_labels(source: Source, text: pa.ChunkedArray) -> Typed:
     distinct, places = distinct_cells(text)
     written = distinct.to_pylist()
     labels = [label_text(cell) for cell in written]
-    if _holds_ticks(source, labels, has_blanks=text.null_count > 0):
-        return _as_ticks(source, labels, places)
+    if (ticks := _ticks(source, labels, text)) is not None:
+        return _as_ticks(source, labels, ticks, places)
     kept = _kept_markers(source, labels)
     blanks = MARKERS.difference(kept)
     present = [place for place, label in enumerate(labels) if label not in blanks]

@@ -1,9 +1,11 @@
 """Read the sheet that holds the table from an xlsx, xls or ods workbook."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Collection
+from datetime import timedelta
 from functools import partial
 
 import numpy as np
@@ -28,9 +30,11 @@ from nbcore.tables.options import ReadOptions
 
 _DAMAGED = "The workbook is cut off or damaged. Download or save it again."
 _ABOUT_WORDS = vocabulary(
-    "about codebook cover description dictionary glossary info instructions legend lookup "
-    "metadata notes pivot readme summary variables"
+    "about codebook cover description dictionary glossary info instructions legend lists lookup "
+    "lookups metadata notes pivot readme ref summary variables"
 )
+_ODS_DURATION = re.compile(r"^PT(\d+)H(\d\d)M(\d\d)S$")
+_DATA_NAMES = [["data"], ["dataset"], ["raw", "data"], ["datos"], ["daten"], ["данные"]]
 
 
 def read_workbook(data: bytes, wanted: str | None, known_names: Collection[str]) -> Grid:
@@ -94,18 +98,19 @@ def _choose_sheet(
     return max(map(load, shown), key=lambda s: _promise(s, keys)), names
 
 
-def _promise(sheet: CalamineSheet, known_keys: set[str]) -> tuple[bool, bool, bool, float]:
-    """Rank a sheet: a table, with the expected columns, not a description, with many cells."""
+def _promise(sheet: CalamineSheet, known_keys: set[str]) -> tuple[bool, bool, float]:
+    """Rank a sheet: a table, with the expected columns, and with many cells for its name."""
     rows = [[cell for cell in row if cell != ""] for row in sheet.to_python(nrows=50)]
     full_rows = [row for row in rows if len(row) > 1]
     matches = max((len(known_keys & set(map(label_key, row))) for row in rows), default=0)
     # A description is sentences; data is numbers and short labels.
     weight = sum(1 if len(str(cell)) < 25 else 0.2 for row in full_rows for cell in row)
+    words = name_words(sheet.name)
+    standing = 0.02 if _ABOUT_WORDS.intersection(words) else 10 if words in _DATA_NAMES else 1
     return (
         2 * matches > len(known_keys),
         len(full_rows) > 1,
-        _ABOUT_WORDS.isdisjoint(name_words(sheet.name)),
-        (weight + 0.01 * sum(map(len, rows))) * sheet.height / max(len(rows), 1),
+        (weight + 0.01 * sum(map(len, rows))) * sheet.height / max(len(rows), 1) * standing,
     )
 
 
@@ -121,11 +126,16 @@ def _fill_merged(stored: np.ndarray, merges: np.ndarray) -> np.ndarray:
 
 def _as_cells(values: np.ndarray) -> Cells:
     stored = np.array([_plain(value) for value in values], dtype=object)
-    texts = [
-        None if value is None else str(value).upper() if type(value) is bool else str(value) or None
-        for value in stored
-    ]
-    return Cells(pa.chunked_array([pa.array(texts, pa.string())]), stored)
+    return Cells(pa.chunked_array([pa.array(map(_as_text, stored), pa.string())]), stored)
+
+
+def _as_text(value: object) -> str | None:
+    if isinstance(value, timedelta) and value >= timedelta():
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    if isinstance(value, str):  # an ods duration of a day or more comes as PT26H30M00S
+        return _ODS_DURATION.sub(r"\1:\2:\3", value) if value[:2] == "PT" else value or None
+    return None if value is None else str(value).upper() if type(value) is bool else str(value)
 
 
 def _plain(value: object) -> object:

@@ -173,3 +173,20 @@ def test_a_number_is_cut_into_ordered_classes():
 def test_suggested_cuts_are_round_and_leave_no_class_empty():
     assert suggest_cuts(pd.Series(np.linspace(0, 301, 900)), 3) == (100, 200)
     assert suggest_cuts(pd.Series([0] * 90 + [5] * 10), 4) == (5,)
+
+
+@pytest.mark.parametrize(
+    ("role", "name"),
+    [
+        *((Role.IDENTIFIER, n) for n in ("Order #", "CUSTID", "MRN", "Ticket", "Kundennummer")),
+        *((Role.NUMBER, n) for n in ("Price per SKU", "Lines of code", "Savings account", "Paid")),
+    ],
+)
+def test_the_name_tells_an_id_from_an_amount(role, name):
+    values = np.random.default_rng(0).choice(90_000, 100, replace=False) + 10_000
+    assert role_of(pd.Series(values, name=name))[0] is role
+
+
+@pytest.mark.parametrize(("role", "name"), [(Role.CATEGORY, "Store No"), (Role.NUMBER, "Rooms no")])
+def test_the_number_of_a_store_is_a_code(role, name):
+    assert role_of(pd.Series([101, 205, 330, 441] * 10, name=name))[0] is role

@@ -244,3 +244,42 @@ def test_any_text_gives_a_table_or_a_plain_message(pieces):
         return
     assert table.frame.shape == table.original.shape
     assert table.frame.columns.is_unique
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        " full name | age \n-----------+-----\n Ann Lee   |  31\n Bo Ray    |  45\n(2 rows)\n",
+        "{0}| full name | age |\n{0}| Ann Lee | 31 |\n| Bo Ray | 45 |\n{0}".format("+---+--+\n"),
+        "full name    age\nAnn Lee      31\nBo Ray       45\n",
+        "full name,age;;;\nAnn Lee,31;;;\nBo Ray,45;;;\n",
+        'full name,age\n"""Ann Lee"",31"\nBo Ray,45\n',
+        '"full name,age"\n"""Ann Lee"",31"\n"""Bo Ray"",45"\n',
+    ],
+)
+def test_tables_from_a_database_prompt_or_saved_again_by_excel(text):
+    assert columns(text) == {"full name": ["Ann Lee", "Bo Ray"], "age": [31, 45]}
+
+
+def test_numbers_lined_up_with_spaces_before_a_tab_and_a_name():
+    text = '18.0   8   307.0  70\t"car one"\n15.0   8   ?      70\t"car two"\n' * 2
+    assert opened(text).frame.shape == (4, 5)
+
+
+@pytest.mark.parametrize(
+    ("header", "line"), [("review\n", "{}"), ("review,y\n", "{},good"), ("", "good,{}")]
+)
+def test_prose_whose_commas_were_never_quoted(header, line):
+    texts = [
+        "Good price, fast delivery",
+        "Too small, sent it back, sadly",
+        "Nice colour, fits well",
+    ]
+    frame = opened(header + "".join(line.format(text) + "\n" for text in texts)).original
+    assert frame.shape == (3, line.count(",") + 1)
+    assert frame.iloc[:, 0 if header else 1].tolist() == texts
+
+
+def test_backslashed_quotes_in_a_cell_with_line_breaks():
+    text = 'n,text,y\n1,"Fine, thanks",a\n2,"He said \\"no\\"\nand left",b\n3,"Works well",a\n'
+    assert opened(text).original["text"][1] == 'He said "no"\nand left'

@@ -274,3 +274,49 @@ def test_formatting_far_from_the_table_does_not_count_as_cells():
 def test_a_table_at_the_column_limit_is_read():
     frame = pd.DataFrame(np.eye(3, limits.MAX_COLUMNS)).add_prefix("c")
     assert open_table(frame.to_csv(index=False).encode(), "file").frame.shape == frame.shape
+
+
+def column_in_workbook(cells):
+    return open_table(xlsx(Sheet=[["n", "value"], *map(list, enumerate(cells))]), "file")
+
+
+def test_durations_of_a_day_or_more_are_hours():
+    cells = [dt.timedelta(hours=hours) for hours in (20, 24.5, 130)]
+    assert column_in_workbook(cells).frame["value"].tolist() == [20, 24.5, 130]
+
+
+def test_one_typed_percentage_among_stored_ones_above_100():
+    assert column_in_workbook([0.95, "110%", 0.8, 1.02]).frame["value"].tolist() == [
+        95,
+        110,
+        80,
+        102,
+    ]
+
+
+def test_dates_that_a_spreadsheet_half_converted_are_put_right_and_listed():
+    days = pd.date_range("2024-03-05", "2024-03-20")
+    cells = [dt.date(2024, d.day, 3) if d.day <= 12 else f"{d:%d/%m/%Y}" for d in days]
+    table = column_in_workbook(cells)
+    assert table.frame["value"].tolist() == days.tolist()
+    assert table.changes["now"].tolist() == days[:8].astype("str").tolist()
+
+
+def test_stored_dates_beside_typed_ones_otherwise_stay():
+    days = pd.date_range("2024-03-05", "2024-03-25")
+    cells = [f"{d:%d/%m/%Y}" if d.day > 13 else d.date() for d in days]
+    assert column_in_workbook(cells).frame["value"].tolist() == days.tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "other", "rows"), [("Customer Info", "Sheet2", 2), ("Data", "Lookups", 400)]
+)
+def test_a_sheet_s_name_and_size_both_count(name, other, rows):
+    sheets = {name: ROWS + ROWS[1:] * 60, other: [["zip", "town"], *[[1, "a"]] * rows]}
+    assert open_table(xlsx(**sheets), "file").options.sheet == name
+
+
+def test_binary_ids_in_parquet():
+    ids = [bytes([200 + n] * 16) for n in range(20)]
+    data = pd.DataFrame({"id": ids, "y": [0, 1] * 10}).to_parquet()
+    assert open_table(data, "file").schema.roles["id"] is Role.IDENTIFIER

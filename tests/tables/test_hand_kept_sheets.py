@@ -103,3 +103,52 @@ def test_a_title_with_a_comma_is_not_the_header_of_two_columns(title):
 def test_a_dirty_first_row_is_not_taken_for_the_header():
     frame = read_table(io.BytesIO(b"Total spend,kind\ntbc,a\n" + b"1.5,a\n2.5,b\n" * 25))
     assert (list(frame), len(frame)) == (["Total spend", "kind"], 51)
+
+
+@pytest.mark.parametrize("tick", ["1", "Churned", "ja"])
+def test_any_one_word_among_many_blanks_is_a_tick_in_a_second_file_too(tick):
+    table = sheet({"Left": [tick, "", ""] * 6})
+    assert table.frame["Left"].tolist() == ["yes", "no", "no"] * 6
+    second = sheet({"Left": ["", tick, "0"]}, table.schema)
+    assert second.frame["Left"].tolist() == ["no", "yes", "no"]
+
+
+@pytest.mark.parametrize("dirt", [["unknown", "Unknown", "TBC", "tbc"], ["<5"] * 4])
+def test_a_few_recurring_remarks_among_amounts_are_listed(dirt):
+    table = sheet({"Dose": [f"{n}.25" for n in range(10, 50)] + dirt * 2})
+    assert (table.schema.roles["Dose"], table.frame["Dose"].count()) == (Role.NUMBER, 40)
+    assert table.changes["was"].tolist() == dirt * 2
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["366 Kg", "12 kg", "5 KG"], [366, 12, 5]),
+        (["AED 46", "AED 7.5", "AED 3"], [46, 7.5, 3]),
+        (["$1.2k", "$416M", "$90", "$2bn"], [1_200, 416e6, 90, 2e9]),
+        (["5m", "12 m", "7.5m"], [5, 12, 7.5]),
+        (["4K", "8K", "4K"], ["4K", "8K", "4K"]),
+        (["23:30:00", "25:15:00", "130:00:00"], [23.5, 25.25, 130]),
+        (["3:30 p.m.", "12:15 a. m.", "9:00 AM"], [15.5, 0.25, 9]),
+        (["57%", "0.58", "65%"], [57, 58, 65]),
+        (["0.7%", "0.58", "1.5%"], [0.7, 0.58, 1.5]),
+    ],
+)
+def test_amounts_as_people_type_them(cells, values):
+    assert sheet({"Amount": cells}).frame["Amount"].tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("cells", "years"),
+    [(["21/06/37", "13/03/55"], [1937, 1955]), (["21/06/37", "13/03/24"], [2037, 2024])],
+)
+def test_two_digit_years_follow_their_neighbours(cells, years):
+    assert sheet({"When": cells}).frame["When"].dt.year.tolist() == years
+
+
+@pytest.mark.parametrize("unit", ["", " €"])
+def test_pasted_thousands_with_a_point_are_asked_about(unit):
+    text = f"who\tpay\nAna\t46.600{unit}\nLuis\t7.400{unit}\nEva\t39.000{unit}\n".encode()
+    with pytest.raises(InputError, match=r"46\.600.* in row 2 can be read in two ways"):
+        read_table(io.BytesIO(text))
+    assert read_table(io.BytesIO(text), decimal=",")["pay"].tolist() == [46_600, 7_400, 39_000]

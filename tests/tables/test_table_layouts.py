@@ -136,3 +136,106 @@ def test_counts_stay_exact_when_the_list_of_changes_is_cut_short():
     assert len(table.changes) == 1000
     assert "oops" in table.changes["was"].tolist()
     assert any(note.startswith("1,500 cells") for note in table.notes)
+
+
+ORDERS = "order,day,region,qty,amount,churn\n" + "".join(
+    f"A-{n},2024-01-{n + 10},{['North', 'South', 'Far'][n % 3]},{n},{n}0.5,{['Yes', 'No'][n % 2]}\n"
+    for n in range(1, 13)
+)
+MARKS = "name,a,b\nAnn,1,10\nBob,2,20\nCy,3,30\nDi,4,40\nEd,5,50\n"
+
+
+@pytest.mark.parametrize(
+    ("data", "below"),
+    [
+        (ORDERS, "Total,,,78,786,6\n"),
+        (ORDERS, "Overall,,,78,786,\n"),
+        (ORDERS, "\nAverage,,,6.5,65.5,\nMin,,,1,10.5,\nMax,,,12,120.5,\n"),
+        (ORDERS, "\n,,,,Yes,6\n,,,,No,6\n"),
+        (ORDERS, "\n,,,Subtotal,786,\n,,,VAT,157.2,\n,,,Total,943.2,\n"),
+        (ORDERS, "\n\nRegion,Sum\nNorth,302\nSouth,222\nEast,262\n"),
+        (ORDERS, "Total,,,78,786,\n\n,Source: the till\n"),
+        (ORDERS, "\nLast updated,2024-02-01\n"),
+        (ORDERS, "\nMy report\nCopyright 2024. All rights reserved.\nMercaFresh\n"),
+        (ORDERS, ",,,,0,No\n" * 40),
+        (ORDERS, ",,,,#N/A,\n" * 200),
+        (MARKS, "Total,15,150\nAverage,3,30\n"),
+        (MARKS, ",,\nMean,3,30\nSD,1.58,15.8\n"),
+        (MARKS, "Total: all,15,150\nTotal: shown,15,150\n"),
+        ("shop,cur,sum\nN,EUR,10\nS,EUR,20\nN,EUR,30\nS,EUR,5\n", "Total,EUR,65\n"),
+        ("Name;Betrag\nAnna;1.410,50\nBernd;2.820,25\nCarla;1.305,75\n", "Summe;5.536,50\n"),
+        ("n,a,b\n1,x,5\n2,y,7\n3,x,2\n", "4,,\n5,,\n6,,\n7,,\n"),
+    ],
+)
+def test_summaries_and_dragged_formulas_below_the_data_are_skipped_and_listed(data, below):
+    table = opened(data + below)
+    assert table.frame.equals(opened(data).frame)
+    assert len(table.changes.query("column == ''")) == below.count("\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ORDERS + "\nA-13,,,,,\n",
+        ORDERS + "\nA-13,2024-01-30,North,1,5.5,\n",
+        ORDERS + "A-13,,,,,\nA-20,,,,,\nA-14,,,,,\n",
+        MARKS + "Max,3,\n",
+        "plan,shop,n\nTotal,a,1\nBasic,b,2\nTotal,,3\nBasic,a,4\nTotal,b,9\n",
+        "product,brand,price\nSoap,Dove,2\nRazor,Bic,5\nFloss,Reach,1\nColgate Total,,4\n",
+        "title,y\nWorks well for me,a\nBroke after two days,b\nNot as ordered,b\nTotal waste,\n",
+        "text,y\nGreat,a\nToo slow,b\nLove it,a\nBroken,b\nWould not buy this one again,\n",
+        "name,maths,art\nZed,absent,absent\nAnn,61,70\nBob,48,55\nCy,90,82\nDi,73,64\n",
+        "sample,lead,zinc\nS0,<0.1,<0.5\nS1,4.2,3.1\nS2,9.2,5.1\nS3,1.7,8.4\n",
+        "Company,2023,2022\nAcme,5100,4800\nBolt,730,910\nCore,12000,11500\n",
+        "Country,2010,2015,2020\nPeru,64.5,66.1,70.2\nChad,41.0,44.3,47.9\nFiji,60.2,61.8,63.3\n",
+        "Shop,2023\nAcme,51.25\nBolt,7300.5\nCore,120.75\n",
+        "Student,1,2,3,Passed\nAnn,7,9,4,yes\nBob,2,5,0,no\nCy,8,8,6,yes\nDi,3,1,5,no\n",
+        "What did you think?,Team\nThe staff were kind,a\nI waited too long,b\nNobody came by,b\n",
+        "Your feedback,Full name\nThe staff were kind,Ann Lee\nI waited too long,Bo Ray\n",
+    ],
+)
+def test_records_that_resemble_totals_or_headers_stay(text):
+    table = opened(text)
+    assert (len(table.frame), table.options.header_row) == (
+        len(text.split("\n")) - 2 - text.count("\n\n"),
+        1,
+    )
+
+
+@pytest.mark.parametrize(
+    "text", ["Anna;1.357,21\nBernd;587,10\nCarla;936,41\n", "Anna,2000\nBernd,1500\nCarla,2750\n"]
+)
+def test_an_amount_that_resembles_a_date_or_a_year_is_no_header(text):
+    assert len(opened(text).frame) == 3
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        ",Response,Response\n",
+        'Who,Your sex,Are you happy\n"{""ImportId"":""a""}",{},{}\n',
+        "--,--,--\n",
+    ],
+)
+def test_a_survey_tool_s_extra_header_rows_are_no_respondents(extra):
+    body = "101,Male,Yes\n102,Female,No\n103,Male,No\n104,Female,Yes\n"
+    assert opened("id,sex,happy\n" + extra + body).frame.equals(
+        opened("id,sex,happy\n" + body).frame
+    )
+
+
+@pytest.mark.parametrize("row", [0, 2])
+def test_a_summary_beside_the_table_is_left_out_and_listed(row):
+    lines = [f"{line},,,," for line in ORDERS.splitlines()]
+    for place, cells in enumerate(["Region,Orders,Sum", "North,4,302", "South,4,222"], row):
+        lines[place] = lines[place].removesuffix(",,") + cells
+    table = opened("\n".join(lines))
+    assert table.frame.equals(opened(ORDERS).frame)
+    assert table.changes["was"].tolist()[1] == "North | 4 | 302"
+
+
+@pytest.mark.parametrize("ticked", [(1, 2, 3), (2, 11)])
+def test_a_column_of_rare_ticks_beyond_an_empty_one_stays(ticked):
+    marks = ["left", *("x" * (row in ticked) for row in range(1, 13))]
+    lines = map("{},,{}".format, ORDERS.splitlines(), marks)
+    assert (opened("\n".join(lines)).frame["left"] == "yes").sum() == len(ticked)
