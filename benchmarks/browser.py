@@ -4,6 +4,7 @@ import os
 import sys
 import tempfile
 import time
+from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Browser, Page
@@ -16,6 +17,9 @@ from pages.ui.course import LESSONS
 PEER = [sys.executable, "-m", "streamlit", "run"]
 EMPTY, PLAIN = ([*PEER, f"benchmarks/peers/{name}.py"] for name in ("empty", "plain"))
 PRESSES = 7
+CHOICES = "[role=radio][aria-checked=false], [data-testid=stCheckbox] label"
+MAIN = "[data-testid=stMain]"
+WITH_CONTROLS = "Distributions", "Compare", "Explain", "Decide"
 
 # Notes the key press or click, and the last change to the page or to the state of its script.
 WATCH = """() => {
@@ -32,15 +36,13 @@ def redraw_ms(page: Page, within: str = "body") -> float:
     """Step the first slider through new values, or else switch a choice; return the median time."""
     page.evaluate(WATCH)
     area, times = page.locator(within), []
-    sliders = area.get_by_role("slider")
+    sliders = area.get_by_role("slider").filter(visible=True)
     at_end = sliders.count() and sliders.first.evaluate("slider => slider.value === slider.max")
     for _ in range(PRESSES):
         if sliders.count():
             sliders.first.press("ArrowLeft" if at_end else "ArrowRight")
         else:
-            area.locator(
-                "[role=radio][aria-checked=false], [data-testid=stCheckbox] label"
-            ).first.click()
+            area.locator(CHOICES).first.click()
         driver.settle(page)
         times.append(page.evaluate("window.changed - window.pressed"))
     return float(median(took for took in times if took > 0))  # a slider may run out of steps
@@ -52,14 +54,15 @@ def peer_ms(browser: Browser, command: list[str]) -> float:
         return redraw_ms(page)
 
 
-def explorer_ms(browser: Browser, title: str, upload: os.PathLike[str] | None = None) -> float:
-    """Use a server of its own, so that no other page has left results behind."""
+def explorer_ms(browser: Browser, title: str, upload: Path | None = None) -> list[float]:
+    """Time alpha, then the page's own first control, on a server that has no earlier results."""
     with driver.serve() as server, driver.new_page(browser) as page:
         driver.visit(page, f"{server.url}/data")
         if upload:
             driver.upload(page, str(upload))
         driver.go(page, title)
-        return redraw_ms(page)
+        areas = ["body", *[MAIN] * (title in WITH_CONTROLS)]
+        return [redraw_ms(page, area) for area in areas]
 
 
 def cold_start_seconds(browser: Browser, command: list[str] | None) -> float:
@@ -77,15 +80,16 @@ def main() -> None:
         print(f"Cold start: {ours:.1f} s, {ours / empty:.2f}x the empty app's {empty:.1f} s")
 
         empty = peer_ms(browser, EMPTY)
-        print(f"The empty app redraws in {empty:.0f} ms. Moving alpha:")
+        print(f"The empty app redraws in {empty:.0f} ms.")
         million = customers_csv(folder, 1_000_000)
         for title in EXPLORER:
-            small, large = explorer_ms(browser, title), explorer_ms(browser, title, million)
-            print(
-                f"  {title:<14}{small:5.0f} ms, {small / empty:.1f}x the empty app;"
-                f" 1,000,000 rows {large:5.0f} ms, {large / small:.1f}x MercaFresh",
-                flush=True,
-            )
+            times = explorer_ms(browser, title), explorer_ms(browser, title, million)
+            for control, small, large in zip(("alpha", "own"), *times, strict=False):
+                print(
+                    f"  {title:<14}{control:<6}{small:5.0f} ms, {small / empty:.1f}x the empty app;"
+                    f" 1,000,000 rows {large:5.0f} ms, {large / small:.1f}x MercaFresh",
+                    flush=True,
+                )
         with driver.serve() as server, driver.new_page(browser) as page:
             for lesson in LESSONS:
                 driver.visit(page, f"{server.url}/{lesson.path}")
@@ -93,5 +97,5 @@ def main() -> None:
                 print(f"  {lesson.label:<32}{took:5.0f} ms, {took / empty:.1f}x the empty app")
 
         os.environ["BENCHMARK_CSV"] = str(path := customers_csv(folder, 100_000))
-        ours, plain = explorer_ms(browser, "Tune", path), peer_ms(browser, PLAIN)
+        ours, plain = explorer_ms(browser, "Tune", path)[0], peer_ms(browser, PLAIN)
         print(f"Alpha on 100,000 rows: {ours:.0f} ms, {plain / ours:.1f}x faster than a plain page")

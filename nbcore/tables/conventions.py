@@ -52,15 +52,13 @@ class Conventions:
     def _likely_point(self, reading: Reading) -> bool | None:
         """Judge a column whose every mark has exactly three digits after it."""
         doubtful = reading.doubtful
-        is_euros = reading.unit in ("€", "EUR")
-        if (
-            not len(doubtful)
-            or reading.unit in ("$", "£")
-            or (self.separator == "," and not is_euros)
-        ):
+        if not len(doubtful) or reading.unit in ("$", "£"):
             return True
         with_point, with_comma = reading.under(True), reading.under(False)
         mark_is_point = bool(abs(with_point[doubtful[0]]) < abs(with_comma[doubtful[0]]))
+        is_euros = reading.unit in ("€", "EUR")
+        if self.separator == "," and not (is_euros and mark_is_point):
+            return True
         # Decimals would show as 1.5 or as 950.000; only thousands give 950 beside 1.500.
         has_bare_hundreds = (np.abs(with_point[with_point == with_comma]) >= 100).any()
         as_thousands = (with_comma if mark_is_point else with_point)[doubtful]

@@ -90,7 +90,10 @@ def read_hours(text: pa.ChunkedArray) -> Reading | None:
         return None
     parts, places = _parts(text, _HOURS)
     hours = np.where(as_mask(parts.is_valid()), _seconds(parts) / 3600, np.nan)
-    return Reading(np.append(hours, np.nan)[places], unit="h")
+    is_short, unit = as_mask(pc.equal(pc.struct_field(parts, "second"), "")), "h"
+    if 24 < hours[is_short].max(initial=0) < 60 and not (hours[~is_short] >= 10).any():
+        hours, unit = np.where(is_short, hours, hours * 60), "min"  # 35:00 and 1:09:39 in a race
+    return Reading(np.append(hours, np.nan)[places], unit=unit)
 
 
 def _parts(text: pa.ChunkedArray, pattern: str) -> tuple[pa.Array, np.ndarray]:
@@ -111,7 +114,7 @@ def with_swaps_undone(dates: Reading, stored: np.ndarray) -> Reading:
     if min(len(written), len(taken)) < 5 or not taken.day.max() <= 12 < written.day.min():
         return dates
     are_months = taken.day.nunique() >= 5 or taken.day.isin(written.month).all()
-    if not are_months or dates.verdict is None:
+    if not are_months or taken.day.max() == 1 or dates.verdict is None:
         return dates
     values = dates.values.copy()
     days = _days(*(np.asarray(field) for field in (taken.year, taken.day, taken.month)))
@@ -149,8 +152,9 @@ def _calendar_days(parts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
         for field in fields[:2]
     )
     has_dots = as_mask(pc.equal(pc.struct_field(parts, "mark"), "."))
-    # Beside the fifties and sixties, as among dates of birth, 37 is 1937.
-    latest = 29 if ((c_size == 2) & (c >= 50) & (c < 70)).any() else 49
+    # Beside both 55 and 85, as among dates of birth, 37 is 1937.
+    late = c[(c_size == 2) & (c >= 50)]
+    latest = 29 if (late < 70).any() and (late >= 70).any() else 49
     year = np.select([c_size == 4, c_size == 2], [c, c + np.where(c > latest, 1900, 2000)], np.nan)
     year[has_dots & (c_size == 2) & (a_size + b_size < 4)] = np.nan  # 1.2.10 is a version
     month = np.fmax(b, b_month)

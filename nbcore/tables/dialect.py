@@ -61,6 +61,8 @@ def _is_one_column_of_prose(head: bytes) -> bool:
     first, *lines = head.strip().split(b"\n", 60)[:60]
     if b"," in first or not lines or any(re.search(rb',(?! )|^"', line) for line in lines):
         return False
+    if len({line.count(b",") for line in lines if line}) == 1:
+        return False  # a title, then a table with a space after each comma
     cells = [cell for line in lines for cell in line.split(b", ")]
     return sum(b" " in cell.strip() for cell in cells) > 0.6 * len(cells)
 
@@ -108,6 +110,8 @@ def is_lined_up(head: bytes) -> bool:
     """Whether runs of spaces part the columns, while single spaces stand inside some cells."""
     lines = [line.strip() for line in head.split(b"\n", 60)[:-1] if line.strip()]
     widths = {len(re.split(rb" {2,}", line)) for line in lines}
+    if len({len(line.split()) for line in lines}) == 1 and re.search(rb"\d [-\d]", head):
+        return False  # numbers of a fixed width, some only a space apart
     is_even = len(lines) > 2 and len(widths) == 1 and min(widths) > 1
     return is_even and len({len(line.split()) for line in lines} | widths) > 1 and b"\t" not in head
 

@@ -12,8 +12,8 @@ _FEW_LABELS = 100
 
 def distinct_cells(text: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
     """Return each different cell once, and every row's place among them (-1 for a blank)."""
-    if len(text) > 10 * _FIRST_ROWS:
-        labels = pc.unique(text[:_FIRST_ROWS]).drop_null()
+    if len(text) > 10 * _FIRST_ROWS and not text.null_count:
+        labels = pc.unique(text[:_FIRST_ROWS])
         if (guessed := _places_among(labels, text)) is not None:
             return labels, guessed
     chunks = pc.dictionary_encode(text).chunks  # they share one dictionary
@@ -27,7 +27,7 @@ def distinct_cells(text: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
 
 def _places_among(labels: pa.Array, text: pa.ChunkedArray) -> np.ndarray | None:
     """Guess each cell from its length and first byte, then check: twice as fast as hashing."""
-    if not 0 < len(labels) <= _FEW_LABELS:
+    if len(labels) > _FEW_LABELS:
         return None
     known = _looks(pa.chunked_array([labels]))
     if len(np.unique(known)) < len(labels):
@@ -35,11 +35,8 @@ def _places_among(labels: pa.Array, text: pa.ChunkedArray) -> np.ndarray | None:
     place_of = np.full(2**16, -1, np.int8)
     place_of[known] = np.arange(len(labels))
     places = place_of.take(_looks(text))
-    is_blank = places < 0
-    if np.count_nonzero(is_blank) != text.null_count:
-        return None
-    rebuilt = labels.take(pa.array(places, mask=is_blank if text.null_count else None))
-    return places if text.equals(pa.chunked_array([rebuilt])) else None
+    is_right = places.min() >= 0 and text.equals(pa.chunked_array([labels.take(places)]))
+    return places if is_right else None
 
 
 def _looks(text: pa.ChunkedArray) -> np.ndarray:

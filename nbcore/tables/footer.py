@@ -44,7 +44,8 @@ def footer_start(table: Grid, head: Head) -> int:
         if _is_total(row, table, place, top, head):
             is_sure = True
         elif not _is_note(row, head, bool(gaps.any())):
-            if not (_is_statistic(row, head) or _is_unlike_data(row, head)):
+            in_a_list = top < place or _label_of(rows.get(place + 1, [""])) is not None
+            if not ((in_a_list and _is_statistic(row, head)) or _is_unlike_data(row, head)):
                 break
             is_sure = False
         is_sure |= gaps[-1] and not is_spaced_out
@@ -62,12 +63,17 @@ def filled_down_start(table: Grid) -> int:
     start = len(table) - int(has_data[::-1].argmax())
     if len(table) - start < _FEWEST_FILLED_DOWN or has_data[:start].mean() < 0.9:
         return len(table)
-    for cells in table.columns:
-        if len(cells.text[start:].unique()) > 1:
-            steps = np.diff(read_numbers(cells[start - 1 :]).values)
-            if not (steps == 1).all():
-                return len(table)
-    return start
+    filled = [(cells, cell) for cells, cell in zip(table.columns, last, strict=True) if cell]
+    if len(filled) == 1 and (np.diff(read_numbers(filled[0][0][start - 1 :]).values) == 1).all():
+        return start
+    # A formula stands right of its inputs, and gives one of the words that it gives above.
+    is_formula = filled[0][0] is not table.columns[0] and all(
+        len(cells.text[start:].unique()) == 1
+        and len(above := cells.text[:start].unique()) > 1
+        and (kind_of(cell) is not Kind.WORD or cell in above.to_pylist())
+        for cells, cell in filled
+    )
+    return start if is_formula else len(table)
 
 
 def subtotals(table: Grid, head: Head) -> np.ndarray:
@@ -91,7 +97,7 @@ def subtotals(table: Grid, head: Head) -> np.ndarray:
         # A plan named Total also stands in full rows, and Colgate Total adds nothing up.
         is_label = as_mask(pc.is_in(cells_at(text, places), text.filter(~suspects).unique()))
         places = places[~is_label]
-        if len(places) and (others > 2 or _adds_up(table, places[0], places[0])):
+        if len(places) and (others > 1 or _adds_up(table, places[0], places[0])):
             is_subtotal[places] = True
     return is_subtotal
 
@@ -120,23 +126,19 @@ def _is_statistic(row: Row, head: Head) -> bool:
 
 def _is_unlike_data(row: Row, head: Head) -> bool:
     """Whether a row fills few of the usual columns, and is not just a record left unfinished."""
-
-    def fits(column: int) -> bool:
-        cell, profile = row[column], head.profiles[column]
-        if profile.shape and "0" in profile.shape:
-            return shape_of(cell) == profile.shape
-        is_usual_label = not profile.repeats or profile.counts[cell.casefold()] > 1
-        return kind_of(cell) is profile.kind and (profile.holds_values or is_usual_label)
-
     usual = head.usual_columns
-    fitting = [column for column in usual if fits(column)]
+    fitting = [column for column in usual if kind_of(row[column]) is head.profiles[column].kind]
     if 2 * len(fitting) >= len(usual):
         return False
-    first = head.profiles[usual[0]]
-    could_be_any_word = len(fitting) == 1 and not (
-        first.holds_values or first.repeats or first.words >= 3 or "0" in (first.shape or "")
+    cell, first = row[usual[0]], head.profiles[usual[0]]
+    starts_a_record = usual[0] in fitting and (
+        len(fitting) > 1
+        or first.holds_values
+        or first.words >= 3
+        or first.counts[cell.casefold()] > 1
+        or ("0" in shape_of(cell) and shape_of(cell) in map(shape_of, list(first.counts)[:5]))
     )
-    return fitting[:1] != usual[:1] or could_be_any_word or len(fitting) < sum(map(bool, row))
+    return not starts_a_record or len(fitting) < sum(map(bool, row))
 
 
 def _is_note(row: Row, head: Head, follows_gap: bool) -> bool:

@@ -19,6 +19,7 @@ _USUAL_NAMES = vocabulary(
     "body category class comment comments content date description email feedback id label "
     "message name outcome phrase review sentence sentiment target text tweet type"
 )
+_NO_RESULT = vocabulary("absent excused missing pending refused sick tbc tbd unknown x")
 _UNIT = re.compile(rf"[(\[].*[)\]]|{UNIT}|:?-+:?|=+|\w{{1,4}}/\w{{1,3}}")
 _PLACEHOLDER = re.compile(r"(?i)(?:x|v|var|col|column|field|f)[ _]?\d+")
 RULED_LINE = re.compile(r"[-+=:|]*(?:--|==|:-)[-+=:|]*")
@@ -31,6 +32,13 @@ def _score_over_prose(cell: str, profile: Profile) -> int:
     if cell.isidentifier() or is_question or (len(words) <= 3 and words[-1] in _USUAL_NAMES):
         return 1
     return -1 if len(words) < 3 else -2
+
+
+def _are_answer_types(row: Row) -> bool:
+    """Whether a row is the one that SurveyMonkey puts under its header."""
+    has_values = not {Kind.NUMBER, Kind.DATE}.isdisjoint(map(kind_of, row))
+    types = sum(cell in ("Response", "Open-Ended Response") for cell in row)
+    return not row[0] and not has_values and types > 1
 
 
 class Head:
@@ -100,18 +108,15 @@ class Head:
 
     def extra_rows(self, top: int) -> int:
         """Count the rows right under a header that are units, more names, or a ruled line."""
-        place = top + 1 + (self.is_units(top + 1) or self.is_second_header(top + 1))
-        for below, row in enumerate(self.rows[top + 1 : top + 3], top + 1):
-            cells = list(filter(None, row))
-            is_rule = below == place and bool(cells) and all(map(RULED_LINE.fullmatch, cells))
-            if is_rule or self._is_survey_detail(row):
-                place = below + 1
-        return place - top - 1
-
-    def _is_survey_detail(self, row: Row) -> bool:
-        """Whether a row is what Qualtrics or SurveyMonkey puts under its header."""
-        is_answer_type = not row[0] and not {"Response", "Open-Ended Response"}.isdisjoint(row)
-        return is_answer_type or row[0].startswith('{"ImportId"')
+        below = [list(filter(None, row)) for row in self.rows[top + 1 : top + 3]]
+        for count, cells in enumerate(below, start=1):
+            if cells and cells[0].startswith('{"ImportId"'):  # the last of Qualtrics' headers
+                return count
+        count = int(self.is_units(top + 1) or self.is_second_header(top + 1))
+        if below and _are_answer_types(self.rows[top + 1]):
+            count = 1
+        cells = below[count] if count < len(below) else []
+        return count + (bool(cells) and all(map(RULED_LINE.fullmatch, cells)))
 
     def is_units(self, place: int) -> bool:
         if place >= len(self.rows) - 1 or not self.filled[place]:
@@ -137,12 +142,10 @@ class Head:
             return False
         names = self._names_over_values(place)
         enough = 1 if self._has_gaps(self.rows[place - 1]) and "" in self.rows[place] else 2
-        row, above = self.rows[place], self.rows[place - 1]
+        row = self.rows[place]
         words = [row[c] for c, p in self.profiles.items() if p.holds_values and row[c]]
-        repeat = len(set(words)) < len(words) and not self._has_gaps(above)
-        has_own_label = any(row[c] for c, p in self.profiles.items() if not p.holds_values)
-        if (repeat and has_own_label) or all(w[0] in "<>" for w in words):
-            return False  # a record whose values are "absent" or "<0.1"
+        if all(word[0] in "<>" or word.casefold() in _NO_RESULT for word in words):
+            return False
         return names >= enough and not any(
             row[column] != self.rows[place - 1][column] and self._recurs(place, column)
             for column in self.profiles

@@ -101,7 +101,8 @@ def _is_mostly_read(text: pa.ChunkedArray, values: np.ndarray, name: str) -> boo
     has_digits = as_mask(pc.match_substring_regex(unread, "[0-9]")).all()
     if levels <= 12 and len(unread) >= 3 * spellings and (has_digits or len(unread) > read / 20):
         return False  # a scale such as 0, 1, 2, 3+
-    repeat = spellings <= 6 and len(unread) >= 2 * spellings
-    if levels > 12 and (repeat or (spellings <= 3 and not has_digits)):
-        return len(unread) <= read  # "refused" or "<5" among amounts
+    # Where the values are too many for a category, the column is lost unless "<5" is dirt too.
+    recur = levels > min(100, read / 2) and spellings <= min(6, len(unread) / 2)
+    if levels > 12 and (recur or (spellings <= 3 and not has_digits)):
+        return len(unread) <= read  # a word such as "refused" among amounts
     return len(unread) <= max(read / 9, min(3, levels / 3, read / 3))

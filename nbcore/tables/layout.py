@@ -12,6 +12,7 @@ from nbcore.tables.edges import is_blank, lengths
 from nbcore.tables.footer import filled_down_start, footer_start, subtotals
 from nbcore.tables.grid import Grid, as_mask, cells_at
 from nbcore.tables.header import HEAD_ROWS, Head, Row, unique_names
+from nbcore.tables.kinds import Kind, kind_of
 from nbcore.tables.limits import MAX_LISTED_CHANGES
 
 _TOTAL_OR_NOTE = "skipped as a total or a note"
@@ -59,7 +60,8 @@ def cut_table(grid: Grid, header_row: int | None, known_names: Collection[str]) 
         table = _without(table, _copies_of(grid, first, table), "skipped as a repeated header")
     table = _without(table, subtotals(table, head), _TOTAL_OR_NOTE)
     table = _ending_at(table, footer_start(table, head), _TOTAL_OR_NOTE)
-    table = _ending_at(table, filled_down_start(table), "skipped as filled down past the data")
+    if not known_names:  # a file to be scored may well hold rows with nothing but an id
+        table = _ending_at(table, filled_down_start(table), "skipped as filled down past the data")
     if table.short_rows:
         short = np.flatnonzero(np.isin(table.row_numbers, table.short_rows))
         ended = _rows_changed(table, short, "ended early, the last cells read as missing")
@@ -126,16 +128,26 @@ def _without_side_table(grid: Grid) -> Grid:
         if not 0 < max(beside, default=0) <= min(_MOST_SIDE_ROWS, height / 2):
             continue
         left, right = (replace(grid, columns=c) for c in (grid.columns[:gap], grid.columns[gap:]))
-        table_rows, side_rows = (np.flatnonzero(~_empty_rows(part)) for part in (left, right))
-        if np.count_nonzero(counts[:gap]) < 2 or not len(side_rows) or not len(table_rows):
+        side_rows = np.flatnonzero(~_empty_rows(right))
+        if np.count_nonzero(counts[:gap]) < 2 or not len(side_rows):
             continue
-        # A column of rare marks has a name, and its marks are spread over all the rows.
-        is_column = np.count_nonzero(beside) == 1 and side_rows[0] <= table_rows[:3].max()
         is_compact = side_rows[-1] - side_rows[0] < min(3 * len(side_rows), 0.75 * height)
-        if is_compact and not (is_column and len(side_rows) > 1):
+        top = as_mask(left.columns[-1].text.is_valid()).argmax()
+        # Columns named on the table's own header row belong to it, however few rows fill them.
+        if is_compact and (side_rows[0] > top or _is_summary(right, side_rows)):
             why = "with cells beside the table, which were left out"
             return replace(left, changes=(*grid.changes, _rows_changed(right, side_rows, why)))
     return grid
+
+
+def _is_summary(side: Grid, rows: np.ndarray) -> bool:
+    """Whether some cells are one remark, or a list of different labels with figures after each."""
+    body = [list(filter(None, side.rows(row, row + 1)[0])) for row in rows[1:]]
+    are_figures = all(
+        len(cells) > 1 and (kind_of(cells[0]), kind_of(cells[1])) == (Kind.WORD, Kind.NUMBER)
+        for cells in body
+    )
+    return are_figures and len({cells[0] for cells in body}) == len(body)
 
 
 def _empty_rows(grid: Grid) -> np.ndarray:

@@ -24,6 +24,7 @@ _HAS_EDGES_OF_MARKER[[m[0] << 8 | m[-1] for m in map(str.encode, MARKERS) if m]]
 
 _ANSWERS = vocabulary("yes no y n true false male female")
 _TICKS = vocabulary("x \u00d7 ✓ ✔ ☑ ✅ √ yes true")
+_LONE_TICKS = vocabulary("1 ja sí si oui sim да ok done")
 _PLACE_WORDS = vocabulary("region country continent market territory iso")
 
 
@@ -54,8 +55,13 @@ def is_tick(label: str) -> bool:
     return label_key(label).rstrip("\ufe0f") in _TICKS  # an emoji may carry this suffix
 
 
+def may_be_tick(label: str, column: str) -> bool:
+    """Whether a label is a tick if it stands alone: 1, ja, or the column's own name."""
+    return label_key(label) in {*_LONE_TICKS, label_key(column)}
+
+
 def says_no(label: str) -> bool:
-    return label_key(label) in ("no", "false", "0")
+    return label_key(label) in ("no", "false", "0", "nein", "non", "нет")
 
 
 def is_unticked(label: str) -> bool:

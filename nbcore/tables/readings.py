@@ -59,7 +59,8 @@ class Reading:
 def cast_or_none(text: pa.ChunkedArray, sample: list[str], to: pa.DataType) -> np.ndarray | None:
     """Convert a column that is written the standard way throughout."""
     try:
-        pa.array(sample, pa.string()).cast(to)  # failing on a whole column is slow
+        if len(text) > 5_000:  # failing on a whole column is slow
+            pa.array(sample, pa.string()).cast(to)
         return np.asarray(text.cast(to))
     except pa.ArrowInvalid:
         return None

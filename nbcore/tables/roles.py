@@ -23,7 +23,7 @@ _LARGE_SAMPLE = 5_000
 _MOST_CODE_LEVELS = 50
 
 _ID_WORDS = vocabulary("id uuid guid key ref rowid userid customerid clientid orderid")
-_SERIAL_WORDS = vocabulary("index idx row unnamed code phone serial reference mrn")
+_SERIAL_WORDS = vocabulary("index idx row unnamed code phone account invoice serial reference mrn")
 _NUMBER_WORDS = vocabulary("no nr num number")
 _NUMBERED_THINGS = vocabulary(
     "account branch case client cust customer department dept emp employee invoice item member "
@@ -34,6 +34,7 @@ _MEASURE_WORDS = vocabulary(
     "age amount balance cost count days duration eur euros height income of price quantity "
     "revenue salary sales savings score spend total turnover usd value weight year years per"
 )
+_COUNTS_THINGS = re.compile(r"\bper\b|\b(?:count|lines|no|num|number) of\b")
 _TEXT_WORDS = vocabulary(
     "body comment comments description feedback headline message messages phrase review reviews "
     "sentence sms subject text texto tweet"
@@ -80,7 +81,7 @@ def role_of(column: pd.Series) -> Verdict:
 def is_named_as_code(name: object) -> bool:
     """Whether a name such as order_id or "ZIP code" says that the digits are not amounts."""
     words = _words(name)
-    if not words or (words[0] != "id" and not {"per", "of"}.isdisjoint(words)):  # price per SKU
+    if not words or _COUNTS_THINGS.search(" ".join(words)):
         return False
     is_numbered = len(words) > 1 and words[-1] in _NUMBER_WORDS and words[-2] in _NUMBERED_THINGS
     return is_numbered or _is_named_as_id(words) or words[-1] in _CODE_WORDS
@@ -177,7 +178,7 @@ def _is_serial(values: np.ndarray, words: list[str]) -> bool:
     count, low, high = len(values), int(values.min()), int(values.max())
     span = high - low + 1
     is_named = count >= 3 and bool(words) and words[-1] in _SERIAL_WORDS | _NUMBER_WORDS
-    is_named |= count >= 10 and low >= 1_000 and bool(words) and words[-1] in _NUMBERED_THINGS
+    is_named |= count >= 10 and low >= 1_000 and len(words) == 1 and words[0] in _NUMBERED_THINGS
     is_long_code = count >= 10 and low >= 10**8 and len(str(low)) == len(str(high))
     if not (is_named or is_long_code or count <= span * 1.01 <= 11 * count):
         return False

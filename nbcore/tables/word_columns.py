@@ -11,11 +11,13 @@ from nbcore.tables.distinct import distinct_cells
 from nbcore.tables.grid import as_mask, sample_of
 from nbcore.tables.labels import commonest_spellings, label_key, label_text, natural_order
 from nbcore.tables.missing import (
+    ALWAYS_MISSING,
     MARKERS,
     MAYBE_MISSING,
     is_tick,
     is_unticked,
     markers_that_are_labels,
+    may_be_tick,
     says_no,
     without_markers,
 )
@@ -85,19 +87,17 @@ def has_many_blanks(text: pa.ChunkedArray) -> bool:
 
 def _ticks(source: Source, labels: list[str], text: pa.ChunkedArray) -> set[str] | None:
     """Return the labels that tick a row, or None if this is no column of ticks and blanks."""
-    marks = {label for label in labels if label not in MARKERS}
-    # Any one word can be a tick: 1, Churned, or a survey's own name for the option.
-    words = {mark for mark in marks if not says_no(mark)} if len(marks) <= 6 else set()
-    own = words if len(set(map(label_key, words))) == 1 else set()
+    if source.known and not source.known.is_ticked:
+        return None
     if source.known:
-        return own.union(filter(is_tick, marks)) if source.known.is_ticked else None
+        return {label for label in labels if is_tick(label) or may_be_tick(label, source.name)}
     if source.role not in (None, Role.FLAG) or source.reason == DECLARED:
         return None
-    if not MAYBE_MISSING.isdisjoint(label for label in labels if not is_unticked(label)):
-        return None
+    marks = {label for label in labels if label not in ALWAYS_MISSING and not is_unticked(label)}
     if marks and all(map(is_tick, marks)):
         return marks if text.null_count or any(map(is_unticked, labels)) else None
-    return own if own and own == marks and has_many_blanks(text) else None
+    are_ticks = has_many_blanks(text) and all(may_be_tick(mark, source.name) for mark in marks)
+    return marks if marks and are_ticks else None
 
 
 def _as_ticks(source: Source, labels: list[str], ticks: set[str], places: np.ndarray) -> Typed:

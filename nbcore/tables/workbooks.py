@@ -30,11 +30,11 @@ from nbcore.tables.options import ReadOptions
 
 _DAMAGED = "The workbook is cut off or damaged. Download or save it again."
 _ABOUT_WORDS = vocabulary(
-    "about codebook cover description dictionary glossary info instructions legend lists lookup "
-    "lookups metadata notes pivot readme ref summary variables"
+    "about codebook cover description dictionary glossary info instructions legend lookup "
+    "metadata notes pivot readme summary variables"
 )
 _ODS_DURATION = re.compile(r"^PT(\d+)H(\d\d)M(\d\d)S$")
-_DATA_NAMES = [["data"], ["dataset"], ["raw", "data"], ["datos"], ["daten"], ["данные"]]
+_LOOKUP_NAMES = vocabulary("lists lookups ref")
 
 
 def read_workbook(data: bytes, wanted: str | None, known_names: Collection[str]) -> Grid:
@@ -106,7 +106,8 @@ def _promise(sheet: CalamineSheet, known_keys: set[str]) -> tuple[bool, bool, fl
     # A description is sentences; data is numbers and short labels.
     weight = sum(1 if len(str(cell)) < 25 else 0.2 for row in full_rows for cell in row)
     words = name_words(sheet.name)
-    standing = 0.02 if _ABOUT_WORDS.intersection(words) else 10 if words in _DATA_NAMES else 1
+    is_aside = not _ABOUT_WORDS.isdisjoint(words) or " ".join(words) in _LOOKUP_NAMES
+    standing = 0.03 if is_aside else 1
     return (
         2 * matches > len(known_keys),
         len(full_rows) > 1,

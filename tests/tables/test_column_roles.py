@@ -179,7 +179,10 @@ def test_suggested_cuts_are_round_and_leave_no_class_empty():
     ("role", "name"),
     [
         *((Role.IDENTIFIER, n) for n in ("Order #", "CUSTID", "MRN", "Ticket", "Kundennummer")),
-        *((Role.NUMBER, n) for n in ("Price per SKU", "Lines of code", "Savings account", "Paid")),
+        *(
+            (Role.NUMBER, n)
+            for n in ("Price per SKU", "Lines of code", "Savings account", "Big order")
+        ),
     ],
 )
 def test_the_name_tells_an_id_from_an_amount(role, name):
@@ -187,6 +190,9 @@ def test_the_name_tells_an_id_from_an_amount(role, name):
     assert role_of(pd.Series(values, name=name))[0] is role
 
 
-@pytest.mark.parametrize(("role", "name"), [(Role.CATEGORY, "Store No"), (Role.NUMBER, "Rooms no")])
+@pytest.mark.parametrize(
+    ("role", "name"),
+    [(Role.CATEGORY, "Store No"), (Role.CATEGORY, "Point of Sale ID"), (Role.NUMBER, "Rooms no")],
+)
 def test_the_number_of_a_store_is_a_code(role, name):
     assert role_of(pd.Series([101, 205, 330, 441] * 10, name=name))[0] is role

@@ -283,3 +283,14 @@ def test_prose_whose_commas_were_never_quoted(header, line):
 def test_backslashed_quotes_in_a_cell_with_line_breaks():
     text = 'n,text,y\n1,"Fine, thanks",a\n2,"He said \\"no\\"\nand left",b\n3,"Works well",a\n'
     assert opened(text).original["text"][1] == 'He said "no"\nand left'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "  5.40  7.10 0\n  1.25  3.50 1\n  2.75  9.00 0\n",
+        "Staff list\nFull name, Job title, Home office\n" + "Ann Lee, Head cook, New York\n" * 3,
+    ],
+)
+def test_columns_a_space_apart_are_not_merged(text):
+    assert opened(text).frame.shape == (3, 3)

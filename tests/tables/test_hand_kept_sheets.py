@@ -105,12 +105,12 @@ def test_a_dirty_first_row_is_not_taken_for_the_header():
     assert (list(frame), len(frame)) == (["Total spend", "kind"], 51)
 
 
-@pytest.mark.parametrize("tick", ["1", "Churned", "ja"])
-def test_any_one_word_among_many_blanks_is_a_tick_in_a_second_file_too(tick):
+@pytest.mark.parametrize("tick", ["1", "Left", "ja"])
+def test_a_1_or_the_column_s_name_among_many_blanks_is_a_tick_in_a_second_file_too(tick):
     table = sheet({"Left": [tick, "", ""] * 6})
     assert table.frame["Left"].tolist() == ["yes", "no", "no"] * 6
-    second = sheet({"Left": ["", tick, "0"]}, table.schema)
-    assert second.frame["Left"].tolist() == ["no", "yes", "no"]
+    second = sheet({"Left": ["", tick, "0", "TBC"]}, table.schema).frame["Left"]
+    assert (second[:3].tolist(), second.isna()[3]) == (["no", "yes", "no"], True)
 
 
 @pytest.mark.parametrize("dirt", [["unknown", "Unknown", "TBC", "tbc"], ["<5"] * 4])
@@ -130,6 +130,8 @@ def test_a_few_recurring_remarks_among_amounts_are_listed(dirt):
         (["4K", "8K", "4K"], ["4K", "8K", "4K"]),
         (["23:30:00", "25:15:00", "130:00:00"], [23.5, 25.25, 130]),
         (["3:30 p.m.", "12:15 a. m.", "9:00 AM"], [15.5, 0.25, 9]),
+        (["35:00", "59:30", "1:09:30"], [35, 59.5, 69.5]),
+        (["€1,770", "€1,141", "€2,199"], [1_770, 1_141, 2_199]),
         (["57%", "0.58", "65%"], [57, 58, 65]),
         (["0.7%", "0.58", "1.5%"], [0.7, 0.58, 1.5]),
     ],
@@ -140,7 +142,10 @@ def test_amounts_as_people_type_them(cells, values):
 
 @pytest.mark.parametrize(
     ("cells", "years"),
-    [(["21/06/37", "13/03/55"], [1937, 1955]), (["21/06/37", "13/03/24"], [2037, 2024])],
+    [
+        (["21/06/37", "13/03/55", "13/03/85"], [1937, 1955, 1985]),
+        (["21/06/37", "13/03/24"], [2037, 2024]),
+    ],
 )
 def test_two_digit_years_follow_their_neighbours(cells, years):
     assert sheet({"When": cells}).frame["When"].dt.year.tolist() == years
@@ -152,3 +157,8 @@ def test_pasted_thousands_with_a_point_are_asked_about(unit):
     with pytest.raises(InputError, match=r"46\.600.* in row 2 can be read in two ways"):
         read_table(io.BytesIO(text))
     assert read_table(io.BytesIO(text), decimal=",")["pay"].tolist() == [46_600, 7_400, 39_000]
+
+
+def test_a_top_code_among_few_values_is_no_dirt():
+    cells = [*map(str, range(50, 90)), *["90+"] * 10] * 6
+    assert sheet({"Age": cells}).frame["Age"].tolist() == cells

@@ -180,6 +180,12 @@ def test_summaries_and_dragged_formulas_below_the_data_are_skipped_and_listed(da
         ORDERS + "\nA-13,2024-01-30,North,1,5.5,\n",
         ORDERS + "A-13,,,,,\nA-20,,,,,\nA-14,,,,,\n",
         MARKS + "Max,3,\n",
+        "who,form,a,b,c\n" + "Ann,A,1,2,3\nBo,B,4,5,6\n" * 3 + "\nWes,C,,,\n",
+        MARKS + "\nMax,3,35\n",
+        "region,shop,boss,n\n" + "North,York,Ann,5\n" * 200 + "\n" + "South,Bath,Finn,7\n" * 15,
+        "came,mark,spend\n" + "yes,4,220\nyes,2,130\n" * 5 + "no,,\n" * 9,
+        "mark,spend,came\n" + "4,220,yes\n2,130,yes\n" * 5 + ",,no\n" * 9,
+        "n,arm,a,b\n1,x,5,6\n2,y,7,8\n3,x,2,1\n4,y,,\n5,y,,\n6,y,,\n",
         "plan,shop,n\nTotal,a,1\nBasic,b,2\nTotal,,3\nBasic,a,4\nTotal,b,9\n",
         "product,brand,price\nSoap,Dove,2\nRazor,Bic,5\nFloss,Reach,1\nColgate Total,,4\n",
         "title,y\nWorks well for me,a\nBroke after two days,b\nNot as ordered,b\nTotal waste,\n",
@@ -239,3 +245,9 @@ def test_a_column_of_rare_ticks_beyond_an_empty_one_stays(ticked):
     marks = ["left", *("x" * (row in ticked) for row in range(1, 13))]
     lines = map("{},,{}".format, ORDERS.splitlines(), marks)
     assert (opened("\n".join(lines)).frame["left"] == "yes").sum() == len(ticked)
+
+
+def test_columns_that_only_the_first_rows_fill_stay_beyond_an_empty_one():
+    labels = ["label,by", "good,Ann", "bad,Ann", "good,Bo", *[","] * 9]
+    lines = map("{},,{}".format, ORDERS.splitlines(), labels)
+    assert opened("\n".join(lines)).frame["label"].count() == 3
