@@ -22,10 +22,13 @@ MAIN = "[data-testid=stMain]"
 WITH_CONTROLS = "Distributions", "Compare", "Explain", "Decide"
 
 # Notes the key press or click, and the last change to the page or to the state of its script.
+# A table fills its canvas with a hidden copy, for screen readers, 300 ms after it is drawn.
 WATCH = """() => {
     for (const event of ["keydown", "click"])
         addEventListener(event, () => { window.pressed = performance.now(); }, true);
-    new MutationObserver(() => { window.changed = performance.now(); }).observe(
+    const isSeen = change => !change.target.closest("canvas");
+    const note = changes => { if (changes.some(isSeen)) window.changed = performance.now(); };
+    new MutationObserver(note).observe(
         document.querySelector("[data-testid=stApp]"),
         {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]},
     );

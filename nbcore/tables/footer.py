@@ -83,20 +83,21 @@ def subtotals(table: Grid, head: Head) -> np.ndarray:
     texts = [table.columns[column].text for column in labels]
     if sum(text.null_count > 0 for text in texts) < max(len(labels) - 1, 1):
         return is_subtotal
-    filled = sum(as_mask(text.is_valid()).astype(np.int8) for text in texts)
+    filled = sum(as_mask(text.is_valid()).view(np.int8) for text in texts)
+    sparse_rows = np.flatnonzero(np.less_equal(filled, 1))
     for column in {*labels, min(head.profiles)}:
-        others = len(labels) - (column in labels)
-        suspects = np.asarray(filled == (column in labels))
-        if head.profiles[column].words >= 3 or not others or not suspects.any():
+        others, text = len(labels) - (column in labels), table.columns[column].text
+        if head.profiles[column].words >= 3 or not others:
             continue
-        text = table.columns[column].text
-        found = as_mask(pc.match_substring_regex(text.filter(suspects), _TOTAL.pattern))
-        if not found.any():
+        suspects = sparse_rows[np.take(filled, sparse_rows) == (column in labels)]
+        places = suspects[
+            as_mask(pc.match_substring_regex(cells_at(text, suspects), _TOTAL.pattern))
+        ]
+        if not len(places):
             continue
-        places = np.flatnonzero(suspects)[found]
         # A plan named Total also stands in full rows, and Colgate Total adds nothing up.
-        is_label = as_mask(pc.is_in(cells_at(text, places), text.filter(~suspects).unique()))
-        places = places[~is_label]
+        in_full_rows = text.filter(np.greater(filled, column in labels)).unique()
+        places = places[~as_mask(pc.is_in(cells_at(text, places), in_full_rows))]
         if len(places) and (others > 1 or _adds_up(table, places[0], places[0])):
             is_subtotal[places] = True
     return is_subtotal

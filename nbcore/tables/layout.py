@@ -151,11 +151,13 @@ def _is_summary(side: Grid, rows: np.ndarray) -> bool:
 
 
 def _empty_rows(grid: Grid) -> np.ndarray:
-    is_empty = np.ones(len(grid), bool)
-    for cells in grid.columns:
-        is_empty &= is_blank(cells.text)
-        if not is_empty.any():
-            break
+    first, *others = (cells.text for cells in grid.columns)
+    is_empty = is_blank(first).copy()
+    places = np.flatnonzero(is_empty)
+    for text in others:
+        if len(places):
+            is_empty[places] = is_blank(cells_at(text, places))
+            places = places[is_empty[places]]
     return is_empty
 
 
