@@ -11,6 +11,7 @@ from nbcore.errors import InputError
 
 NOTHING: Floats = np.zeros((0, 0))  # the statistics of a likelihood that has seen no rows
 _LARGEST_BLOCKING_PRODUCT = 500
+WIDE = 256  # columns, from which rows stored whole multiply faster on the left
 
 
 @dataclass(frozen=True)
@@ -114,17 +115,18 @@ class LogTable:
         self._vetoes = impossible.T.astype(np.float64) if impossible.any() else None
         self._finite = np.ascontiguousarray(np.where(impossible, 0, log_p).T)
 
-    def times(self, counts: Matrix) -> Floats:
+    def times(self, counts: Matrix, outcomes: slice = slice(None)) -> Floats:
         """Return the sum of count * log p for each class and row, where 0 * log 0 is 0."""
+        finite = self._finite[outcomes]
         if sparse.issparse(counts):
-            few = self._finite.shape[1] <= 3  # SciPy's product with one vector is much quicker
-            total = (
-                np.stack([counts @ p for p in self._finite.T]) if few else (counts @ self._finite).T
-            )
+            few = finite.shape[1] <= 3  # SciPy's product with one vector is much quicker
+            total = np.stack([counts @ p for p in finite.T]) if few else (counts @ finite).T
+        elif counts.flags.c_contiguous and len(finite) >= WIDE:
+            total = (counts.astype(np.float64, copy=False) @ finite).T
         else:
-            total = self._finite.T @ counts.astype(np.float64, copy=False).T
+            total = finite.T @ counts.astype(np.float64, copy=False).T
         if self._vetoes is not None:
-            total[(counts @ self._vetoes).T > 0] = -np.inf
+            total[(counts @ self._vetoes[outcomes]).T > 0] = -np.inf
         return total
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
+from math import ceil
+from operator import iadd
 from typing import Self
 
 import numpy as np
@@ -10,7 +12,17 @@ from scipy import sparse
 
 from nbcore.arrays import Flags, Floats, Integers, Matrix, row_of_cells, with_cells
 from nbcore.errors import InputError
-from nbcore.likelihoods.base import NOTHING, LogTable, Smoothing, blank_cells, class_sums, laplace
+from nbcore.likelihoods.base import (
+    NOTHING,
+    WIDE,
+    LogTable,
+    Smoothing,
+    blank_cells,
+    class_sums,
+    laplace,
+)
+
+_PART_CELLS = 2**18
 
 
 class NegativeCount(InputError):  # noqa: N818
@@ -33,7 +45,12 @@ class Multinomial:
 
     def summarise(self, values: Matrix, labels: Integers, n_classes: int) -> Self:
         sums = partial(class_sums, labels=labels, n_classes=n_classes)
-        return replace(self, counts=_then_checked(sums, values))
+        if not _is_large(values) or values.flags.c_contiguous or n_classes < 5:
+            return replace(self, counts=_then_checked(sums, values))
+        # With many classes, storing a DataFrame's rows whole costs less than a product with them.
+        stored = np.ascontiguousarray if n_classes >= 12 else np.asarray
+        parts = [_then_checked(sums, stored(values[:, part]), part) for part in _parts(values, 1)]
+        return replace(self, counts=np.hstack(parts))
 
     def merge(self, other: Self) -> Self:
         return replace(self, counts=self.counts + other.counts)
@@ -77,9 +94,18 @@ class Shares:
     limits: Floats | None
 
     def score(self, values: Matrix) -> Floats:
-        if self.limits is None:
-            return _then_checked(self._table.times, values)
-        return self._table.times(_checked(values, self.limits))
+        times = self._table.times
+        if self.limits is not None:
+            return times(_checked(values, self.limits))
+        if not _is_large(values):
+            return _then_checked(times, values)
+        if values.flags.c_contiguous:
+            return np.hstack([_then_checked(times, values[rows]) for rows in _parts(values, 0)])
+        parts = (
+            _then_checked(partial(times, outcomes=part), values[:, part], part)
+            for part in _parts(values, axis=1)
+        )
+        return reduce(iadd, parts)
 
     def column(self, position: int) -> "Shares":
         one = slice(position, position + 1)
@@ -90,11 +116,29 @@ class Shares:
         return LogTable(self.log_p)
 
 
-def _then_checked(product: Callable[[Matrix], Floats], values: Matrix) -> Floats:
+def _is_large(values: Matrix) -> bool:
+    """Whether a dense block would leave the cache between its product and its check."""
+    is_wide = isinstance(values, np.ndarray) and values.shape[1] >= WIDE
+    return is_wide and bool(values.size > 2 * _PART_CELLS)
+
+
+def _parts(values: Matrix, axis: int) -> list[slice]:
+    """Cut a large block into even runs of rows or of columns, whichever are stored whole."""
+    length = values.shape[axis]
+    step = ceil(length / ceil(values.size / _PART_CELLS))
+    return [slice(start, start + step) for start in range(0, length, step)]
+
+
+def _then_checked(
+    product: Callable[[Matrix], Floats], values: Matrix, columns: slice = slice(0, None)
+) -> Floats:
     """Multiply first, which hides the wait for memory; again if the check then mends a blank."""
     with np.errstate(invalid="ignore"):
         result = product(values)
-    checked = _checked(values)
+    try:
+        checked = _checked(values)
+    except NegativeCount as error:
+        raise NegativeCount(columns.start + error.position) from None
     return result if checked is values else product(checked)
 
 

@@ -127,19 +127,19 @@ def test_works_in_a_pipeline_under_grid_search():
     assert search.fit(*load_wine(return_X_y=True)).best_score_ > 0.95
 
 
-@pytest.mark.parametrize(("width", "n_classes"), [(5, 2), (120, 2), (300, 7)])
+@pytest.mark.parametrize(("width", "n_classes"), [(5, 2), (120, 2), (300, 7), (400, 14)])
 @pytest.mark.parametrize("form", [np.asarray, pd.DataFrame])
 def test_counts_in_many_blocks_with_one_odd_cell_near_the_end(width, n_classes, form):
     random = np.random.default_rng(0)
     X = random.poisson(1, (3_000_000 // width, width)).astype(float)
     y = random.integers(0, n_classes, len(X))
-    X[-3, 2] = 0
+    X[-3, -1] = 0
     expected = naive_bayes.MultinomialNB().fit(X, y).predict_proba(X)
-    X[-3, 2] = np.nan
+    X[-3, -1] = np.nan
     model = NaiveBayes("multinomial").fit(form(X), y)
     np.testing.assert_allclose(model.predict_proba(form(X)), expected, atol=1e-9)
-    for odd, message in (-1, "Negative"), (np.inf, "infinity"):
-        X[-3, 2] = odd
+    for odd, message in (-1, f"Negative.*“x?{width - 1}”"), (np.inf, "infinity"):
+        X[-3, -1] = odd
         with pytest.raises(InputError, match=message):
             NaiveBayes("multinomial").fit(form(X), y)
         with pytest.raises(InputError, match=message):
