@@ -24,7 +24,7 @@ def cut_table(grid: Grid, header_row: int | None, known_names: Collection[str]) 
     if grid.names:
         named = replace(grid, names=tuple(unique_names(grid.names)))
         return _without(named, _empty_rows(named), "skipped as empty")
-    grid = _without_side_table(grid)
+    grid = _without_side_table(grid, known_names)
     is_empty = _empty_rows(grid)
     if is_empty.all():
         raise InputError("The file is empty. Choose one that holds a table.")
@@ -118,7 +118,7 @@ def _ending_at(grid: Grid, end: int, why: str) -> Grid:
     return _without(grid, is_below, why)
 
 
-def _without_side_table(grid: Grid) -> Grid:
+def _without_side_table(grid: Grid, known_names: Collection[str]) -> Grid:
     """Leave out a small summary or remark that stands to the right, beyond an empty column."""
     counts = [len(grid) - cells.text.null_count for cells in grid.columns]
     for gap, count in enumerate(counts):
@@ -132,7 +132,10 @@ def _without_side_table(grid: Grid) -> Grid:
         if np.count_nonzero(counts[:gap]) < 2 or not len(side_rows):
             continue
         is_compact = side_rows[-1] - side_rows[0] < min(3 * len(side_rows), 0.75 * height)
-        top = as_mask(left.columns[-1].text.is_valid()).argmax()
+        full = [cells for cells, n in zip(left.columns, counts, strict=False) if 2 * n >= height]
+        top = max(as_mask(cells.text.is_valid()).argmax() for cells in full)
+        if not set(known_names).isdisjoint(right.rows(side_rows[0], side_rows[0] + 1)[0]):
+            continue
         # Columns named on the table's own header row belong to it, however few rows fill them.
         if is_compact and (side_rows[0] > top or _is_summary(right, side_rows)):
             why = "with cells beside the table, which were left out"

@@ -251,3 +251,16 @@ def test_columns_that_only_the_first_rows_fill_stay_beyond_an_empty_one():
     labels = ["label,by", "good,Ann", "bad,Ann", "good,Bo", *[","] * 9]
     lines = map("{},,{}".format, ORDERS.splitlines(), labels)
     assert opened("\n".join(lines)).frame["label"].count() == 3
+
+
+def test_a_tick_column_beyond_two_empty_ones_stays_below_a_title_and_in_a_second_file():
+    def text(ticked):
+        marks = ["left", *("x" * (row <= ticked) for row in range(1, 13))]
+        return "\n".join(
+            ["Report,,,,,2024-02-01,,,", "", *map("{},,,{}".format, ORDERS.splitlines(), marks)]
+        )
+
+    table = opened(text(3))
+    assert (table.frame["left"] == "yes").sum() == 3
+    second = open_table(text(0).encode(), "file", schema=table.schema)
+    assert second.frame["left"].tolist() == ["no"] * 12
