@@ -78,6 +78,7 @@ def offer(fix: Fix, key: str) -> None:
     except InputError as error:
         show.note(f"“{fix.label}” would not work here. {error}")
         return
+    show.note("With the fix below:")
     for line in summary.changes(problem, now, after):
         show.note(f"{line}.")
     controls.button(fix.label, fixes.applying(study, fix), key=key, icon=":material/build:")
