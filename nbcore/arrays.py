@@ -37,7 +37,8 @@ def over_blocks(
 ) -> Iterator[Result]:
     """Yield the work's result for each block of rows, in order, using spare cores if it pays."""
     usual, wide = (cells // max(1, row_width) for cells in (BLOCK_CELLS, _WIDE_BLOCK_CELLS))
-    step = max(1, fewest_rows, usual, min(2 ** wide.bit_length() // 2, _WIDE_BLOCK_ROWS))
+    wide = 2 ** wide.bit_length() // 2  # rounded down to a power of two
+    step = max(1, fewest_rows, usual, min(wide, _WIDE_BLOCK_ROWS))
     blocks = [slice(start, min(start + step, n_rows)) for start in range(0, n_rows or 1, step)]
     if len(blocks) >= _FEWEST_BLOCKS_TO_SHARE:
         yield from in_threads(work, blocks)

@@ -42,14 +42,14 @@ def guess_separator(data: bytes) -> str | None:
     if declared := re.match(rb'"?sep=([ -~\t])"?[,;\t]*\n', data):
         return declared[1].decode()
     head = _RULED_LINE.sub(b"", data[:_RULED_BYTES]) + data[_RULED_BYTES:SAMPLE_BYTES]
+    if re.match(rb"(?:(?:[-\d.?]+ +){3,}[-\d.?]+\t.*\n){3}", head):
+        return " "  # numbers lined up with spaces, then a tab before a name
     splits = (first_rows, first_records) if b'"' in head else (first_rows,)
     scores = {
         separator: max(_evenness(split(head, separator), separator) for split in splits)
         for separator in SEPARATOR_NAMES
         if separator.encode() in head
     }
-    if re.match(rb"(?:(?:[-\d.?]+ +){3,}[-\d.?]+\t.*\n){3}", head):
-        return " "  # numbers lined up with spaces, then a tab before a name
     if _is_one_column_of_prose(head):
         scores.pop(",", None)
     best = max(scores, key=lambda separator: scores[separator], default=None)
@@ -110,10 +110,11 @@ def is_lined_up(head: bytes) -> bool:
     """Whether runs of spaces part the columns, while single spaces stand inside some cells."""
     lines = [line.strip() for line in head.split(b"\n", 60)[:-1] if line.strip()]
     widths = {len(re.split(rb" {2,}", line)) for line in lines}
-    if len({len(line.split()) for line in lines}) == 1 and re.search(rb"\d [-\d]", head):
+    word_counts = {len(line.split()) for line in lines}
+    if len(word_counts) == 1 and re.search(rb"\d [-\d]", head):
         return False  # numbers of a fixed width, some only a space apart
     is_even = len(lines) > 2 and len(widths) == 1 and min(widths) > 1
-    return is_even and len({len(line.split()) for line in lines} | widths) > 1 and b"\t" not in head
+    return is_even and len(word_counts | widths) > 1 and b"\t" not in head
 
 
 def with_tabs(data: bytes) -> bytes:

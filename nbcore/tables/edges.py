@@ -1,6 +1,6 @@
 """Each cell's length and its first or last byte.
 
-They cost a tenth of Arrow's string kernels, and for most columns show that none is needed.
+They cost far less than Arrow's string kernels, and for most columns show that none is needed.
 """
 
 import numpy as np
@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from nbcore.tables.grid import as_mask
 
-_FEWEST_BYTES = np.zeros(1, np.uint8)
+_NO_TEXT = np.zeros(1, np.uint8)  # `take` needs something to take from
 
 
 def lengths(text: pa.ChunkedArray) -> np.ndarray:
@@ -45,7 +45,7 @@ def _bytes_at(text: pa.ChunkedArray, place: int) -> np.ndarray:
     for chunk in filter(len, text.chunks):
         _, offsets, data = chunk.buffers()
         bounds = np.frombuffer(offsets, np.int32, len(chunk) + 1, 4 * chunk.offset)
-        values = np.frombuffer(data, np.uint8) if data else _FEWEST_BYTES
+        values = np.frombuffer(data, np.uint8) if data else _NO_TEXT
         places = bounds[1:] - 1 if place else bounds[:-1]
         values.take(places, mode="clip", out=found[start : (start := start + len(chunk))])
     return found

@@ -16,10 +16,11 @@ _TOTAL_WORDS = (
     r"(?:grand |sub-? ?)?totals?|totale?s?|totaal|sum|summe|suma|gesamt(?:ergebnis|summe)?|"
     r"итого|всего"
 )
-_BARE_TOTAL = re.compile(rf"(?i)(?:{_TOTAL_WORDS}|total general):?")
+_TOTAL_LABELS, _MEAN_WORDS = f"{_TOTAL_WORDS}|total general", "average|avg|mean"
+_BARE_TOTAL = re.compile(rf"(?i)(?:{_TOTAL_LABELS}):?")
 _TOTAL = re.compile(rf"(?i)^\s*(?:(?:{_TOTAL_WORDS})(?:[ :(].*)?|.* (?:sub)?total:?)\s*$")
-_SUMMARY = re.compile(rf"(?i){_BARE_TOTAL.pattern[4:]}|(?:average|avg|mean|median|count|overall):?")
-_MEAN = re.compile(r"(?i)(?:average|avg|mean):?")
+_SUMMARY = re.compile(rf"(?i)(?:{_TOTAL_LABELS}|{_MEAN_WORDS}|median|count|overall):?")
+_MEAN = re.compile(rf"(?i)(?:{_MEAN_WORDS}):?")
 _STATISTIC = re.compile(r"(?i)(?:min|max|minimum|maximum|range|sd|std|st\.? ?dev\w*|all)[.:]?")
 _REMARK = re.compile(
     r"(?i)[*#©†`]|-{3}|\(?\d+ (?:rows?|records?)\b|(?:sources?|notes?|fuente|quelle)\s*:|"
