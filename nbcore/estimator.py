@@ -15,16 +15,16 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
 from nbcore.arrays import Flags, Floats, Integers, largest_column
+from nbcore.encoding.encoder import Encoded
+from nbcore.encoding.features import Columns
 from nbcore.errors import InputError
 from nbcore.inputs import as_columns, as_labels, by_name, indexed_like, labelled_rows, stacked
 from nbcore.likelihoods.base import Smoothing
-from nbcore.model import labelled, parts, variants
+from nbcore.model import contributions, labelled, variants
 from nbcore.model.columns import check_new_levels, keeps_sparse, lay_out
 from nbcore.model.model import Model
 from nbcore.model.recipe import Recipe
 from nbcore.model.saved import Saved
-from nbcore.tables.encoder import Encoded
-from nbcore.tables.features import Columns
 from nbcore.tables.schema import Role
 
 _ROWS_TO_SETTLE = 2_000  # until then, a new batch may change what a column seems to be
@@ -118,14 +118,16 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
             against = classes[classes[0] == for_class] if against is None else against
         if for_class not in classes or against not in classes:
             raise InputError(f"for_class and against must be among the classes: {classes}.")
-        pushes = parts.pushes(self._model, rows, classes.index(for_class), classes.index(against))
+        pushes = contributions.pushes(
+            self._model, rows, classes.index(for_class), classes.index(against)
+        )
         return indexed_like(X, pushes)
 
     def cell_notes(self, X: Any) -> pd.DataFrame:
         """Mark each cell that is "blank", "unseen" or "out of range"; the rest are empty."""
         table = self._matched(X)
         rows = self._model.counted.encoder.encode(table)
-        return indexed_like(X, parts.cell_notes(self._model, table, rows))
+        return indexed_like(X, contributions.cell_notes(self._model, table, rows))
 
     def vetoed(self, X: Any) -> Flags:
         """Return the rows that every class rules out, at alpha 0. They are given the prior."""
@@ -153,7 +155,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
     def tables_(self) -> dict[str, pd.DataFrame]:
         found = {
             name: labelled.probability_table(self._model, part, self.classes_.tolist())
-            for name, part in parts.parts(self._model).items()
+            for name, part in contributions.parts(self._model).items()
         }
         return {name: table for name, table in found.items() if table is not None}
 

@@ -14,8 +14,8 @@ from scipy import sparse
 from sklearn.utils import check_array, column_or_1d
 
 from nbcore.arrays import Integers, smallest_integers
+from nbcore.encoding.features import Columns
 from nbcore.errors import InputError
-from nbcore.tables.features import Columns
 from nbcore.tables.limits import MAX_CLASSES
 
 

@@ -8,11 +8,11 @@ import streamlit as st
 from nbcore.charts import checks as charts
 from nbcore.charts import distributions, maps
 from nbcore.charts.base import Palette
-from nbcore.checks import findings, survey
+from nbcore.checks import diagnostics, findings
 from nbcore.checks.findings import Finding, Fix
 from nbcore.checks.reliability import Reliability, reliability
 from nbcore.errors import InputError
-from nbcore.evaluation import shapes, summary
+from nbcore.evaluation import densities, summary
 from nbcore.evaluation.problem import Problem
 from nbcore.model.recipe import VARIANTS
 from nbcore.tables.schema import Role
@@ -20,7 +20,7 @@ from pages.ui import controls, decision_map, fixes, notices, show, state, views
 from pages.ui.cache import cached
 
 HEIGHT = 380 if show.presenting() else 300
-level_shares = cached("Counting the levels")(survey.level_shares)
+level_shares = cached("Counting the levels")(diagnostics.level_shares)
 
 study = state.current_study()
 problem, palette = study.problem, Palette.of(study.problem)
@@ -28,8 +28,8 @@ shown, now = palette.shown(study.positive), (study.result, study.positive)
 
 
 @cached("Checking the data")
-def surveyed(problem: Problem) -> survey.Survey:
-    return survey.survey(problem, list(state.telling_columns(problem).index))
+def surveyed(problem: Problem) -> diagnostics.Survey:
+    return diagnostics.survey(problem, list(state.telling_columns(problem).index))
 
 
 def textbook_and_auto() -> dict[str, Reliability]:
@@ -57,18 +57,18 @@ def picture(finding: Finding) -> None:
     elif problem.roles.get(name, Role.CATEGORY).is_amount and finding.kind != "zeros":
         data = views.histogram(problem, name)
         classes = shown if finding.label is None else [finding.label]
-        bells = shapes.plain_bells(data, study.smoothing)
+        bells = densities.plain_bells(data, study.smoothing)
         chart = distributions.bells(name, data, bells, palette, classes, height=HEIGHT)
     elif finding.kind == "leak":
         chart = distributions.chances(
             name, level_shares(problem, name), None, palette, shown, HEIGHT
         )
     else:
-        name = name or shapes.most_smoothed(study, study.parts, alpha=True)
+        name = name or densities.most_smoothed(study, study.parts, alpha=True)
         if study.parts[name].term.source != "codes":
             views.column_chart(study, name, shown)
             return
-        chart = distributions.chances(name, *shapes.chances(study, name), palette, shown, HEIGHT)
+        chart = distributions.chances(name, *densities.chances(study, name), palette, shown, HEIGHT)
     show.chart(chart, alt=finding.headline)
 
 
@@ -118,8 +118,12 @@ def all_findings() -> None:
                     offer(finding.fix, f"fix:{place}")
             with chart:
                 picture(finding)
-    wide = len(problem.roles) > survey.MOST_COLUMNS
-    among = f" The last two look at the {survey.MOST_COLUMNS} most telling columns." if wide else ""
+    wide = len(problem.roles) > diagnostics.MOST_COLUMNS
+    among = (
+        f" The last two look at the {diagnostics.MOST_COLUMNS} most telling columns."
+        if wide
+        else ""
+    )
     show.note(
         "Checked: columns that give away the answer, copied rows, zero counts, rare classes, "
         f"double counting and bells that do not fit.{among} Up to {findings.MOST_OF_A_KIND} of "

@@ -8,7 +8,7 @@ import streamlit as st
 from nbcore.charts import distributions
 from nbcore.charts.base import Palette
 from nbcore.errors import InputError
-from nbcore.evaluation import inventory
+from nbcore.evaluation import column_summary
 from nbcore.tables.changes import some_of
 from nbcore.tables.reader import ReadOptions
 from nbcore.tables.schema import Role
@@ -22,7 +22,7 @@ PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_CUTS = 100, 100, 9
 
 @cached("Counting blanks")
 def listed_columns(_options: ReadOptions) -> pd.DataFrame:
-    return inventory.columns(state.table())
+    return column_summary.columns(state.table())
 
 
 def edit_column(row: int, field: str, value: Any) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from nbcore.charts import distributions
 from nbcore.charts.base import ACCENT, MOST_CLASSES_SHOWN, Palette
-from nbcore.evaluation import readings, shapes, summary
+from nbcore.evaluation import densities, readings, summary
 from nbcore.model import labelled
 from nbcore.model.recipe import KINDS, NUMBER_KINDS
 from nbcore.wording import counted, number, percent
@@ -51,15 +51,15 @@ def effect_of_curve(name: str) -> None:
 
 def show_number(name: str, shown: list[int], weighted: bool) -> None:
     part, data = study.parts[name], views.histogram(problem, name)
-    bells, kind = shapes.plain_bells(data, study.smoothing), part.likelihood.kind
+    bells, kind = densities.plain_bells(data, study.smoothing), part.likelihood.kind
     draw = partial(distributions.bells, name, data, priors=study.model.prior if weighted else None)
     with answer:
         show.verdict(readings.of_number(study, name, data))
-    if kind in shapes.CURVED:
-        flips = shapes.flips(part, data, study.model.log_prior * weighted)
+    if kind in densities.CURVED:
+        flips = densities.flips(part, data, study.model.log_prior * weighted)
         marks = [(x, number(x)) for x, _ in flips[1:] if len(flips) <= readings.MOST_FLIPS + 1]
         beside = None if kind == "bell" else bells
-        chart = draw(shapes.model_curves(part, data), palette, shown, beside=beside, marks=marks)
+        chart = draw(densities.model_curves(part, data), palette, shown, beside=beside, marks=marks)
         show.chart(chart, alt="Each class's histogram and curve")
         show.say(readings.of_flips(study, flips, weighted))
         key = " Thick lines are in use; thin lines are the plain Gaussian bells." if beside else ""
@@ -79,7 +79,7 @@ def show_number(name: str, shown: list[int], weighted: bool) -> None:
 
 
 def show_chances(name: str, shown: list[int]) -> str:
-    smoothed, raw = shapes.chances(study, name)
+    smoothed, raw = densities.chances(study, name)
     title = "Share of all the counts" if study.parts[name].likelihood.kind == "counts" else name
     show.chart(
         distributions.chances(title, smoothed, raw, palette, shown), alt="Probabilities per class"
@@ -88,7 +88,7 @@ def show_chances(name: str, shown: list[int]) -> str:
 
 
 def show_words(name: str, shown: list[int]) -> None:
-    ratios = {c: shapes.telling_words(study, name, c) for c in {*shown, study.positive}}
+    ratios = {c: densities.telling_words(study, name, c) for c in {*shown, study.positive}}
     with answer:
         show.verdict(readings.of_words(study, ratios[study.positive]))
     for start in range(0, len(shown), 3):

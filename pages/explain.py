@@ -6,7 +6,7 @@ import streamlit as st
 from nbcore.charts import decisions
 from nbcore.charts.base import Palette
 from nbcore.decision import advice, cases, reasons
-from nbcore.evaluation import shapes
+from nbcore.evaluation import densities
 from nbcore.wording import number
 from pages.ui import case as editing
 from pages.ui import controls, decision, notices, show, state, views
@@ -17,7 +17,7 @@ importance = cached("Weighing the columns")(reasons.importance)
 
 
 def show_bells(case: cases.Case) -> None:
-    curved = [name for name in ranked if study.parts[name].likelihood.kind in shapes.CURVED][:3]
+    curved = [name for name in ranked if study.parts[name].likelihood.kind in densities.CURVED][:3]
     if not curved:
         show.note("This model draws no curves: it has only tables, counts and words.")
         return

@@ -10,7 +10,7 @@ from nbcore.charts import distributions
 from nbcore.charts import tuning as charts
 from nbcore.charts.base import ACCENT, MUTED, Palette
 from nbcore.errors import InputError
-from nbcore.evaluation import shapes, summary, training, tuning
+from nbcore.evaluation import densities, summary, training, tuning
 from nbcore.evaluation.metrics import METRICS, Metric
 from nbcore.evaluation.problem import Problem
 from nbcore.likelihoods.base import Smoothing
@@ -85,14 +85,16 @@ def smoothing() -> None:
 
 def moved_by(alpha: bool) -> None:
     """Show the column where smoothing is easiest to see."""
-    name = shapes.most_smoothed(study, state.telling_columns(problem).index, alpha)
+    name = densities.most_smoothed(study, state.telling_columns(problem).index, alpha)
     shown, part = palette.shown(study.positive, most=3), study.parts[name]
     if part.likelihood.kind in ("bell", "yeo-johnson", "kernel"):
         views.column_chart(study, name, shown, height=380)
         show.note("More smoothing makes the classes' curves more alike.")
         return
     title = "Share of all the counts" if part.likelihood.kind == "counts" else name
-    chart = distributions.chances(title, *shapes.chances(study, name), palette, shown, height=380)
+    chart = distributions.chances(
+        title, *densities.chances(study, name), palette, shown, height=380
+    )
     show.chart(chart, alt="Probabilities after smoothing")
     show.note("Alpha pulls the bars away from the raw shares, towards equal chances.")
 

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from nbcore.arrays import Floats, Integers
 from nbcore.charts.base import MUTED, Palette, axis, faded, figure, named_axis, rule
-from nbcore.evaluation.shapes import Curves, Histogram
+from nbcore.evaluation.densities import Curves, Histogram
 from nbcore.wording import number, percent
 
 MOST_BARS = 12

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from nbcore.checks.diagnostics import HUMPS, SKEW, SPIKE, Survey
 from nbcore.checks.reliability import reliability
-from nbcore.checks.survey import HUMPS, SKEW, SPIKE, Survey
 from nbcore.evaluation.study import Study
 from nbcore.likelihoods.categorical import Categorical
 from nbcore.model.recipe import KINDS, VARIANTS

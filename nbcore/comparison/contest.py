@@ -12,6 +12,7 @@ from scipy import stats
 
 from nbcore.arrays import Floats, Integers
 from nbcore.comparison.rivals import SETTINGS, Rival, Trained
+from nbcore.encoding.encoder import Encoded
 from nbcore.evaluation.metrics import METRICS, Metric, OutOfFold, log_odds, ranked_counts
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import headline_metric
@@ -20,7 +21,6 @@ from nbcore.likelihoods.base import Smoothing
 from nbcore.model import variants
 from nbcore.model.model import Model
 from nbcore.model.recipe import Recipe
-from nbcore.tables.encoder import Encoded
 
 NAIVE_BAYES, BASELINE = "Naive Bayes", "Always the commonest"
 MODELS = (NAIVE_BAYES, *SETTINGS, BASELINE)

@@ -7,13 +7,13 @@ import numpy as np
 from nbcore.arrays import Integers
 from nbcore.comparison.contest import folds_of
 from nbcore.comparison.rivals import Rival, Trained
+from nbcore.encoding.encoder import Encoded
 from nbcore.evaluation.folds import Fold, Folded
 from nbcore.evaluation.metrics import OutOfFold
 from nbcore.evaluation.problem import Problem, spread_over_classes
 from nbcore.evaluation.training import encode_scored
 from nbcore.model import variants
 from nbcore.model.recipe import Recipe
-from nbcore.tables.encoder import Encoded
 
 _SIZES, _MOST_TRAINING_ROWS, _ENOUGH_TEST_ROWS, _MOST_TEST_ROWS = 6, 16_000, 2_000, 4_000
 

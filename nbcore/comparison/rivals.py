@@ -20,10 +20,10 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from nbcore.arrays import Floats, Integers, Matrix, one_blas_thread
+from nbcore.encoding.encoder import Encoded, Encoder
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.training import encode_scored
 from nbcore.model.recipe import Recipe
-from nbcore.tables.encoder import Encoded, Encoder
 from nbcore.tables.schema import Role
 
 LOGISTIC, TREE, KNN = "Logistic regression", "Decision tree", "Nearest neighbours"

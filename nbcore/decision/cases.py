@@ -14,19 +14,19 @@ from nbcore.decision import reasons
 from nbcore.decision.calibration import OWN, odds_in_percent, own_odds
 from nbcore.decision.costs import ACT, NO_ACTION
 from nbcore.decision.plan import Plan
+from nbcore.encoding.encoder import Encoded
+from nbcore.encoding.features import Columns
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import FINAL, Story, Study, encode
-from nbcore.model import parts
+from nbcore.model import contributions
 from nbcore.model.model import Model
-from nbcore.tables.encoder import Encoded
-from nbcore.tables.features import Columns
 from nbcore.wording import listing, number, percent
 
 _MOST_STEPS = 8
 _NOTES = {
-    parts.BLANK: "Blank, so no evidence",
-    parts.UNSEEN: "Never seen in training, so no evidence",
-    parts.OUT_OF_RANGE: "Outside the range seen in training, so treat with care",
+    contributions.BLANK: "Blank, so no evidence",
+    contributions.UNSEEN: "Never seen in training, so no evidence",
+    contributions.OUT_OF_RANGE: "Outside the range seen in training, so treat with care",
 }
 
 
@@ -69,8 +69,8 @@ class Case:
         return encode(self.model, self.values)
 
     @cached_property
-    def _parts(self) -> dict[str, parts.Part]:
-        return parts.parts(self.model)
+    def _parts(self) -> dict[str, contributions.Part]:
+        return contributions.parts(self.model)
 
     @cached_property
     def log_proba(self) -> Floats:
@@ -95,7 +95,7 @@ class Case:
     def _push(self, evidence: Floats) -> float:
         return float(self._contest.push(evidence[:, None])[0])
 
-    def _words(self, part: parts.Part) -> dict[str, Floats]:
+    def _words(self, part: contributions.Part) -> dict[str, Floats]:
         vocabulary = self.model.counted.encoder.texts[part.term.positions[0]].vocabulary
         _, words, evidence = reasons.word_evidence(part, self.encoded)
         return {vocabulary[word]: evidence[:, place] for place, word in enumerate(words)}
@@ -209,7 +209,7 @@ class Case:
     def notes(self) -> list[str]:
         if self.is_vetoed:
             return ["At alpha 0 every class rules this case out, so it is given the prior."]
-        marks = parts.cell_notes(self.model, Columns.of(self.values), self.encoded).iloc[0]
+        marks = contributions.cell_notes(self.model, Columns.of(self.values), self.encoded).iloc[0]
         return [
             f"{meaning}: {listing([f'“{name}”' for name in marks.index[marks == mark]])}."
             for mark, meaning in _NOTES.items()

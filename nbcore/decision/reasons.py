@@ -11,15 +11,15 @@ import pyarrow.compute as pc
 from scipy.special import ndtr, pdtr
 
 from nbcore.arrays import Flags, Floats, Integers, row_of_cells, sample_rows
+from nbcore.encoding.encoder import Encoded
 from nbcore.evaluation.study import Study
 from nbcore.likelihoods.bernoulli import Bernoulli
 from nbcore.likelihoods.binned import Binned
 from nbcore.likelihoods.gaussian import Gaussian
 from nbcore.likelihoods.multinomial import Multinomial
 from nbcore.likelihoods.words import WordScores
+from nbcore.model.contributions import Part, parts
 from nbcore.model.model import Model
-from nbcore.model.parts import Part, parts
-from nbcore.tables.encoder import Encoded
 
 N_REASONS = 3
 STRONGEST = 12.0  # log-odds shown for a veto, which is infinite

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from nbcore.arrays import Integers, take_rows
+from nbcore.encoding.encoder import Encoded, Encoder
 from nbcore.evaluation.metrics import OutOfFold
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model import variants
 from nbcore.model.model import Model
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted
-from nbcore.tables.encoder import Encoded, Encoder
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Floats, Integers
+from nbcore.encoding.encoder import Encoded, Encoder
+from nbcore.encoding.features import Columns
 from nbcore.evaluation import training
 from nbcore.evaluation.problem import Problem, spread_over_classes
 from nbcore.evaluation.study import Study
@@ -14,8 +16,6 @@ from nbcore.model import variants
 from nbcore.model.columns import MOST_NUMBER_LEVELS
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted
-from nbcore.tables.encoder import Encoded, Encoder
-from nbcore.tables.features import Columns
 from nbcore.tables.schema import Role
 
 _STEPS, _DOTS = 70, 300

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Floats
-from nbcore.evaluation.shapes import Histogram
+from nbcore.evaluation.densities import Histogram
 from nbcore.evaluation.study import Study
 from nbcore.wording import listing, number, percent
 

@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Integers
+from nbcore.encoding.encoder import Encoded
+from nbcore.encoding.features import Columns
 from nbcore.evaluation.folds import Folded
 from nbcore.evaluation.metrics import METRICS, Metric, OutOfFold
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.training import Fitted
 from nbcore.likelihoods.base import Smoothing
+from nbcore.model.contributions import Part, parts
 from nbcore.model.model import Model
-from nbcore.model.parts import Part, parts
 from nbcore.model.recipe import Recipe
 from nbcore.samples import Sample
-from nbcore.tables.encoder import Encoded
-from nbcore.tables.features import Columns
 
 FINAL = -1  # stands for the model that was trained on all rows, where a fold is expected
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbcore.arrays import Integers
+from nbcore.encoding.encoder import Encoded, Encoder
+from nbcore.encoding.features import Columns
 from nbcore.errors import InputError
 from nbcore.evaluation.folds import Folded, count_folds
 from nbcore.evaluation.problem import Problem
@@ -12,8 +14,6 @@ from nbcore.model import variants
 from nbcore.model.columns import Layout, lay_out
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted
-from nbcore.tables.encoder import Encoded, Encoder
-from nbcore.tables.features import Columns
 from nbcore.wording import listing
 
 _NEGATIVE = "It has negative values, which cannot be counts. Gaussian, Mixed and Auto can use it."

@@ -16,8 +16,8 @@ from nbcore.decision.costs import ACT, NO_ACTION, Costs, Policy
 from nbcore.decision.plan import Plan
 from nbcore.errors import InputError
 from nbcore.evaluation.study import encode
+from nbcore.model.contributions import parts
 from nbcore.model.model import Model
-from nbcore.model.parts import parts
 from nbcore.model.saved import Saved
 from nbcore.tables.schema import Role
 from nbcore.tables.table import Table

@@ -7,10 +7,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
 from nbcore.charts import decisions
-from nbcore.checks import survey
+from nbcore.checks import diagnostics
 from nbcore.decision import advice, reasons
 from nbcore.decision.plan import Plan
-from nbcore.evaluation import readings, shapes, summary
+from nbcore.evaluation import densities, readings, summary
 from nbcore.evaluation.problem import N_FOLDS
 from nbcore.evaluation.study import Study
 from nbcore.model import labelled
@@ -41,7 +41,7 @@ def to_html(plan: Plan, credit: str = "") -> str:
         verdict=summary.verdict(study),
         scores=summary.headlines(study),
         drivers=[_direction(study, name) for name in sizes.index[sizes > 0.05][:_MOST_DRIVERS]],
-        leak=survey.leak_warning(problem),
+        leak=diagnostics.leak_warning(problem),
         placeholders=advice.placeholders(plan.costs, problem.n_labelled),
         advice=advice,
         plan=plan,
@@ -60,10 +60,10 @@ def _direction(study: Study, name: str) -> str:
     """Say which values of a column go with the class of interest."""
     source = study.parts[name].term.source
     if source == "words":
-        return readings.of_words(study, shapes.telling_words(study, name, study.positive))
+        return readings.of_words(study, densities.telling_words(study, name, study.positive))
     if source == "numbers":
-        return readings.of_number(study, name, shapes.histogram(study.problem, name))
-    return readings.of_levels(study, name, shapes.chances(study, name)[1])
+        return readings.of_number(study, name, densities.histogram(study.problem, name))
+    return readings.of_levels(study, name, densities.chances(study, name)[1])
 
 
 def _data(plan: Plan) -> str:

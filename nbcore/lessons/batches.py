@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbcore.evaluation import shapes, training
+from nbcore.evaluation import densities, training
 from nbcore.lessons.bells import Drawn
 from nbcore.lessons.material import TEXTBOOK, sample_problem
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model import variants
+from nbcore.model.contributions import parts
 from nbcore.model.model import Model
-from nbcore.model.parts import parts
 
 BATCH_ROWS, N_BATCHES = 50, 40
 _COLUMN = "Satisfaction (0-10)"
@@ -24,7 +24,7 @@ class Batch:
 
 def learn() -> list[Batch]:
     problem = sample_problem("customers")
-    whole, data = training.fit(problem, TEXTBOOK), shapes.histogram(problem, _COLUMN)
+    whole, data = training.fit(problem, TEXTBOOK), densities.histogram(problem, _COLUMN)
     encoder, rows, labels = whole.counted.encoder, whole.rows, whole.labels
 
     def in_one_go(stop: int) -> Model:
@@ -34,7 +34,7 @@ def learn() -> list[Batch]:
     model, found = in_one_go(BATCH_ROWS), []
     for seen in range(BATCH_ROWS, BATCH_ROWS * N_BATCHES + 1, BATCH_ROWS):
         gap = np.abs(model.proba(rows) - in_one_go(seen).proba(rows)).max()
-        curves = shapes.model_curves(parts(model)[_COLUMN], data)
+        curves = densities.model_curves(parts(model)[_COLUMN], data)
         found.append(Batch(Drawn(problem, _COLUMN, data, curves), float(gap)))
         new = slice(seen, seen + BATCH_ROWS)
         model = Model(model.counted.plus(encoder, rows.take(new), labels[new]), Smoothing())

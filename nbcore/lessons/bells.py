@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Floats
-from nbcore.evaluation import shapes, training
+from nbcore.evaluation import densities, training
 from nbcore.evaluation.metrics import OutOfFold
 from nbcore.evaluation.problem import Problem
 from nbcore.lessons.material import number_rows, numbers_problem, sample_problem
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model import labelled
+from nbcore.model.contributions import parts
 from nbcore.model.model import Model
-from nbcore.model.parts import parts
 from nbcore.model.recipe import Recipe
 from nbcore.samples import SAMPLES
 from nbcore.wording import number
@@ -30,13 +30,13 @@ class Drawn:
 
     problem: Problem
     name: str
-    data: shapes.Histogram
-    curves: shapes.Curves
+    data: densities.Histogram
+    curves: densities.Curves
 
     @classmethod
     def of(cls, problem: Problem, model: Model, name: str) -> "Drawn":
-        data = shapes.histogram(problem, name)
-        return cls(problem, name, data, shapes.model_curves(parts(model)[name], data))
+        data = densities.histogram(problem, name)
+        return cls(problem, name, data, densities.model_curves(parts(model)[name], data))
 
     @property
     def overlap(self) -> float:

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Matrix
+from nbcore.encoding.encoder import Encoded
 from nbcore.evaluation import training
 from nbcore.evaluation.problem import Framing, Problem, pose
 from nbcore.evaluation.study import Story, Study
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model.recipe import Recipe
 from nbcore.samples import SAMPLES
-from nbcore.tables.encoder import Encoded
 from nbcore.tables.reader import ReadOptions, table_from_frame
 from nbcore.tables.schema import Role
 

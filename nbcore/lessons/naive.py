@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from nbcore.arrays import Floats, Integers
+from nbcore.encoding.encoder import Encoder
 from nbcore.evaluation.metrics import log_odds, roc_auc
 from nbcore.lessons import signals
 from nbcore.lessons.material import number_rows
@@ -13,7 +14,6 @@ from nbcore.likelihoods.base import Smoothing
 from nbcore.model import variants
 from nbcore.model.model import Model
 from nbcore.model.recipe import Recipe
-from nbcore.tables.encoder import Encoder
 
 KINDS = list(product((True, False), repeat=len(signals.ORDERS.signals)))
 FIRST_KIND = KINDS.index(tuple(signals.FIRST_ORDER.values()))

@@ -11,7 +11,7 @@ from nbcore.arrays import Floats, Integers
 from nbcore.charts import distributions
 from nbcore.charts.base import ACCENT, MUTED, Palette, axis, faded, figure, named_axis, rule
 from nbcore.charts.distributions import named_bars
-from nbcore.evaluation import shapes
+from nbcore.evaluation import densities
 from nbcore.evaluation.study import Study
 from nbcore.lessons import naive, signals
 from nbcore.lessons.bells import Drawn
@@ -185,7 +185,7 @@ def as_seen(study: Study, name: str) -> go.Figure:
     """Draw what a variant keeps of a column: bells, a yes or no, or a share of the whole row."""
     if study.recipe.variant == "gaussian":
         return bells(Drawn.of(study.problem, study.model, name))
-    palette, table = Palette.of(study.problem), shapes.chances(study, name)[0]
+    palette, table = Palette.of(study.problem), densities.chances(study, name)[0]
     title = "Share of the row's total" if study.recipe.variant == "multinomial" else name
     return distributions.chances(title, table, None, palette, range(len(table)), HEIGHT)
 

@@ -14,8 +14,8 @@ from nbcore.lessons.bells import bell_table
 from nbcore.lessons.material import TEXTBOOK, sample_problem
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model import labelled, variants
+from nbcore.model.contributions import parts
 from nbcore.model.model import Model
-from nbcore.model.parts import parts
 from nbcore.wording import percent
 
 BAYES = "Naive Bayes"

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Floats
+from nbcore.encoding.encoder import Encoder
 from nbcore.errors import InputError
 from nbcore.lessons.material import number_rows
 from nbcore.likelihoods.base import Smoothing
 from nbcore.likelihoods.bernoulli import Bernoulli
+from nbcore.model.contributions import parts
 from nbcore.model.model import Model
-from nbcore.model.parts import parts
 from nbcore.model.terms import Counted, Term
-from nbcore.tables.encoder import Encoder
 from nbcore.wording import percent
 
 CLASSES = ("Fraud", "Legitimate")

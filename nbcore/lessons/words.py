@@ -6,6 +6,9 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Floats, Integers
+from nbcore.encoding.encoder import Encoder
+from nbcore.encoding.features import Columns
+from nbcore.encoding.text import Text
 from nbcore.errors import InputError
 from nbcore.evaluation.study import encode
 from nbcore.lessons.material import sample_problem
@@ -13,12 +16,9 @@ from nbcore.likelihoods.base import Smoothing
 from nbcore.likelihoods.bernoulli import Chances
 from nbcore.likelihoods.words import WordScores
 from nbcore.model import variants
+from nbcore.model.contributions import pushes
 from nbcore.model.model import Model
-from nbcore.model.parts import pushes
 from nbcore.model.recipe import Recipe
-from nbcore.tables.encoder import Encoder
-from nbcore.tables.features import Columns
-from nbcore.tables.words import Text
 from nbcore.wording import counted
 
 POSITIVE = "This is a good movie\nI love this film"

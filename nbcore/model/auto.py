@@ -7,14 +7,14 @@ import numpy as np
 from scipy import sparse
 
 from nbcore.arrays import Floats, Integers, Rows
+from nbcore.encoding.encoder import Encoded, Encoder
 from nbcore.likelihoods.categorical import Categorical
 from nbcore.likelihoods.multinomial import Multinomial
 from nbcore.model.candidates import REFERENCE, best_curve, best_words, curve_of_kind
-from nbcore.model.copies import originals
+from nbcore.model.duplicates import originals
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Term
 from nbcore.model.weights import Judge
-from nbcore.tables.encoder import Encoded, Encoder
 
 CHOSEN_BY_USER = "You chose it."
 HAS_LEVELS = "Each level gets a chance per class."

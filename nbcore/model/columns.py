@@ -8,13 +8,13 @@ import pandas as pd
 from scipy import sparse
 
 from nbcore.arrays import sample_rows
+from nbcore.encoding.encoder import Encoder
+from nbcore.encoding.features import Category, Columns, date_parts
+from nbcore.encoding.text import Text
 from nbcore.errors import InputError
 from nbcore.model.recipe import VARIANTS, Recipe
-from nbcore.tables.encoder import Encoder
-from nbcore.tables.features import Category, Columns, date_parts
 from nbcore.tables.roles import is_named_as_code, role_of
 from nbcore.tables.schema import Role
-from nbcore.tables.words import Text
 
 MOST_NUMBER_LEVELS = 20  # the categorical variant bins a number column with more values
 _MOST_CODES = 1000

@@ -13,8 +13,8 @@ from nbcore.likelihoods.categorical import Tables
 from nbcore.likelihoods.gaussian import Bells
 from nbcore.likelihoods.multinomial import Shares
 from nbcore.likelihoods.words import WordScores
+from nbcore.model.contributions import Part, parts
 from nbcore.model.model import Model
-from nbcore.model.parts import Part, parts
 from nbcore.model.recipe import KINDS
 from nbcore.wording import number
 

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from nbcore.arrays import Flags, Floats, over_blocks
+from nbcore.encoding.encoder import Encoded
 from nbcore.errors import InputError
 from nbcore.likelihoods.base import Scorer, Smoothing
 from nbcore.likelihoods.multinomial import NegativeCount
 from nbcore.model.terms import Counted, Term
-from nbcore.tables.encoder import Encoded
 
 
 def evidence(term: Term, scorer: Scorer, rows: Encoded) -> Floats:

@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from nbcore.encoding.encoder import Encoder
+from nbcore.encoding.features import Category
+from nbcore.encoding.text import Text
 from nbcore.errors import InputError
 from nbcore.likelihoods.base import Smoothing
 from nbcore.likelihoods.bernoulli import Bernoulli
@@ -20,10 +23,7 @@ from nbcore.likelihoods.words import Words
 from nbcore.model.model import Model
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted, Term
-from nbcore.tables.encoder import Encoder
-from nbcore.tables.features import Category
 from nbcore.tables.schema import Column, Role, Schema
-from nbcore.tables.words import Text
 
 FORMAT, VERSION = "naive-bayes-explorer", 1
 # The only classes that a file can name. Their names and fields are part of the format.

@@ -6,11 +6,11 @@ from functools import reduce
 import numpy as np
 
 from nbcore.arrays import Floats, Integers, Matrix, over_blocks, take_rows, width
+from nbcore.encoding.encoder import Encoded, Encoder, Source
 from nbcore.errors import InputError
 from nbcore.likelihoods.base import Likelihood
 from nbcore.likelihoods.categorical import Categorical
 from nbcore.likelihoods.multinomial import NegativeCount
-from nbcore.tables.encoder import Encoded, Encoder, Source
 
 
 @dataclass(frozen=True, eq=False)

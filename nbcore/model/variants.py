@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from nbcore.arrays import Floats, Integers, one_blas_thread
+from nbcore.encoding.encoder import Encoded, Encoder
 from nbcore.likelihoods.bernoulli import Bernoulli, useful_cut
 from nbcore.likelihoods.categorical import Categorical
 from nbcore.likelihoods.gaussian import Gaussian
@@ -15,7 +16,6 @@ from nbcore.model import auto
 from nbcore.model.candidates import curve_of_kind
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted, Term
-from nbcore.tables.encoder import Encoded, Encoder
 
 NUMBER_KIND = {
     "mixed": "bell",

@@ -10,7 +10,7 @@ import streamlit as st
 
 from nbcore.charts.base import faded
 from nbcore.charts.decisions import AWAY, TOWARDS
-from nbcore.decision import picking
+from nbcore.decision import case_selection
 from nbcore.decision.plan import Plan
 from nbcore.errors import InputError
 from nbcore.evaluation.study import Study
@@ -20,7 +20,7 @@ from pages.ui.cache import cached
 
 BY_ID, NEW = "By id", "A new case"
 _MOST_LEVELS, _MOST_WORDS = 500, 400
-_find = cached("Looking for the row")(picking.find)
+_find = cached("Looking for the row")(case_selection.find)
 
 
 def pick(plan: Plan) -> int | None:
@@ -31,7 +31,7 @@ def pick(plan: Plan) -> int | None:
         group = controls.segments(
             "Case",
             "case",
-            (*picking.GROUPS, BY_ID, NEW),
+            (*case_selection.GROUPS, BY_ID, NEW),
             then=lambda: memory.remember("row", None),
             wrap=True,
             **hidden,
@@ -39,7 +39,7 @@ def pick(plan: Plan) -> int | None:
         if group == NEW:
             return None
         if group == BY_ID:
-            hint = f"{picking.identifier(problem) or 'Row number'}, then Enter"
+            hint = f"{case_selection.identifier(problem) or 'Row number'}, then Enter"
             wanted = controls.text("Id or row number", "id", placeholder=hint, width=220, **hidden)
             row = _find(problem, wanted) if wanted else 0
         else:
@@ -47,10 +47,10 @@ def pick(plan: Plan) -> int | None:
             row = memory.recall(
                 "row", None, lambda v: type(v) is int and 0 <= v < len(problem.labels)
             )
-            rows = picking.offered(plan, group)
+            rows = case_selection.offered(plan, group)
             rows = rows if row is None or row in rows else [row, *rows]
             if rows:
-                names = {row: picking.row_name(problem, row) for row in rows}
+                names = {row: case_selection.row_name(problem, row) for row in rows}
                 key = f"{memory.scope()}:row"
                 st.session_state[key] = row = rows[0] if row is None else row
                 st.selectbox(

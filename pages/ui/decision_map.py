@@ -5,13 +5,13 @@ import streamlit as st
 from nbcore.arrays import Floats
 from nbcore.charts import maps as charts
 from nbcore.charts.base import Palette
+from nbcore.encoding.encoder import Encoded
 from nbcore.evaluation import maps, training
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study
 from nbcore.model.model import Model
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted
-from nbcore.tables.encoder import Encoded
 from pages.ui import controls, show, state
 from pages.ui.cache import cached
 

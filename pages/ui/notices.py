@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import streamlit as st
 
-from nbcore.checks import survey
+from nbcore.checks import diagnostics
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study
 from nbcore.model.recipe import VARIANTS
@@ -28,7 +28,7 @@ def sample(problem: Problem) -> None:
 
 
 def leak(problem: Problem) -> None:
-    if warning := cached("Looking for leaks")(survey.leak_warning)(problem):
+    if warning := cached("Looking for leaks")(diagnostics.leak_warning)(problem):
         show.warning(f"{warning} The Checks page can leave it out.")
 
 

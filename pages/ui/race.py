@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from nbcore.arrays import Floats
 from nbcore.comparison import contest, learning, rivals
 from nbcore.comparison.rivals import Rival
+from nbcore.encoding.encoder import Encoded
 from nbcore.evaluation import summary
 from nbcore.evaluation.maps import Plane
 from nbcore.evaluation.metrics import OutOfFold
 from nbcore.evaluation.problem import Problem
-from nbcore.tables.encoder import Encoded
 from pages.ui.cache import cached
 
 

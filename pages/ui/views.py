@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from nbcore.charts import distributions
 from nbcore.charts.base import Palette
-from nbcore.evaluation import shapes
+from nbcore.evaluation import densities
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study
 from pages.ui import show
@@ -12,8 +12,8 @@ from pages.ui.cache import cached
 
 
 @cached("Drawing the column", entries=16)
-def histogram(problem: Problem, name: str) -> shapes.Histogram:
-    return shapes.histogram(problem, name)
+def histogram(problem: Problem, name: str) -> densities.Histogram:
+    return densities.histogram(problem, name)
 
 
 def column_chart(
@@ -28,14 +28,14 @@ def column_chart(
     if part.term.source == "words":
         show.note(f"Words in {name}: times likelier in “{study.classes[shown[0]]}”")
         chart = distributions.words(
-            shapes.telling_words(study, name, shown[0], 7), palette, shown[0]
+            densities.telling_words(study, name, shown[0], 7), palette, shown[0]
         )
-    elif part.likelihood.kind in shapes.CURVED:
+    elif part.likelihood.kind in densities.CURVED:
         data = histogram(study.problem, name)
-        curves = shapes.model_curves(part, data)
+        curves = densities.model_curves(part, data)
         chart = distributions.bells(name, data, curves, palette, shown, marks=marks, height=height)
     else:
-        smoothed = shapes.chances(study, name)[0]
+        smoothed = densities.chances(study, name)[0]
         own = smoothed[[name]] if part.likelihood.kind == "counts" else smoothed
         chart = distributions.chances(name, own, None, palette, shown, height)
     show.chart(chart, alt=f"{name}, class by class")

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nbcore.checks import findings, survey
+from nbcore.checks import diagnostics, findings
 from nbcore.checks.reliability import reliability
 from nbcore.evaluation.metrics import OutOfFold
 from studies import study_of
@@ -22,7 +22,7 @@ def clean(rng):
 
 
 def look(study):
-    return survey.survey(study.problem, list(study.problem.roles))
+    return diagnostics.survey(study.problem, list(study.problem.roles))
 
 
 def found(frame, variant="mixed", **more):

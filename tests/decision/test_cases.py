@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from nbcore.decision import cases, picking
+from nbcore.decision import case_selection, cases
 from nbcore.export import ranking
 from nbcore.model.recipe import VARIANTS
 from plans import leavers, plan_of
@@ -80,7 +80,7 @@ def test_among_many_classes_a_words_colour_is_its_step_in_the_waterfall(shop):
 def test_a_row_is_found_by_its_id_before_its_number():
     data = leavers(100).assign(id=np.arange(100, 0, -1))
     problem = study_of(data, "left").problem
-    assert [picking.find(problem, text) for text in (" 100 ", "3", "101", "x")] == [
+    assert [case_selection.find(problem, text) for text in (" 100 ", "3", "101", "x")] == [
         0,
         97,
         None,
@@ -91,5 +91,5 @@ def test_a_row_is_found_by_its_id_before_its_number():
 def test_mistakes_are_wrong_and_close_calls_straddle_the_threshold():
     plan = plan_of(study_of(leavers(), "left"))
     outcomes = pd.Series(plan.outcomes, plan.rows)
-    assert set(outcomes[picking.offered(plan, "Mistakes")]) == {1, 2}
-    assert sorted(outcomes[picking.offered(plan, "Closest calls")[:2]] // 2) == [0, 1]
+    assert set(outcomes[case_selection.offered(plan, "Mistakes")]) == {1, 2}
+    assert sorted(outcomes[case_selection.offered(plan, "Closest calls")[:2]] // 2) == [0, 1]

@@ -7,8 +7,8 @@ from sklearn import metrics
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from nbcore import InputError, NaiveBayes
+from nbcore.evaluation import densities, readings, summary, tuning
 from nbcore.evaluation import problem as posing
-from nbcore.evaluation import readings, shapes, summary, tuning
 from nbcore.evaluation.metrics import METRICS, OutOfFold, log_odds, roc_auc
 from nbcore.model.recipe import VARIANTS
 from studies import study_of
@@ -118,8 +118,8 @@ def test_columns_are_ranked_by_what_they_tell():
 @pytest.mark.parametrize("variant", ["gaussian", "auto"])
 def test_the_drawn_bells_are_the_ones_that_score(variant):
     study, name = study_of("customers", variant=variant), "Monthly spend (€)"
-    part, data = study.parts[name], shapes.histogram(study.problem, name)
-    curves = shapes.model_curves(part, data)
+    part, data = study.parts[name], densities.histogram(study.problem, name)
+    curves = densities.model_curves(part, data)
     scores = part.scorer.score(curves.x[1:-1, None])
     np.testing.assert_allclose(
         np.diff(np.log(curves.density[:, 1:-1]), axis=0), np.diff(scores, axis=0), atol=1e-6
@@ -131,8 +131,8 @@ def test_the_decision_flips_where_the_weighted_bells_cross():
         {"x": np.r_[[-1.0, 1] * 30, [3.0, 5] * 10] + 0.5, "y": ["a"] * 60 + ["b"] * 20}
     )
     study = study_of(frame, "y", "gaussian")
-    flips = shapes.flips(
-        study.parts["x"], shapes.histogram(study.problem, "x"), study.model.log_prior
+    flips = densities.flips(
+        study.parts["x"], densities.histogram(study.problem, "x"), study.model.log_prior
     )
     assert [label for _, label in flips] == [0, 1]
     assert flips[1][0] == pytest.approx(2.5 + np.log(3) / 4, abs=0.01)
@@ -140,7 +140,7 @@ def test_the_decision_flips_where_the_weighted_bells_cross():
 
 def test_rounded_values_give_an_even_histogram():
     frame = pd.DataFrame({"x": np.tile(np.arange(100) / 10, 10), "y": np.arange(1000) // 500})
-    data = shapes.histogram(study_of(frame, "y", "gaussian").problem, "x")
+    data = densities.histogram(study_of(frame, "y", "gaussian").problem, "x")
     np.testing.assert_allclose(data.density[:, :-1], 0.1)
 
 
@@ -149,13 +149,13 @@ def test_a_class_with_only_blanks_is_given_no_share():
         {"sky": ["sun", "rain", "fog"] * 10 + [None] * 8, "y": [*"a" * 30, *"b" * 8]}
     )
     study = study_of(frame, "y", "mixed")
-    raw = shapes.chances(study, "sky")[1]
+    raw = densities.chances(study, "sky")[1]
     assert raw.loc["b"].isna().all()
     assert readings.of_levels(study, "sky", raw).startswith("sky is blank for all rows")
 
 
 def test_raw_shares_stand_beside_the_smoothed_ones():
     study = study_of("customers", variant="mixed")
-    smoothed, raw = shapes.chances(study, "Plan")
+    smoothed, raw = densities.chances(study, "Plan")
     assert raw.loc["Left", "Staff"] == 0
     assert smoothed.loc["Left", "Staff"] == pytest.approx(1 / (1202 + smoothed.shape[1]))

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
-from nbcore.tables.words import Text
+from nbcore.encoding.text import Text
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from scipy import special
 
 from nbcore.arrays import Floats, Integers
 from nbcore.evaluation.problem import Problem, first_twin, spread_over_classes
-from nbcore.model.copies import UNLIKELY, match_chance
+from nbcore.model.duplicates import UNLIKELY, match_chance
 from nbcore.tables.schema import Role
 from nbcore.wording import listing
 

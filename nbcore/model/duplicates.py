@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from nbcore.arrays import Floats, Integers, Matrix
-from nbcore.tables.encoder import Encoded
+from nbcore.encoding.encoder import Encoded
 
 UNLIKELY = 0.003  # expected twins, below which a twin is taken for a copy
 _ENOUGH_TO_MATTER = 0.1  # of the rows

@@ -15,9 +15,9 @@ from nbcore.likelihoods.binned import Steps
 from nbcore.likelihoods.categorical import Categorical
 from nbcore.likelihoods.gaussian import Bells, Gaussian
 from nbcore.likelihoods.words import WordScores
+from nbcore.model.contributions import Part, parts
 from nbcore.model.labelled import probability_table
 from nbcore.model.model import Model
-from nbcore.model.parts import Part, parts
 from nbcore.wording import number
 
 CURVED = ("bell", "yeo-johnson", "kernel", "bins")

@@ -7,6 +7,8 @@ import pandas as pd
 from scipy import sparse
 
 from nbcore.arrays import Floats, Matrix
+from nbcore.encoding.encoder import Encoded
+from nbcore.encoding.features import Columns
 from nbcore.likelihoods.base import Likelihood, Scorer
 from nbcore.likelihoods.bernoulli import Bernoulli
 from nbcore.likelihoods.binned import Binned
@@ -15,8 +17,6 @@ from nbcore.likelihoods.gaussian import Gaussian
 from nbcore.likelihoods.multinomial import Shares
 from nbcore.model.model import Model, evidence
 from nbcore.model.terms import Term
-from nbcore.tables.encoder import Encoded
-from nbcore.tables.features import Columns
 
 PRIOR = "prior"
 BLANK, UNSEEN, OUT_OF_RANGE = "blank", "unseen", "out of range"

@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from nbcore.arrays import Integers, Matrix, Rows, smallest_integers, take_rows, width
-from nbcore.tables.features import Category, Columns
-from nbcore.tables.words import Text
+from nbcore.encoding.features import Category, Columns
+from nbcore.encoding.text import Text
 
 Source: TypeAlias = Literal["numbers", "codes", "words"]
 

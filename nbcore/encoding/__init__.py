@@ -1,0 +1,1 @@
+"""Typed columns to the arrays that likelihoods count."""
