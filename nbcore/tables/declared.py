@@ -10,6 +10,7 @@ from nbcore.errors import InputError
 from nbcore.tables import limits
 from nbcore.tables.changes import change_of_rows
 from nbcore.tables.grid import Cells, Grid, text_columns
+from nbcore.tables.header import unique_names
 from nbcore.tables.labels import vocabulary
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.schema import Role
@@ -17,7 +18,8 @@ from nbcore.tables.schema import Role
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)")
 _VALUE = re.compile(rf"{_QUOTED}|[^,\s][^,\t]*|(?<=,)(?=\s*,)")
-_WEIGHT_OR_COMMENT = re.compile(r""",\s*\{[\d.]+\}$|\s%[^'"]*$""")
+_COMMENT = re.compile(r"""\s+%[^'"]*$""")
+_WEIGHT = re.compile(r"(?:,|(?<=\})|\s)\s*\{\s*([\d.eE+-]+)\s*\}$")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 _ORANGE_TYPES = vocabulary("c continuous d discrete s string text t time")
@@ -53,13 +55,18 @@ def read_arff(data: bytes, encoding: str) -> Grid:
     rows = {number: _arff_row(line, number, defaults) for number, line in lines}
     if not rows:
         raise InputError("The ARFF file has no rows after @data. It may be cut off: save it again.")
+    names = unique_names([*(name for name, _ in types), "weight"])
+    roles = {name: Role.CATEGORY for name, kind in types if kind.startswith("{")}
+    weight = names[-1] if any(row[-1] != "1" for row in rows.values()) else None
+    columns = text_columns(list(rows.values()), len(names))[: len(types) + bool(weight)]
     return Grid(
-        [Cells(pa.chunked_array([text])) for text in text_columns(list(rows.values()), len(types))],
+        [Cells(pa.chunked_array([text])) for text in columns],
         np.array(list(rows)),
         f"ARFF ({encoding})",
         ReadOptions(encoding=encoding),
-        names=tuple(name for name, _ in types),
-        roles={name: Role.CATEGORY for name, kind in types if kind.startswith("{")},
+        names=tuple(names[: len(columns)]),
+        roles=roles | {names[-1]: Role.NUMBER},
+        weight=weight,
     )
 
 
@@ -76,12 +83,14 @@ def _values(line: str) -> list[str]:
 
 
 def _arff_row(line: str, number: int, defaults: list[str]) -> list[str]:
+    """Return a line's values, and then its weight."""
+    line, weight, *_ = (*_WEIGHT.split(_COMMENT.sub("", line)), "1")
     if line.startswith("{"):
         row = defaults.copy()
         for place, value in re.findall(rf"(\d+)\s+({_QUOTED}|[^,}}]+)", line):
             row[int(place) : int(place) + 1] = [_unquoted(value)]
     else:
-        row = _values(_WEIGHT_OR_COMMENT.sub("", line))
+        row = _values(line)
         if len(row) == 1 < len(defaults):
             row = [_unquoted(value) for value in re.findall(rf"{_QUOTED}|\S+", line)]
     if len(row) != len(defaults):
@@ -89,7 +98,7 @@ def _arff_row(line: str, number: int, defaults: list[str]) -> list[str]:
             f"Line {number:,} has {len(row)} values where the file declares {len(defaults)}. "
             "The file may be cut off: save it again, or mend that line."
         )
-    return row
+    return [*row, weight]
 
 
 def with_orange_header(grid: Grid) -> Grid:
@@ -104,7 +113,7 @@ def with_orange_header(grid: Grid) -> Grid:
         flags, is_discrete = [list(mark) for mark in marks], ["D" in mark for mark in marks]
     else:
         return grid
-    roles, target = {}, None
+    roles, target, weight = {}, None, None
     for name, discrete, flag in zip(names, is_discrete, flags, strict=True):
         if discrete:
             roles[name] = Role.CATEGORY
@@ -112,12 +121,15 @@ def with_orange_header(grid: Grid) -> Grid:
             roles[name] = Role.IDENTIFIER
         if {"c", "class"} & {*flag}:
             target = name
+        if {"w", "weight"} & {*flag}:
+            roles[name], weight = Role.NUMBER, name
     skipped = change_of_rows("read as Orange's column types", grid.row_numbers[1:height])
     return replace(
         grid.keep(slice(height, None)),
         names=tuple(names),
         roles=roles,
         target=target,
+        weight=weight,
         changes=(skipped,),
     )
 

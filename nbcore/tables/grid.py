@@ -42,6 +42,7 @@ class Grid:
     units: Mapping[str, str] = field(default_factory=dict)
     roles: Mapping[str, Role] = field(default_factory=dict)  # where the format declares them
     target: str | None = None
+    weight: str | None = None
     short_rows: Sequence[int] = ()  # lines that had fewer cells than the table
 
     def __len__(self) -> int:

@@ -21,8 +21,8 @@ from nbcore.tables.grid import Cells, as_mask, sample_of
 from nbcore.tables.missing import MARKERS, without_markers
 from nbcore.tables.numbers import are_codes, looks_like_number, read_numbers
 from nbcore.tables.readings import Reading
-from nbcore.tables.roles import is_named_as_code
 from nbcore.tables.schema import Role
+from nbcore.tables.schema.roles import is_named_as_code
 
 
 class Kind(IntEnum):

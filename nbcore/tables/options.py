@@ -17,6 +17,7 @@ class ReadOptions:
     encoding: str | None = None
     day_first: bool | None = None
     types: tuple[tuple[str, Role], ...] = ()
+    restored_rows: tuple[int, ...] = ()  # read as records, though they look like totals or notes
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):

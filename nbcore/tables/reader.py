@@ -69,6 +69,8 @@ def read_table(
         for column in table.schema.columns
         if column.role is Role.IDENTIFIER or column.reason == _CHOSEN
     }
+    if table.declared_weight:
+        table.frame.attrs["weight"] = table.declared_weight
     return table.frame
 
 
@@ -156,9 +158,9 @@ def _from_frame(
         for key, dtype in frame.dtypes.items()
         if isinstance(dtype, pd.CategoricalDtype) and 1 < frame[key].nunique() < len(frame)
     }
-    grid = Grid(
-        (), np.arange(1, len(frame) + 1), description, names=tuple(frame.columns), roles=roles
-    )
+    numbers, weight = np.arange(1, len(frame) + 1), frame.attrs.get("weight")
+    weight = weight if weight in tuple(frame.columns) else None
+    grid = Grid((), numbers, description, names=tuple(frame.columns), roles=roles, weight=weight)
     columns = [cells_of(frame[key]) for key in frame]
     return _typed_table(name, grid, columns, frame.copy, options, schema)
 
@@ -248,6 +250,7 @@ def _typed_table(
         questions=questions,
         doubtful_cells={one.column.name: one.doubt for one in doubtful},
         declared_target=grid.target,
+        declared_weight=grid.weight,
         load_original=load_original,
     )
 

@@ -9,8 +9,8 @@ import pyarrow as pa
 from nbcore.tables.changes import Change
 from nbcore.tables.grid import Cells, cells_at
 from nbcore.tables.limits import MAX_LISTED_CHANGES
-from nbcore.tables.roles import role_of
 from nbcore.tables.schema import Column, Role
+from nbcore.tables.schema.roles import role_of
 
 MARKED_MISSING = "marked as having no value, read as missing"
 DECLARED = "The file says so."

@@ -7,8 +7,8 @@ import pytest
 from nbcore import InputError
 from nbcore.tables.labels import label_key
 from nbcore.tables.reader import table_from_frame
-from nbcore.tables.roles import role_of
 from nbcore.tables.schema import Role
+from nbcore.tables.schema.roles import guess_role, role_of
 from nbcore.tables.targets import (
     as_classes,
     cut_into_classes,
@@ -196,3 +196,19 @@ def test_the_name_tells_an_id_from_an_amount(role, name):
 )
 def test_the_number_of_a_store_is_a_code(role, name):
     assert role_of(pd.Series([101, 205, 330, 441] * 10, name=name))[0] is role
+
+
+@pytest.mark.parametrize(("name", "spelling"), [("customer_id", int), ("Customer", "C{}".format)])
+@pytest.mark.parametrize("rows_each", [1, 16])
+def test_an_identifier_s_reason_says_whether_it_repeats(name, spelling, rows_each):
+    ids = pd.Series([*map(spelling, range(700))] * rows_each, name=name)
+    role, reason = role_of(ids)
+    assert (role, "repeats" in reason) == (Role.IDENTIFIER, rows_each > 1)
+
+
+@pytest.mark.parametrize(
+    ("role", "spelling"),
+    [(Role.NUMBER, " {}.5"), (Role.DATE, "20{:02}-01-31"), (Role.IDENTIFIER, "0{}")],
+)
+def test_a_caller_s_numbers_and_dates_are_noticed_in_text(role, spelling):
+    assert guess_role(pd.Series(map(spelling.format, range(60)))) is role

@@ -320,3 +320,16 @@ def test_binary_ids_in_parquet():
     ids = [bytes([200 + n] * 16) for n in range(20)]
     data = pd.DataFrame({"id": ids, "y": [0, 1] * 10}).to_parquet()
     assert open_table(data, "file").schema.roles["id"] is Role.IDENTIFIER
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@relation r\n@attribute x real\n@attribute y {a,b}\n@data\n1,a,{2.5}\n2,b\n{0 3,1 b},{4}",
+        "x\ty\tweight\nc\td\tc\n\tclass\tweight\n1\ta\t2.5\n2\tb\t1\n3\tb\t4\n",
+    ],
+)
+def test_declared_row_weights_become_a_number_column(text):
+    frame = read_table(io.BytesIO(text.encode()))
+    assert frame.to_dict("list") == {"x": [1, 2, 3], "y": ["a", "b", "b"], "weight": [2.5, 1, 4]}
+    assert frame.attrs["weight"] == table_from_frame(frame, "frame").declared_weight == "weight"

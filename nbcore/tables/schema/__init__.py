@@ -51,6 +51,12 @@ class Schema:
     def roles(self) -> dict[str, Role]:
         return {column.name: column.role for column in self.columns}
 
+    @property
+    def currency(self) -> str:
+        """The currency that most columns of money are in, as a symbol such as €; else empty."""
+        units = [column.unit for column in self.columns if column.unit in ("€", "$", "£")]
+        return max(units, key=units.count, default="")
+
     def to_dict(self) -> dict[str, Any]:
         """Return the schema as plain JSON values."""
         return {
