@@ -55,6 +55,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         weighting: str | None = None,
         stop_words: bool = False,
         word_pairs: bool = False,
+        pairs: bool = True,
     ) -> None:
         self.variant = variant
         self.alpha = alpha
@@ -68,6 +69,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         self.weighting = weighting
         self.stop_words = stop_words
         self.word_pairs = word_pairs
+        self.pairs = pairs
 
     def fit(self, X: Any, y: Any) -> Self:
         table, named = as_columns(X)
@@ -238,6 +240,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
             weighting=self.weighting,
             stop_words=self.stop_words,
             word_pairs=self.word_pairs,
+            pairs=self.pairs,
         )
 
     def _smoothing(self, classes: NDArray[Any]) -> Smoothing:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from nbcore.progress import carried
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -13,4 +15,4 @@ _WORKERS = min(4, os.cpu_count() or 1)
 
 def on_spare_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     with ThreadPoolExecutor(_WORKERS) as pool:
-        yield from pool.map(work, items)
+        yield from pool.map(carried(work), items)

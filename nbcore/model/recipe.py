@@ -38,6 +38,7 @@ class Recipe:
     weighting: str | None = None  # of words; None leaves it to the variant
     stop_words: bool = False
     word_pairs: bool = False
+    pairs: bool = True  # whether Auto may add pairs of columns
 
     def __post_init__(self) -> None:
         _require(self.variant, tuple(VARIANTS), "variant")

@@ -44,6 +44,7 @@ class Saved:
     target: str = ""
     schema: Schema | None = None
     decision: dict[str, Any] = field(default_factory=dict)  # plain JSON values
+    baseline: dict[str, Any] = field(default_factory=dict)  # the same: what training looked like
 
     def to_json(self) -> str:
         body = {f.name: _pack(getattr(self, f.name)) for f in fields(self) if f.name != "schema"}
@@ -70,9 +71,8 @@ class Saved:
             if version != VERSION or body.pop("sha256") != _digest(body):
                 raise damaged
             schema, decision = Schema.from_dict(body.pop("schema")), body.pop("decision")
-            saved = cls(
-                **{k: _unpack(v) for k, v in body.items()}, schema=schema, decision=decision
-            )
+            plain = {"decision": decision, "baseline": body.pop("baseline", {})}
+            saved = cls(**{k: _unpack(v) for k, v in body.items()}, schema=schema, **plain)
             if len(saved.classes) != len(saved.model.prior) or not saved.model.scorers:
                 raise damaged
         except (LookupError, TypeError, ValueError, AttributeError) as error:

@@ -16,6 +16,7 @@ from nbcore.model import auto
 from nbcore.model.candidates import curve_of_kind
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted, Term
+from nbcore.splits import Dependence
 
 NUMBER_KIND = {
     "mixed": "bell",
@@ -33,7 +34,13 @@ _REASONS = {
 
 
 def count(
-    encoder: Encoder, rows: Encoded, labels: Integers, n_classes: int, recipe: Recipe
+    encoder: Encoder,
+    rows: Encoded,
+    labels: Integers,
+    n_classes: int,
+    recipe: Recipe,
+    weights: Floats | None = None,
+    dependence: Dependence = Dependence(),  # noqa: B008
 ) -> Counted:
     """Learn all that a model needs from these rows."""
     class_count = np.bincount(labels, minlength=n_classes).astype(np.float64)
