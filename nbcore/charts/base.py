@@ -1,13 +1,17 @@
 """The look that all charts share, and the one way to put a user's text on a chart."""
 
 import html
-from collections.abc import Sequence
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import plotly.graph_objects as go
 
 from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.study import Study
 
 # After Okabe and Ito: told apart by colour-blind readers, and legible on white and on black.
 COLOURS = ("#D55E00", "#2A85C2", "#009E73", "#CC79A7", "#C9A100", "#8466D6", "#56B4E9", "#9C6B4E")
@@ -20,11 +24,40 @@ MOST_CLASSES_SHOWN = 6
 
 def literal(text: object, most: int = 40) -> str:
     """Return text that a chart shows as it is, with the middle cut out if it is long."""
-    plain = " ".join(str(text).split())
-    if len(plain) > most:
-        plain = f"{plain[: most * 2 // 3]}…{plain[-(most // 3 - 1) :]}"
+    return _escaped(_shortened(" ".join(str(text).split()), most))
+
+
+def literals(names: Sequence[object], most: int = 40, wrap: int = 0) -> list[str]:
+    """Return names that stand side by side, on lines of `wrap` letters. None comes to look alike.
+
+    >>> literals(["Spend in the first half, net", "Spend in the second half, net"], 16)
+    ['…first half, net', '…second half, net']
+    """
+    whole = [" ".join(str(name).split()) for name in names]
+    short = {name: _shortened(name, most) for name in whole}
+    for look in [look for look, count in Counter(short.values()).items() if count > 1]:
+        alike = [name for name in short if short[name] == look]
+        words = zip(*(name.split(" ") for name in alike), strict=False)
+        shared = next((n for n, same in enumerate(words) if len(set(same)) > 1), 0)
+        ends = [f"{'…' * bool(shared)}{_shortened(n.split(' ', shared)[-1], most)}" for n in alike]
+        is_clear = len({*ends} - {*short.values()}) == len(alike)
+        short |= zip(alike, ends if is_clear else alike, strict=True)
+    lines = (textwrap.wrap(short[name], wrap) if wrap else [short[name]] for name in whole)
+    return ["<br>".join(map(_escaped, each)) for each in lines]
+
+
+def plain(shown: str) -> str:
+    """Return the text that a chart's label shows."""
+    return html.unescape(shown.replace("<br>", " ").replace("<b>", "").replace("</b>", "")).strip()
+
+
+def _shortened(text: str, most: int) -> str:
+    return f"{text[: most * 2 // 3]}…{text[-(most // 3) :]}" if len(text) > most else text
+
+
+def _escaped(text: str) -> str:
     # Entities also keep Plotly from reading %{y} as a template, or $x$ as mathematics.
-    return html.escape(plain, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+    return html.escape(text, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
 
 def faded(colour: str, opacity: float) -> str:
@@ -38,20 +71,26 @@ class Palette:
 
     classes: tuple[str, ...]
     order: tuple[int, ...]  # class numbers, from the one that takes the first colour
+    column: Callable[[str], str] = str  # from a column's name in the file to the one to show
 
     @classmethod
-    def of(cls, problem: Problem) -> "Palette":
+    def of(cls, source: Study | Problem) -> "Palette":
+        """Take a study, for the user's own names, or a problem, for the file's."""
+        problem = source.problem if isinstance(source, Study) else source
         first, sizes = problem.usual_positive, problem.class_count
-        return cls(
-            problem.classes, tuple(sorted(range(len(sizes)), key=lambda c: (c != first, -sizes[c])))
-        )
+        order = tuple(sorted(range(len(sizes)), key=lambda c: (c != first, -sizes[c])))
+        return cls(source.classes, order)
 
     def shown(self, positive: int, most: int = MOST_CLASSES_SHOWN) -> list[int]:
         """Return as many classes as a chart can hold: the class of interest, then the largest."""
         return [positive, *(c for c in self.order if c != positive)][:most]
 
     def label(self, c: int) -> str:
-        return literal(self.classes[c], 28)
+        return self._labels[c]
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return literals(self.classes, 28)
 
     def colour(self, c: int) -> str:
         return self._pick(COLOURS, c)
@@ -80,10 +119,12 @@ def axis(title: str = "", **settings: Any) -> dict[str, Any]:
     }
 
 
-def named_axis(names: Sequence[object], most: int = 32, **settings: Any) -> dict[str, Any]:
+def named_axis(
+    names: Sequence[object], most: int = 32, wrap: int = 0, **settings: Any
+) -> dict[str, Any]:
     """Return an axis that shows these names at 0, 1, 2 ..., even if they repeat or are digits."""
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [literal(n, most) for n in names]}
-    return axis(**{"showgrid": False, **ticks, **settings})
+    ticks = {"tickvals": list(range(len(names))), "ticktext": literals(names, most, wrap)}
+    return axis(**{"showgrid": False, "ticklabeloverflow": "allow", **ticks, **settings})
 
 
 def rule(x: float, text: str = "", colour: str = MUTED) -> dict[str, Any]:
