@@ -58,7 +58,7 @@ def first_copies(columns: Sequence[Compared], labels: Integers, least_share: flo
 def _match_chance(column: Compared, labels: Integers, some: Integers) -> Floats:
     """Return, for some rows, the chance that another row of their class has the same value."""
     if column.n_words is not None:
-        return _WORD_MATCHES ** column.n_words[some]
+        return np.power(_WORD_MATCHES, column.n_words[some], dtype=np.float64)
     sizes = np.bincount(labels)
     cells = (pd.factorize(column.values)[0] + 1) * len(sizes) + labels
     return (np.bincount(cells)[cells[some]] - 1) / sizes[labels[some]]

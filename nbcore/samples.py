@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from nbcore.locations import APP_FOLDER
+from nbcore.own_words import OwnWords
 
 SYNTHETIC = "Synthetic data about MercaFresh, a fictional online grocer."
 SYNTHETIC_TEXT = "Synthetic, model-labelled text about MercaFresh, a fictional online grocer."
@@ -23,8 +24,7 @@ class Sample:
     target: str
     positive: str  # the class of interest
     variant: str
-    rows_are: str  # with `outcome`, makes a phrase: "customers" who "leave"
-    outcome: str
+    words: OwnWords
     credit: str
     costs: dict[str, Any]  # starting inputs for a decision in money; may be empty
     load: Callable[[], pd.DataFrame]
@@ -50,8 +50,7 @@ _CATALOGUE = [
         target="Churn",
         positive="Left",
         variant="auto",
-        rows_are="customers",
-        outcome="leave",
+        words=OwnWords("customer", "leaves", "a call"),
         credit=SYNTHETIC,
         costs={
             "action_cost": 20.0,
@@ -70,8 +69,7 @@ _CATALOGUE = [
         target="Fraud",
         positive="Fraud",
         variant="auto",
-        rows_are="orders",
-        outcome="are fraud",
+        words=OwnWords("order", "is fraud", "a review"),
         credit=SYNTHETIC,
         costs={
             "action_cost": 8.0,
@@ -90,8 +88,7 @@ _CATALOGUE = [
         target="Segment",
         positive="Family",
         variant="multinomial",
-        rows_are="baskets",
-        outcome="belong to a family",
+        words=OwnWords("basket", "belongs to a family"),
         credit=SYNTHETIC,
         costs={},
         load=partial(_mercafresh, "baskets"),
@@ -103,8 +100,7 @@ _CATALOGUE = [
         target="Sentiment",
         positive="Negative",
         variant="auto",
-        rows_are="reviews",
-        outcome="are negative",
+        words=OwnWords("review", "is negative"),
         credit=SYNTHETIC_TEXT,
         costs={},
         load=partial(_mercafresh, "reviews"),
@@ -116,8 +112,7 @@ _CATALOGUE = [
         target="Kind",
         positive="Spam",
         variant="auto",
-        rows_are="messages",
-        outcome="are spam",
+        words=OwnWords("message", "is spam"),
         credit=SYNTHETIC_TEXT,
         costs={},
         load=partial(_mercafresh, "inbox"),
@@ -129,8 +124,7 @@ _CATALOGUE = [
         target="Species",
         positive="Virginica",
         variant="gaussian",
-        rows_are="flowers",
-        outcome="are Virginica",
+        words=OwnWords("flower", "is Virginica"),
         credit="Published by R. A. Fisher in 1936, and supplied with scikit-learn.",
         costs={},
         load=partial(_classic, "iris", "Species", ["Setosa", "Versicolor", "Virginica"]),
@@ -142,8 +136,7 @@ _CATALOGUE = [
         target="Cultivar",
         positive="Cultivar 1",
         variant="auto",
-        rows_are="wines",
-        outcome="come from cultivar 1",
+        words=OwnWords("wine", "comes from cultivar 1"),
         credit="Collected by M. Forina and colleagues in Genoa, and supplied with scikit-learn.",
         costs={},
         load=partial(_classic, "wine", "Cultivar", ["Cultivar 1", "Cultivar 2", "Cultivar 3"]),
@@ -155,8 +148,7 @@ _CATALOGUE = [
         target="Diagnosis",
         positive="Malignant",
         variant="auto",
-        rows_are="tumours",
-        outcome="are malignant",
+        words=OwnWords("tumour", "is malignant"),
         credit="Made by W. H. Wolberg, W. N. Street and O. L. Mangasarian, and supplied with "
         "scikit-learn.",
         costs={},

@@ -50,8 +50,8 @@ def picture(finding: Finding) -> None:
         chart = maps.plane(plane, palette, shown, height=HEIGHT)
     elif finding.kind == "confidence":
         chart = charts.reliability(textbook_and_auto(), HEIGHT)
-    elif finding.kind == "repeats":
-        chart = charts.copies(surveyed(problem).split_repeats, len(problem.scored))
+    elif finding.kind == "copies":
+        chart = charts.copies(problem.design.n_copies, len(problem.labelled))
     elif finding.kind == "rare":
         chart = charts.smallest_classes(problem.class_count, palette)
     elif problem.roles.get(name, Role.CATEGORY).is_amount and finding.kind != "zeros":

@@ -114,7 +114,7 @@ with choice:
     sidebar.target_control(twin=" on the page")
     if table.schema.roles[framing.target].is_amount:
         cut_target()
-    if problem and (unlabelled := len(table.frame) - problem.n_labelled):
+    if problem and (unlabelled := problem.n_unlabelled):
         marks = table.frame[framing.target][problem.labels < 0].dropna().unique().tolist()
         which = f", counting those marked {some_of(marks)}" if marks else ""
         show.note(

@@ -164,7 +164,7 @@ show.title("Hand it over")
 lead, buttons = st.container(), st.container(horizontal=True)
 choices = [THESE, ANOTHER, LOADED]
 with suppress(InputError):  # a saved model needs no usable data
-    if state.problem().n_labelled < len(state.table().frame):
+    if state.problem().n_unlabelled:
         choices.insert(1, UNKNOWN)
 what = controls.segments("What to score", "score", choices, wrap=True)
 if what == LOADED:

@@ -5,7 +5,7 @@ import streamlit as st
 from nbcore.charts import distributions
 from nbcore.charts.base import Palette
 from nbcore.evaluation import summary
-from nbcore.evaluation.problem import N_FOLDS
+from nbcore.splits import N_FOLDS
 from pages.ui import notices, show, sources, state, views
 
 NEXT_STEPS = (

@@ -1,6 +1,6 @@
 """Where the data strains Naive Bayes' assumptions. Nothing here depends on the model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +8,7 @@ import pandas as pd
 from scipy import special
 
 from nbcore.arrays import Floats, Integers
-from nbcore.evaluation.problem import Problem, first_twin, spread_over_classes
-from nbcore.model.duplicates import UNLIKELY, match_chance
+from nbcore.evaluation.problem import Problem, spread_over_classes
 from nbcore.tables.schema import Role
 from nbcore.wording import listing
 
@@ -39,7 +38,6 @@ class Survey:
     leaks: list[str]
     links: list[Link]
     misfits: list[Misfit]
-    split_repeats: int  # scored rows whose twin is in another fold, beyond coincidence
 
 
 def survey(problem: Problem, ranked: Sequence[str]) -> Survey:
@@ -53,13 +51,12 @@ def survey(problem: Problem, ranked: Sequence[str]) -> Survey:
         leaks(problem),
         links(frame[telling], set(numbers), labels),
         [each for each in found if each],
-        split_repeats(problem),
     )
 
 
 def _sample(problem: Problem) -> tuple[pd.DataFrame, Integers]:
-    sample = spread_over_classes(problem.labels[problem.scored], head_start=100)[:_ROWS]
-    rows = problem.scored[sample]
+    sample = spread_over_classes(problem.cases.labels, head_start=100)[:_ROWS]
+    rows = problem.cases.rows[sample]
     return problem.table.frame[list(problem.roles)].take(rows), problem.labels[rows]
 
 
@@ -76,9 +73,9 @@ def leaks(problem: Problem) -> list[str]:
     return list(doubt.index[doubt <= (0.15 if towers else 0.025)])
 
 
-def leak_warning(problem: Problem) -> str:
+def leak_warning(problem: Problem, shown: Callable[[str], str] = str) -> str:
     """Return a warning for whoever sees the scores without the checks; empty if none is due."""
-    if not (found := [f"“{name[:40]}”" for name in leaks(problem)]):
+    if not (found := [f"“{shown(name)[:40]}”" for name in leaks(problem)]):
         return ""
     return (
         f"The answer can all but be read from {listing(found)}. If that is only known afterwards, "
@@ -177,19 +174,3 @@ def _shape(x: Floats) -> str:
     if len(signal.find_peaks(outline, prominence=depth)[0]) > 1:
         return HUMPS
     return SKEW if abs(np.mean(((x - x.mean()) / x.std()) ** 3)) > 1 else ""
-
-
-def split_repeats(problem: Problem) -> int:
-    """Count the repeats that straddle folds and are too detailed to match by coincidence."""
-    frame, labels = problem.features(problem.scored), problem.labels[problem.scored]
-    folds, class_size = problem.folds[problem.scored], np.bincount(labels)[labels]
-    split = np.flatnonzero(folds != folds[first_twin(frame, labels)])
-    if len(split) < (enough := max(3, 0.01 * len(labels))):
-        return 0
-    twins = class_size[split].astype(float)  # how many a row would have if columns were unrelated
-    for name, role in problem.roles.items():
-        if role is Role.TEXT:  # each character is taken to halve the chance of a match
-            twins *= 0.5 ** frame[name].take(split).astype("str").str.len().fillna(0).to_numpy()
-        else:
-            twins *= match_chance(frame[name], labels, split)
-    return len(split) if (twins < UNLIKELY).sum() >= max(enough, len(split) / 2) else 0

@@ -79,14 +79,13 @@ def _leaks(study: Study, seen: Survey) -> Iterator[Finding]:
         )
 
 
-def _repeats(study: Study, seen: Survey) -> Iterator[Finding]:
-    if seen.split_repeats:
+def _repeats(study: Study, _seen: Survey) -> Iterator[Finding]:
+    if n_copies := study.problem.design.n_copies:
         yield Finding(
-            "repeats",
-            f"{seen.split_repeats:,} {study.story.rows} are copies of others",
-            "The model is tested on rows that it has already seen in training, which flatters it. "
-            "With the copies kept on one side of each split, the score may fall, and is honest.",
-            fix=Fix("Keep copies together", "repeats_together", True),
+            "copies",
+            f"{n_copies:,} {study.story.rows} are copies of others",
+            "Each stays on the same side of every split as its original, so no score is flattered.",
+            handled=True,
         )
 
 

@@ -19,10 +19,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from nbcore.arrays import Floats, Integers, Matrix, one_blas_thread
+from nbcore.arrays import Floats, Matrix, one_blas_thread
 from nbcore.encoding.encoder import Encoded, Encoder
 from nbcore.evaluation.problem import Problem
-from nbcore.evaluation.training import encode_scored
+from nbcore.evaluation.sampling import Cases
+from nbcore.evaluation.training import encode_cases
 from nbcore.model.recipe import Recipe
 from nbcore.tables.schema import Role
 
@@ -46,7 +47,7 @@ class Rival:
 def usual(problem: Problem) -> list[Rival]:
     """Return the rivals with settings that suit the data's shape. No score has a say in them."""
     has_text, k = Role.TEXT in problem.roles.values(), len(problem.classes)
-    per_class = len(problem.scored) / k
+    per_class = len(problem.cases) / k
     return [
         Rival(LOGISTIC, 10 if has_text else 1),  # TF-IDF values are small
         Rival(TREE, 200 if has_text else 20 if k > 6 else 5),
@@ -57,12 +58,12 @@ def usual(problem: Problem) -> list[Rival]:
 def is_slow(problem: Problem, rival: Rival) -> bool:
     """Whether it could take minutes: KNN measures the distance between every two rows."""
     most = _MOST_TEXTS_FOR_KNN if Role.TEXT in problem.roles.values() else _MOST_ROWS_FOR_KNN
-    return rival.name == KNN and len(problem.scored) > most
+    return rival.name == KNN and len(problem.cases) > most
 
 
 def encode(problem: Problem) -> tuple[Encoder, Encoded]:
     """Return the scored rows with every column in use, whatever the variant leaves out."""
-    return encode_scored(problem, Recipe("mixed"))
+    return encode_cases(problem, Recipe("mixed"))
 
 
 class Preparation:
@@ -101,8 +102,12 @@ class Preparation:
 class Trained:
     """A rival fitted to some rows, which need not hold every class."""
 
-    def __init__(self, rival: Rival, rows: Encoded, labels: Integers, n_classes: int) -> None:
+    def __init__(self, rival: Rival, rows: Encoded, cases: Cases, n_classes: int) -> None:
+        labels = cases.labels
         self.shares = np.bincount(labels, minlength=n_classes) / len(labels)
+        # Weighted or sampled rows misstate the classes' sizes, which is put right afterwards.
+        true_sizes = np.bincount(labels, cases.stands_for, n_classes)
+        self.scale = true_sizes / np.maximum(self.shares * len(labels), 1)
         self.preparation, self.model = Preparation(rows), None
         if self.shares.max() < 1:
             with warnings.catch_warnings(), one_blas_thread():
@@ -117,6 +122,8 @@ class Trained:
             proba[:, self.model.classes_] = self.model.predict_proba(X)
             # One imagined average row joins each vote, so that a few rows never claim certainty.
             proba += (self.shares - proba) / (self._voters(self.model, X) + 1)
+        proba *= self.scale
+        proba /= proba.sum(axis=1, keepdims=True)
         return np.log(np.maximum(proba, np.finfo(float).tiny))
 
     @staticmethod

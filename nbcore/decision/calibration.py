@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from nbcore.arrays import Flags, Floats
-from nbcore.evaluation.metrics import log_odds
+from nbcore.evaluation.metrics import OutOfFold, log_odds
 from nbcore.evaluation.study import FINAL, Study
 from nbcore.likelihoods.base import Smoothing
 from nbcore.wording import percent
@@ -60,28 +60,39 @@ def odds_in_percent(odds: float) -> str:
 
 
 def calibrations(study: Study) -> dict[int, Calibration]:
-    """Learn one per fold from the other folds' rows, and a FINAL one from them all."""
-    result, folds = study.result, [*study.folded.folds, FINAL]
+    """Learn one per split from the tested rows on its training side, and a FINAL one from all."""
+    folded, result, places = study.folded, study.result, study.folded.tested
     if study.is_calibrated and study.smoothing == Smoothing():
-        return dict.fromkeys(folds, Calibration())
+        return dict.fromkeys([*range(len(folded.folds)), FINAL], Calibration())
+    sides = {FINAL: places} | {number: f.split.train for number, f in enumerate(folded.folds)}
+    if early := folded.warm_up:  # or the first period would have nothing to learn from
+        result = OutOfFold.joined([result, early.out_of_fold(study.smoothing)])
+        places = np.r_[places, early.tested]
     scores = _squashed(own_odds(result.log_proba, study.positive))
     order = np.argsort(scores)
-    scores, real, homes = scores[order], result.labels[order] == study.positive, result.folds[order]
-    return {fold: _learn(scores[homes != fold], real[homes != fold]) for fold in folds}
+    weights = np.ones(len(order)) if result.weights is None else result.weights[order]
+    scores, real, places = scores[order], result.labels[order] == study.positive, places[order]
+    return {
+        fold: _learn(scores[known], real[known], weights[known]) if known.any() else Calibration()
+        for fold, side in sides.items()
+        for known in [np.isin(places, side, kind="table")]
+    }
 
 
 def _squashed(odds: Floats) -> Floats:
     return np.arcsinh(odds.clip(-_SUREST, _SUREST))
 
 
-def _learn(scores: Floats, real: Flags) -> Calibration:
+def _learn(scores: Floats, real: Flags, weights: Floats) -> Calibration:
     """Fit an isotonic regression to sorted scores, and join the centres of its steps."""
-    usual = (real.sum() + 0.5) / (len(real) + 1)
+    weights = weights / weights.mean()
+    least = weights.min()  # in a sample, a rare class's rows weigh little but are no fewer
+    usual = (weights @ real + 0.5 * least) / (len(real) + least)
     starts = np.flatnonzero(np.r_[True, scores[1:] != scores[:-1]])
-    sums = np.add.reduceat(np.array([np.ones(len(real)), real, scores]), starts, axis=1)
+    sums = np.add.reduceat(weights * [np.ones(len(real)), real, scores], starts, axis=1)
     sums = _pooled(sums, sums[1] / sums[0])
     # Imagined average rows keep a step of a few lucky rows from claiming certainty.
-    imagined = 0.5 / min(usual, 1 - usual) ** 0.5
+    imagined = 0.5 * least / min(usual, 1 - usual) ** 0.5
     sums = _pooled(sums, (sums[1] + imagined * usual) / (sums[0] + imagined))
     odds = np.maximum.accumulate(logit((sums[1] + imagined * usual) / (sums[0] + imagined)))
     edge = np.arcsinh(_SUREST) + 1

@@ -16,6 +16,8 @@ import pandas as pd
 from nbcore.arrays import Flags, Floats, Integers
 from nbcore.decision.calibration import Calibration, own_odds
 from nbcore.decision.costs import NOBODY, Costs, Policy
+from nbcore.evaluation import luck
+from nbcore.evaluation.sampling import Cases
 from nbcore.evaluation.study import FINAL, Study
 
 OUTCOMES = ("Caught", "False alarms", "Missed", "Rightly ignored")
@@ -42,20 +44,23 @@ class Plan:
     chance: Floats
     amounts: Floats
     real: Flags
+    tested: Cases  # in the same order
     chosen: float | None = None  # a threshold set by hand
 
     @classmethod
     def of(cls, study: Study, calibrations: dict[int, Calibration], costs: Costs) -> "Plan":
         result, problem = study.result, study.problem
         own, real = own_odds(result.log_proba, study.positive), result.labels == study.positive
-        rebased = {f: c.rebased(real.mean(), costs.base_rate) for f, c in calibrations.items()}
+        share = float(problem.shares[study.positive])
+        rebased = {f: c.rebased(share, costs.base_rate) for f, c in calibrations.items()}
         chance = np.empty(len(own))
-        for number, fold in study.folded.folds.items():
-            chance[fold.members] = rebased[number].chance(own[fold.members])
+        for fold in range(len(problem.splits)):
+            members = result.folds == fold
+            chance[members] = rebased[fold].chance(own[members])
         amounts = costs.amounts(problem.table.frame)[problem.scored]
         order = np.argsort(-costs.priority(chance, amounts), kind="stable")
         ranked = (array[order] for array in (problem.scored, own, chance, amounts, real))
-        return cls(study, costs, rebased, *ranked)  # type: ignore[arg-type]
+        return cls(study, costs, rebased, *ranked, problem.tested.take(order))  # type: ignore[arg-type,call-arg]
 
     @property
     def key(self) -> Hashable:
@@ -73,15 +78,15 @@ class Plan:
 
     @cached_property
     def base_rate(self) -> float:
-        return self.costs.base_rate or float(self.real.mean())
+        return self.costs.base_rate or float(np.average(self.real, weights=self.tested.stands_for))
 
     @cached_property
     def weights(self) -> Floats:
         """How many of a month's cases each row stands for."""
-        share, each = self.real.mean(), self.costs.monthly_volume / len(self.real)
-        return each * np.where(
-            self.real, self.base_rate / share, (1 - self.base_rate) / (1 - share)
-        )
+        own = np.ones(len(self.real)) if self.tested.stands_for is None else self.tested.stands_for
+        sizes = np.bincount(self.real, own, 2)[self.real.astype(np.intp)]
+        shares = np.where(self.real, self.base_rate, 1 - self.base_rate)
+        return self.costs.monthly_volume * shares * own / sizes
 
     @cached_property
     def gains(self) -> Floats:
@@ -153,8 +158,8 @@ class Plan:
         return pays * ((costs.capacity - np.cumsum(sizes) + sizes) / sizes).clip(0, 1)[group]
 
     def _estimate(self, gains: Floats) -> Estimate:
-        money = gains * self.weights
-        total, margin = float(money.sum()), 1.96 * float(money.std(ddof=1) * len(money) ** 0.5)
+        total = float(gains @ self.weights)
+        margin = self.weights.sum() * luck.margin(gains, self.weights, self.tested.dependence)
         return Estimate(total, total - margin, total + margin)
 
     def curve(self) -> pd.DataFrame:

@@ -12,7 +12,6 @@ from nbcore.encoding.features import Columns
 from nbcore.evaluation import training
 from nbcore.evaluation.problem import Problem, spread_over_classes
 from nbcore.evaluation.study import Study
-from nbcore.model import variants
 from nbcore.model.columns import MOST_NUMBER_LEVELS
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted
@@ -62,7 +61,7 @@ def plane(problem: Problem, x: str, y: str) -> Plane:
     roles = {name: problem.roles[name] for name in (x, y)}
     left_out = problem.framing.left_out | (problem.roles.keys() - roles.keys())
     pair = replace(problem, roles=roles, framing=replace(problem.framing, left_out=left_out))
-    frame, labels = pair.features(pair.scored), pair.labels[pair.scored]
+    frame, labels = pair.features(pair.cases.rows), pair.cases.labels
     whole = np.flatnonzero(frame.notna().all(axis=1))
     dots = whole[spread_over_classes(labels[whole], head_start=20)[:_DOTS]]
     jitter = np.random.default_rng(0).uniform(-0.35, 0.35, (2, len(dots)))
@@ -73,9 +72,9 @@ def plane(problem: Problem, x: str, y: str) -> Plane:
 def count(plane: Plane, recipe: Recipe) -> tuple[Counted, Encoded]:
     """Return Naive Bayes on the plane's two columns, ready for any alpha, and the grid."""
     problem = plane.problem
-    encoder, rows = training.encode_scored(problem, recipe)
-    labels = problem.labels[problem.scored]
-    return variants.count(encoder, rows, labels, len(problem.classes), recipe), plane.grid(encoder)
+    encoder, rows = training.encode_cases(problem, recipe)
+    counted = training.count(encoder, len(problem.classes), recipe, rows, problem.cases)
+    return counted, plane.grid(encoder)
 
 
 def _side(column: pd.Series, role: Role, dots: Integers, jitter: Floats) -> Side:

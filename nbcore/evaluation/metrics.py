@@ -23,13 +23,26 @@ class OutOfFold:
     labels: Integers
     log_proba: Floats  # rows by classes
     folds: Integers
+    weights: Floats | None = None  # what each row counts for; None where all count alike
 
     @classmethod
     def joined(cls, folds: list["OutOfFold"]) -> "OutOfFold":
-        log_proba = np.hstack([fold.log_proba.T for fold in folds]).T
+        weights = [fold.weights for fold in folds if fold.weights is not None]
         return cls(
-            np.hstack([f.labels for f in folds]), log_proba, np.hstack([f.folds for f in folds])
+            np.hstack([fold.labels for fold in folds]),
+            np.hstack([fold.log_proba.T for fold in folds]).T,
+            np.hstack([fold.folds for fold in folds]),
+            np.hstack(weights) if weights else None,
         )
+
+    def take(self, rows: Integers) -> "OutOfFold":
+        log_proba, weights = take_rows(self.log_proba, rows), self.weights
+        weights = None if weights is None else weights[rows]
+        return OutOfFold(self.labels[rows], log_proba, self.folds[rows], weights)
+
+    def mean(self, values: Floats | Flags) -> float:
+        """Average a value per row."""
+        return float(np.average(values, weights=self.weights))
 
     @cached_property
     def predicted(self) -> Integers:
@@ -38,16 +51,24 @@ class OutOfFold:
     @cached_property
     def confusion(self) -> Integers:
         """Counts of true classes (rows) by predicted classes (columns)."""
+        return self._confusion.round().astype(np.intp)
+
+    @cached_property
+    def _confusion(self) -> Floats:
         k = self.log_proba.shape[1]
-        return np.bincount(self.labels * np.intp(k) + self.predicted, minlength=k * k).reshape(k, k)
+        cells = np.bincount(self.labels * np.intp(k) + self.predicted, self.weights, k * k)
+        return cells.reshape(k, k).astype(np.float64)
 
     @cached_property
     def by_fold(self) -> list["OutOfFold"]:
         folds = np.flatnonzero(np.bincount(self.folds))
-        members = (np.flatnonzero(self.folds == fold) for fold in folds)
-        return [
-            OutOfFold(self.labels[m], take_rows(self.log_proba, m), self.folds[m]) for m in members
-        ]
+        return [self.take(np.flatnonzero(self.folds == fold)) for fold in folds]
+
+    def ranked_counts(self, positive: int) -> tuple[Floats, Floats]:
+        """Return the real cases and the other rows at or above each score, from none to all."""
+        return ranked_counts(
+            log_odds(self.log_proba, positive), self.labels == positive, self.weights
+        )
 
     def losses(self) -> Floats:
         own = self.log_proba[np.arange(len(self.labels)), self.labels]
@@ -55,9 +76,10 @@ class OutOfFold:
 
     def per_class(self) -> tuple[Floats, Floats, Floats]:
         """Return precision, recall and F1. All three are NaN for a class with no rows."""
-        hits, called = self.confusion.diagonal(), self.confusion.sum(axis=0)
-        real = np.where(self.confusion.any(axis=1), self.confusion.sum(axis=1), np.nan)
-        return hits / np.maximum(called, 1) + 0 * real, hits / real, 2 * hits / (real + called)
+        hits, called = self._confusion.diagonal(), self._confusion.sum(axis=0)
+        real = np.where(self._confusion.any(axis=1), self._confusion.sum(axis=1), np.nan)
+        precision = hits / np.where(called > 0, called, 1) + 0 * real
+        return precision, hits / real, 2 * hits / (real + called)
 
 
 def log_odds(log_proba: Floats, positive: int) -> Floats:
@@ -71,24 +93,27 @@ def log_odds(log_proba: Floats, positive: int) -> Floats:
     return own - rest
 
 
-def ranked_counts(scores: Floats, is_positive: Flags) -> tuple[Integers, Integers]:
+def ranked_counts(
+    scores: Floats, is_positive: Flags, weights: Floats | None = None
+) -> tuple[Floats, Floats]:
     """Return the positives and the negatives at or above each distinct score, from none to all."""
     order = np.argsort(-scores)
     ranked = scores[order]
     ends = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], True))
-    hits = np.cumsum(is_positive[order])[ends]
-    return np.append(0, hits), np.append(0, ends + 1 - hits)
+    sizes = np.ones(len(order)) if weights is None else weights[order]
+    hits, rows = np.cumsum(sizes * is_positive[order])[ends], np.cumsum(sizes)[ends]
+    return np.append(0.0, hits), np.append(0.0, rows - hits)
 
 
-def roc_auc(scores: Floats, is_positive: Flags) -> float:
-    hits, misses = ranked_counts(scores, is_positive)
-    pairs = int(hits[-1]) * int(misses[-1])
+def roc_auc(scores: Floats, is_positive: Flags, weights: Floats | None = None) -> float:
+    hits, misses = ranked_counts(scores, is_positive, weights)
+    pairs = hits[-1] * misses[-1]
     return float(np.trapezoid(hits, misses) / pairs) if pairs else np.nan
 
 
 def _auc(result: OutOfFold, positive: int) -> float:
     def of_class(c: int) -> float:
-        return roc_auc(log_odds(result.log_proba, c), result.labels == c)
+        return roc_auc(log_odds(result.log_proba, c), result.labels == c, result.weights)
 
     if result.log_proba.shape[1] == 2:
         return of_class(positive)
@@ -130,7 +155,7 @@ METRICS = {
         "Accuracy",
         "Right answers",
         "The share of all rows that get the right class.",
-        lambda result, _: float(np.mean(result.predicted == result.labels)),
+        lambda result, _: result.mean(result.predicted == result.labels),
     ),
     "balanced": Metric(
         "Balanced accuracy",
@@ -159,7 +184,7 @@ METRICS = {
         "Log loss",
         "Probability error",
         "How wrong the probabilities are. Lower is better, and confident mistakes cost most.",
-        lambda result, _: float(result.losses().mean()),
+        lambda result, _: result.mean(result.losses()),
         lower_is_better=True,
         is_share=False,
     ),

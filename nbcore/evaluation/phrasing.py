@@ -90,8 +90,8 @@ def usual_words(problem: Problem, positive: int, sample: Sample | None) -> OwnWo
     if sample is None:
         return OwnWords()
     if (problem.framing.target, problem.classes[positive]) != (sample.target, sample.positive):
-        return OwnWords(sample.rows_are)
-    return OwnWords(sample.rows_are, sample.outcome)
+        return OwnWords(sample.words.row)
+    return sample.words
 
 
 def _unnamed(label: str) -> tuple[str, str, str]:

@@ -1,20 +1,26 @@
 """A table turned into a question: which column to predict, from which others, on which rows."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Integers
+from nbcore.arrays import Flags, Floats, Integers
 from nbcore.errors import InputError
+from nbcore.evaluation.design import choice, times, weights
+from nbcore.evaluation.design.choice import AUTO, ROW_ORDER, Design
+from nbcore.evaluation.design.copies import find_copies
+from nbcore.evaluation.sampling import Cases
+from nbcore.splits import Split
 from nbcore.tables.schema import Role
 from nbcore.tables.table import Table
 from nbcore.tables.targets import as_classes, cut_into_classes, suggest_class
 
-N_FOLDS = 5
 MOST_SCORED_ROWS = 50_000
-_FEWEST_SAMPLED_PER_CLASS = 2 * N_FOLDS
+_MOST_COUNTED_CASES = 2_000_000  # that a frequency table is spelled out to, with `all_rows`
+NO_SPLIT = -1
 
 
 @dataclass(frozen=True)
@@ -23,43 +29,92 @@ class Framing:
     target_cuts: tuple[float, ...] = ()  # turn a number into classes
     left_out: frozenset[str] = frozenset()
     smallest_class: int = 1  # rows of a class with fewer are treated as having no target
-    repeats_together: bool = False  # identical rows share a fold
     all_rows: bool = False  # score on every row, however many
+    group: str | None = AUTO  # the column that names each row's customer, patient or machine
+    time: str | None = AUTO  # the column that says when each row happened, or ROW_ORDER
+    weight: str | None = AUTO  # the column that says how many cases each row stands for
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     table: Table
     framing: Framing
+    design: Design
     roles: dict[str, Role]  # of the columns in use
     classes: tuple[str, ...]
     usual_positive: int  # the class that most people would ask about
     labels: Integers  # per table row; -1 where it has no target
-    folds: Integers  # per table row; -1 where it has no target
-    scored: Integers  # the table rows that scores are measured on, in order
-    class_count: Integers
+    folds: Integers  # per table row: the split whose model may score it, or NO_SPLIT
+    labelled: Cases  # every row with a target, which the final model learns from
+    cases: Cases  # what the splits divide: the same rows, or a sample of them
+    splits: tuple[Split, ...]  # positions in `cases`
 
     @property
     def key(self) -> Hashable:
         """Tells apart the problems posed on one file."""
         return self.table.options, self.framing
 
+    @cached_property
+    def tested(self) -> Cases:
+        """The cases that scores are measured on, in the table's order."""
+        return self.cases.take(np.sort(np.concatenate([split.test for split in self.splits])))
+
+    @cached_property
+    def tested_in(self) -> Integers:
+        """The split that tests each of the tested cases."""
+        numbers = np.repeat(np.arange(len(self.splits)), [len(s.test) for s in self.splits])
+        return numbers[np.argsort(np.concatenate([split.test for split in self.splits]))]
+
+    @property
+    def scored(self) -> Integers:
+        """The table rows of the tested cases."""
+        return self.tested.rows
+
+    @cached_property
+    def untested(self) -> Flags:
+        """The table rows that have a target, but that no split tests, such as the earliest."""
+        return (self.labels >= 0) & (self.folds == NO_SPLIT)
+
+    @cached_property
+    def weights(self) -> Floats | None:
+        """What each table row counts for: 0 with no target. None where all count alike."""
+        if self.labelled.weights is None:
+            return None
+        return np.bincount(self.labelled.rows, self.labelled.weights, len(self.labels))  # type: ignore[return-value]
+
+    @cached_property
+    def shares(self) -> Floats:
+        return self._class_sizes / self._class_sizes.sum()
+
+    @cached_property
+    def class_count(self) -> Integers:
+        return np.maximum(self._class_sizes.round(), 1).astype(np.intp)
+
     @property
     def n_labelled(self) -> int:
-        return int(self.class_count.sum())
+        """How many cases have a target. In a frequency table, that is more than its rows."""
+        return round(self._class_sizes.sum())
+
+    @property
+    def n_unlabelled(self) -> int:
+        return len(self.labels) - len(self.labelled)
 
     @property
     def is_sampled(self) -> bool:
-        return len(self.scored) < self.n_labelled
-
-    @property
-    def shares(self) -> np.ndarray:
-        return self.class_count / self.n_labelled
+        return self.cases.class_scale is not None
 
     @property
     def is_lopsided(self) -> bool:
         """Whether some class is so rare that accuracy would flatter a model that ignores it."""
         return bool(self.shares.min() < 0.6 / len(self.classes))
+
+    @cached_property
+    def monthly_volume(self) -> int | None:
+        """How many cases a month brings, if dates tell."""
+        if self.design.time in (None, ROW_ORDER):
+            return None
+        months = times.months_covered(self.table.frame[self.design.time].take(self.labelled.rows))
+        return months and max(1, round(self.n_labelled / months))  # type: ignore[return-value]
 
     def priors_with(self, positive: int, share: float) -> tuple[float, ...]:
         """Give one class this prior; the others split the rest as they do in the data."""
@@ -68,49 +123,39 @@ class Problem:
         return tuple(priors.tolist())
 
     def features(self, rows: Integers) -> pd.DataFrame:
-        """Return the columns in use for some table rows, given in order."""
-        frame = self.table.frame[list(self.roles)]
-        return frame if len(rows) == len(frame) else frame.take(rows)
+        """Return the columns in use for some table rows."""
+        return _take(self.table.frame[list(self.roles)], rows)
+
+    @cached_property
+    def _class_sizes(self) -> Floats:
+        return np.bincount(self.labelled.labels, self.labelled.weights).astype(np.float64)
 
 
 def pose(table: Table, framing: Framing) -> Problem:
-    target = table.frame[framing.target]
-    target = as_classes(
-        cut_into_classes(target, framing.target_cuts) if framing.target_cuts else target
-    )
-    if framing.smallest_class > 1:
-        sizes = target.value_counts()
-        target = as_classes(target.mask(target.isin(sizes.index[sizes < framing.smallest_class])))
-    unusable = {framing.target, *framing.left_out, *table.ambiguous_dates}
-    roles = {
-        n: role for n, role in table.schema.roles.items() if role.is_evidence and n not in unusable
-    }
-    if not roles:
-        raise InputError(
-            "There is no column to learn from: all but the target are identifiers, constant or "
-            "switched off. On the Data page, switch one on or change its type."
-        )
+    known = {n: role for n, role in table.schema.roles.items() if n not in table.ambiguous_dates}
+    _check_names(table, framing)
+    known.pop(framing.target, None)
+    target = _classes(table, framing)
+    weight = _weight_column(table, framing, known, target.cat.codes.to_numpy())
+    sizes = None
+    if weight:
+        sizes = weights.weights_of(table.frame[weight].where(target.notna(), 0))
+        known.pop(weight, None)
+    target = _without_small_classes(target, sizes, framing.smallest_class)
     classes, labels = tuple(target.cat.categories), target.cat.codes.to_numpy()
-    class_count = np.bincount(labels[labels >= 0])
-    if class_count.max() < 2:
+
+    design, labelled, is_tally = _labelled(table, framing, known, labels, weight, sizes)
+    if np.bincount(labelled.labels, labelled.weights if is_tally else None).max() < 2:
         raise InputError(
             f"Every row has its own value of “{framing.target}”, so there is nothing to learn. "
             "Choose a target whose values repeat."
         )
-    folds, scored = _deal(labels, class_count, framing.all_rows)
-    if framing.repeats_together:
-        folds = np.where(labels < 0, -1, folds[first_twin(table.frame[list(roles)], labels)])
-        if len(np.unique(folds[scored])) < 2:
-            raise InputError("Too few rows differ to keep repeated ones together.")
+    roles = _predictors(table, framing, design, known)
+    cases, splits, folds = _divided(labelled, is_tally, framing.all_rows, len(labels))
     positive = classes.index(suggest_class(target))
-    return Problem(table, framing, roles, classes, positive, labels, folds, scored, class_count)
-
-
-def first_twin(features: pd.DataFrame, labels: Integers) -> Integers:
-    """Return, for each row, the first row with the same values and class."""
-    prints = pd.util.hash_pandas_object(features, index=False).to_numpy() + labels.astype(np.uint64)
-    _, first, group = np.unique(prints, return_index=True, return_inverse=True)
-    return first[group]
+    return Problem(
+        table, framing, design, roles, classes, positive, labels, folds, labelled, cases, splits
+    )
 
 
 def spread_over_classes(labels: Integers, head_start: int = 1) -> Integers:
@@ -122,13 +167,108 @@ def spread_over_classes(labels: Integers, head_start: int = 1) -> Integers:
     return shuffled[np.argsort(turn, kind="stable")]
 
 
-def _deal(labels: Integers, class_count: Integers, all_rows: bool) -> tuple[Integers, Integers]:
-    """Deal each class's shuffled rows to the folds like cards; score the first ones dealt."""
-    shuffled = np.random.default_rng(0).permutation(np.flatnonzero(labels >= 0))
-    order = shuffled[np.argsort(labels[shuffled], kind="stable")]
-    folds = np.full(len(labels), -1, np.int8)
-    folds[order] = np.arange(len(order)) % N_FOLDS
-    share = 1 if all_rows else MOST_SCORED_ROWS / len(order)
-    quota = np.maximum(np.round(class_count * share), _FEWEST_SAMPLED_PER_CLASS)
-    place = np.arange(len(order)) - np.repeat(np.cumsum(class_count) - class_count, class_count)
-    return folds, np.sort(order[place < np.repeat(quota, class_count)])
+def _take(frame: pd.DataFrame, rows: Integers) -> pd.DataFrame:
+    return frame if np.array_equal(rows, np.arange(len(frame))) else frame.take(rows)
+
+
+def _check_names(table: Table, framing: Framing) -> None:
+    given = {"group": framing.group, "time": framing.time, "weight": framing.weight}
+    given = {use: name for use, name in given.items() if name not in (None, AUTO)}
+    if framing.time == ROW_ORDER:
+        del given["time"]
+    for use, name in ({"target": framing.target} | given).items():
+        if name not in table.frame:
+            raise InputError(f"There is no column “{name}” to be the {use}.")
+    if len({framing.target, *given.values()}) <= len(given):
+        raise InputError(
+            "The target, the group, the date and the weight must be different columns."
+        )
+
+
+def _classes(table: Table, framing: Framing) -> pd.Series:
+    target, cuts = table.frame[framing.target], framing.target_cuts
+    return as_classes(cut_into_classes(target, cuts) if cuts else target)
+
+
+def _without_small_classes(target: pd.Series, sizes: Floats | None, smallest: int) -> pd.Series:
+    """Take the target from the rows of a class that has too few cases, or no weight at all."""
+    codes = target.cat.codes.to_numpy() + 1
+    counts = np.bincount(codes, sizes)
+    is_small = (counts == 0) | ((counts < smallest) & (smallest > 1))
+    return as_classes(target.mask(is_small[codes])) if is_small[1:].any() else target
+
+
+def _weight_column(
+    table: Table, framing: Framing, known: dict[str, Role], labels: Integers
+) -> str | None:
+    if framing.weight != AUTO:
+        return framing.weight
+    if table.declared_weight in known:
+        return table.declared_weight
+    rows = np.flatnonzero(labels >= 0)
+    free = {n: role for n, role in known.items() if n not in (framing.group, framing.time)}
+    return weights.find_weight(_take(table.frame, rows), free, labels[rows])
+
+
+def _labelled(
+    table: Table,
+    framing: Framing,
+    known: dict[str, Role],
+    labels: Integers,
+    weight: str | None,
+    sizes: Floats | None,
+) -> tuple[Design, Cases, bool]:
+    """Return the test that fits, the rows with a target, and whether they are a frequency table."""
+    rows = np.flatnonzero(labels >= 0)
+    frame, labels = _take(table.frame, rows), labels[rows]
+    evidence = [name for name, role in known.items() if role.is_evidence]
+    is_tally = bool(
+        weight and weights.holds_frequencies(frame[[*evidence, weight]], weight, labels)
+    )
+    copied = find_copies(frame, known, labels)
+    originals = np.flatnonzero(copied == np.arange(len(rows)))
+    wished = choice.wishes(frame, known, labels, originals, framing.group, framing.time, is_tally)
+    group, time, dependence, snags = choice.nearest_honest_test(frame, labels, copied, *wished)
+    if sizes is not None:
+        sizes = sizes[rows] if is_tally else sizes[rows] / sizes[rows].mean()
+        if not is_tally and dependence.is_independent:  # a heavy row must not vouch for itself
+            dependence = replace(dependence, groups=np.arange(len(rows)))
+    design = Design(group, time, weight, len(rows) - len(originals), *wished, snags)
+    return design, Cases(rows, labels, dependence, sizes), is_tally
+
+
+def _predictors(
+    table: Table, framing: Framing, design: Design, known: dict[str, Role]
+) -> dict[str, Role]:
+    unusable = {*framing.left_out, design.wished_group}
+    if design.time in known:  # later periods have numbers and years of their own
+        unusable |= times.year_columns(table.frame, str(design.time))
+        unusable |= {design.time} if known[str(design.time)] is not Role.DATE else set()
+    roles = {
+        name: role for name, role in known.items() if role.is_evidence and name not in unusable
+    }
+    if not roles:
+        raise InputError(
+            "There is no column to learn from: all but the target are identifiers, constant or "
+            "switched off. On the Data page, switch one on or change its type."
+        )
+    return roles
+
+
+def _divided(
+    labelled: Cases, is_tally: bool, all_rows: bool, n_rows: int
+) -> tuple[Cases, tuple[Split, ...], Integers]:
+    """Return the cases that splits divide, the splits, and each table row's split."""
+    if is_tally:
+        labelled = labelled.one_by_one(_MOST_COUNTED_CASES if all_rows else MOST_SCORED_ROWS)
+    whole = choice.usable_splits(labelled.dependence, labelled.labels)
+    sampled = labelled.sample(len(labelled) if all_rows or is_tally else MOST_SCORED_ROWS)
+    place = np.full(len(labelled), -1)
+    place[sampled] = np.arange(len(sampled))
+    folds, splits = np.full(n_rows, NO_SPLIT, np.int8), list[Split]()
+    for split in whole:
+        train, test = (side[side >= 0] for side in (place[split.train], place[split.test]))
+        if len(train) and len(test):
+            folds[labelled.rows[split.test]] = len(splits)
+            splits.append(Split(train, test))
+    return labelled.standing_for_all(sampled), tuple(splits), folds

@@ -12,43 +12,19 @@ from nbcore.encoding.encoder import Encoded
 from nbcore.encoding.features import Columns
 from nbcore.evaluation.folds import Folded
 from nbcore.evaluation.metrics import METRICS, Metric, OutOfFold
-from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.phrasing import Phrasing
+from nbcore.evaluation.problem import NO_SPLIT, Problem
 from nbcore.evaluation.training import Fitted
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model.contributions import Part, parts
 from nbcore.model.model import Model
 from nbcore.model.recipe import Recipe
-from nbcore.samples import Sample
+from nbcore.model.terms import Counted
 
-FINAL = -1  # stands for the model that was trained on all rows, where a fold is expected
+FINAL = NO_SPLIT  # stands for the model that was trained on all rows, where a fold is expected
 
 
-@dataclass(frozen=True)
-class Story:
-    """The words for a sentence such as "finds 7 of 10 {rows} that {outcome}"."""
-
-    question: str
-    rows: str
-    outcome: str
-
-    @classmethod
-    def of(cls, problem: Problem, positive: int, sample: Sample | None = None) -> "Story":
-        target, label = problem.framing.target, problem.classes[positive]
-        outcome = f"have {target} “{label}”"
-        question = (
-            f"Which rows {outcome}?" if len(problem.classes) == 2 else f"Can we predict “{target}”?"
-        )
-        if sample is None or sample.target != target:
-            return cls(question, sample.rows_are if sample else "rows", outcome)
-        return cls(
-            sample.question,
-            sample.rows_are,
-            sample.outcome if sample.positive == label else outcome,
-        )
-
-    @property
-    def cases(self) -> str:
-        return f"{self.rows} that {self.outcome}"
+Story = Phrasing
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,18 +33,23 @@ class Study:
     recipe: Recipe
     smoothing: Smoothing
     positive: int  # the class of interest
-    story: Story
+    words: Phrasing
     fitted: Fitted
-    folded: Folded
+    folded: Folded[Counted]
     result: OutOfFold  # of problem.scored, in that order
 
     @property
     def key(self) -> Hashable:
-        return self.problem.key, self.recipe, self.smoothing, self.positive
+        return self.problem.key, self.recipe, self.smoothing, self.positive, self.words
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        """The names to show; `problem.classes` are the file's."""
+        return tuple(map(self.words.label, self.problem.classes))
 
     @property
-    def classes(self) -> tuple[str, ...]:
-        return self.problem.classes
+    def story(self) -> Phrasing:
+        return self.words
 
     @property
     def is_calibrated(self) -> bool:
@@ -85,11 +66,11 @@ class Study:
 
     def model_of(self, fold: int) -> Model:
         return (
-            self.model if fold == FINAL else Model(self.folded.folds[fold].counted, self.smoothing)
+            self.model if fold == FINAL else Model(self.folded.folds[fold].learned, self.smoothing)
         )
 
     def fold_of(self, table_rows: Integers) -> Integers:
-        """Return whose model scores each table row without having seen it."""
+        """Return whose model scores each table row. Only FINAL has seen `problem.untested`."""
         return self.problem.folds[table_rows].astype(np.intp)
 
 

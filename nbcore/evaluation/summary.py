@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Floats
-from nbcore.evaluation.metrics import METRICS, OutOfFold, log_odds, ranked_counts, roc_auc
+from nbcore.evaluation import luck
+from nbcore.evaluation.metrics import METRICS, OutOfFold
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study, headline_metric
-from nbcore.evaluation.training import encode_scored
+from nbcore.evaluation.training import encode_cases
 from nbcore.likelihoods.categorical import Categorical
 from nbcore.model.candidates import REFERENCE, best_kernel, best_words
 from nbcore.model.recipe import Recipe
@@ -19,9 +20,9 @@ _ROWS_TO_RANK_COLUMNS = 5_000
 
 def baseline(problem: Problem) -> OutOfFold:
     """Return the result of ignoring every column, and so always guessing the commonest class."""
-    labels = problem.labels[problem.scored]
-    log_proba = np.broadcast_to(np.log(problem.shares), (len(labels), len(problem.classes)))
-    return OutOfFold(labels, log_proba, problem.folds[problem.scored])
+    tested = problem.tested
+    log_proba = np.broadcast_to(np.log(problem.shares), (len(tested), len(problem.classes)))
+    return OutOfFold(tested.labels, log_proba, problem.tested_in, tested.stands_for)
 
 
 def verdict(study: Study) -> str:
@@ -31,8 +32,8 @@ def verdict(study: Study) -> str:
     if problem.is_lopsided and len(study.classes) == 2:
         rare = int(problem.shares.argmin())
         top = 0.1 if problem.shares[rare] < 0.1 else 0.25
-        hits, misses = ranked_counts(log_odds(result.log_proba, rare), result.labels == rare)
-        found = np.interp(top * len(result.labels), hits + misses, hits) / hits[-1]
+        hits, misses = result.ranked_counts(rare)
+        found = np.interp(top * (hits + misses)[-1], hits + misses, hits) / hits[-1]
         cases = story.outcome if rare == study.positive else f"are “{study.classes[rare]}”"
         return (
             f"The {top:.0%} of {story.rows} that the model ranks highest include "
@@ -48,7 +49,7 @@ def verdict(study: Study) -> str:
         f"The model is right for {percent(METRICS['accuracy'].measure(result, 0))} of "
         f"{story.rows}, "
         f"where always guessing “{study.classes[problem.shares.argmax()]}” gets "
-        f"{percent(problem.shares.max())}."
+        f"{percent(METRICS['accuracy'].measure(baseline(problem), 0))}."
     )
 
 
@@ -113,8 +114,8 @@ def telling_columns(problem: Problem) -> pd.Series:
 
     It is measured on rows left out one at a time, and does not depend on the variant or alpha.
     """
-    encoder, rows = encode_scored(problem, Recipe("mixed"))
-    labels, k = problem.labels[problem.scored], len(problem.classes)
+    encoder, rows = encode_cases(problem, Recipe("mixed"))
+    labels, k = problem.cases.labels, len(problem.classes)
     trial, judge = Judge.sample(labels, np.bincount(labels).astype(float), _ROWS_TO_RANK_COLUMNS)
 
     def loss(evidence: Floats) -> float:
@@ -143,9 +144,14 @@ def telling_columns(problem: Problem) -> pd.Series:
 def _beats_chance(study: Study) -> bool:
     """Whether the result is two standard errors better than chance."""
     result, k = study.result, len(study.classes)
-    sizes = result.confusion.sum(axis=1)
+    sizes, dependence = np.unique_counts(result.labels).counts, study.problem.tested.dependence
+    metric, chance = METRICS["auc" if k == 2 else "balanced"], 1 / len(sizes)
     if k == 2:
         error = np.sqrt((sizes.sum() + 1) / (12 * sizes.prod(dtype=float)))
-        return bool(roc_auc(log_odds(result.log_proba, 1), result.labels == 1) > 0.5 + 2 * error)
-    error = np.sqrt((k - 1) * (1 / sizes).sum()) / k**2
-    return bool(METRICS["balanced"].measure(result, 0) > 1 / k + 2 * error)
+    else:
+        error = np.sqrt((len(sizes) - 1) * (1 / sizes).sum()) / len(sizes) ** 2
+    margin = 2 * error
+    if not dependence.is_independent:
+        earned = luck.credit(result, metric)
+        margin = max(margin, luck.score_margin(metric, earned, result, dependence))
+    return bool(metric.measure(result, 1) > chance + margin)

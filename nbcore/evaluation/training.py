@@ -1,15 +1,15 @@
 """A recipe carried out on a problem: once on all its rows, and once per fold."""
 
 from dataclasses import dataclass, replace
-
-import numpy as np
+from functools import partial
 
 from nbcore.arrays import Integers
 from nbcore.encoding.encoder import Encoded, Encoder
-from nbcore.encoding.features import Columns
+from nbcore.encoding.features import Category, Columns
 from nbcore.errors import InputError
-from nbcore.evaluation.folds import Folded, count_folds
+from nbcore.evaluation.folds import Folded, train_on_splits
 from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.sampling import Cases
 from nbcore.model import variants
 from nbcore.model.columns import Layout, lay_out
 from nbcore.model.recipe import Recipe
@@ -30,20 +30,33 @@ class Fitted:
 
 
 def fit(problem: Problem, recipe: Recipe) -> Fitted:
-    members, layout = np.flatnonzero(problem.labels >= 0), layout_of(problem, recipe)
-    encoder, rows = layout.encoder.learn(Columns.of(problem.features(members)))
-    labels = problem.labels[members]
-    counted = variants.count(encoder, rows, labels, len(problem.classes), recipe)
-    return Fitted(counted, rows, labels, layout.left_out)
+    cases, layout = problem.labelled, layout_of(problem, recipe)
+    encoder, rows = layout.encoder.learn(Columns.of(problem.features(cases.rows)))
+    counted = count(encoder, len(problem.classes), recipe, rows, cases)
+    return Fitted(counted, rows, cases.labels, layout.left_out)
 
 
-def fold(problem: Problem, recipe: Recipe) -> Folded:
-    labels, folds = problem.labels[problem.scored], problem.folds[problem.scored]
-    return count_folds(*encode_scored(problem, recipe), labels, len(problem.classes), folds, recipe)
+def fold(problem: Problem, recipe: Recipe) -> Folded[Counted]:
+    encoder, rows = encode_cases(problem, recipe)
+    learn = partial(count, encoder, len(problem.classes), recipe)
+    return train_on_splits(problem.cases, rows, problem.splits, learn)
 
 
-def encode_scored(problem: Problem, recipe: Recipe) -> tuple[Encoder, Encoded]:
-    return layout_of(problem, recipe).encoder.learn(Columns.of(problem.features(problem.scored)))
+def count(encoder: Encoder, n_classes: int, recipe: Recipe, rows: Encoded, cases: Cases) -> Counted:
+    """Count Naive Bayes on some cases. A sample's priors are put back to those of all the rows."""
+    counted = variants.count(
+        encoder, rows, cases.labels, n_classes, recipe, cases.weights, cases.dependence
+    )
+    if cases.class_scale is None:
+        return counted
+    sizes = counted.class_count * cases.class_scale
+    return replace(counted, class_count=sizes * counted.class_count.sum() / sizes.sum())
+
+
+def encode_cases(problem: Problem, recipe: Recipe) -> tuple[Encoder, Encoded]:
+    """Encode `problem.cases`, once for all the splits."""
+    features = Columns.of(problem.features(problem.cases.rows))
+    return layout_of(problem, recipe).encoder.learn(features)
 
 
 def layout_of(problem: Problem, recipe: Recipe) -> Layout:
@@ -56,7 +69,14 @@ def layout_of(problem: Problem, recipe: Recipe) -> Layout:
         raise InputError(f"The multinomial can use no column. Take “{negative[0]}”: {_NEGATIVE}")
     roles = {name: role for name, role in roles.items() if name not in negative}
     layout = lay_out(Columns.of(frame[list(roles)]), narrowed(recipe, set(roles)), roles)
+    if problem.design.time:  # the years to come are none of those seen
+        timeless = tuple(c for c in layout.encoder.categories if not _is_year_of_time(problem, c))
+        layout = replace(layout, encoder=replace(layout.encoder, categories=timeless))
     return replace(layout, left_out=layout.left_out | dict.fromkeys(negative, _NEGATIVE))
+
+
+def _is_year_of_time(problem: Problem, category: Category) -> bool:
+    return category.part == "year" and category.column == problem.design.time
 
 
 def treatment(problem: Problem, recipe: Recipe) -> str:

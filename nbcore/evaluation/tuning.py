@@ -9,6 +9,7 @@ from nbcore.arrays import Floats, in_threads
 from nbcore.evaluation.folds import Folded
 from nbcore.evaluation.metrics import Metric, OutOfFold
 from nbcore.likelihoods.base import Smoothing
+from nbcore.model.terms import Counted
 from nbcore.wording import number
 
 ALPHAS = (0.0, *(float(f"{step}e{power}") for power in range(-3, 3) for step in (1, 2, 5)), 1000.0)
@@ -56,7 +57,7 @@ class Sweep:
 
 
 def sweep(
-    folded: Folded,
+    folded: Folded[Counted],
     smoothing: Smoothing,
     setting: str,
     values: Sequence[float],
@@ -69,6 +70,6 @@ def sweep(
         folds = folded.by_fold(replace(smoothing, **{setting: value}))  # type: ignore[arg-type]
         return [metric.measure(result, positive) for result in (OutOfFold.joined(folds), *folds)]
 
-    each = in_threads if len(folded.labels) >= _ROWS_FOR_THREADS else map
+    each = in_threads if len(folded.tested) >= _ROWS_FOR_THREADS else map
     scores = np.array(list(each(scores_at, values)))
     return Sweep(metric, tuple(values), scores[:, 0], scores[:, 1:])

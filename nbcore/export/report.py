@@ -11,7 +11,6 @@ from nbcore.checks import diagnostics
 from nbcore.decision import advice, reasons
 from nbcore.decision.plan import Plan
 from nbcore.evaluation import densities, readings, summary
-from nbcore.evaluation.problem import N_FOLDS
 from nbcore.evaluation.study import Study
 from nbcore.model import labelled
 from nbcore.model.recipe import VARIANTS
@@ -48,7 +47,7 @@ def to_html(plan: Plan, credit: str = "") -> str:
         caveats=_caveats(plan),
         variant=VARIANTS[study.recipe.variant],
         alpha=number(study.smoothing.alpha),
-        n_folds=N_FOLDS,
+        n_folds=len(problem.splits),
         n_scored=len(problem.scored),
         choices=choices.rename_axis("Column").reset_index(),
         charts={name: json.loads(chart.to_json()) for name, chart in charts.items()},

@@ -46,14 +46,16 @@ def run() -> Race:
     racing = [rival for rival in entrants if rival.name != rivals.KNN]  # KNN does not train
     fit_ms, kept, tables = [], [], {}
     for size in plan.sizes:
-        chosen = next(iter(plan.training.values()))[:size]
+        chosen = plan.training[0][:size]
         seen = rows.take(chosen), labels[chosen], len(problem.classes)
         count = partial(variants.count, encoder, *seen, TEXTBOOK)
         # Each model is timed on rows already prepared for it, so none pays for preparation.
         matrix = rivals.Preparation(seen[0]).matrix(seen[0])
         fits: dict[str, Callable[[], object]] = {BAYES: count}
         for rival in racing:
-            if (fitted := rivals.Trained(rival, *seen).model) is not None:
+            if (
+                fitted := rivals.Trained(rival, seen[0], problem.cases.take(chosen), seen[2]).model
+            ) is not None:
                 fits[rival.name] = partial(fitted.fit, matrix, labels[chosen])
         with one_blas_thread():  # or the clock would miss other threads' work
             fit_ms.append({name: _milliseconds(fit) for name, fit in fits.items()})

@@ -17,7 +17,6 @@ _EARLIER_VALUES: dict[str, tuple[Any, ...]] = {
     "variant": tuple(VARIANTS),
     "alpha": (0,),
     "smallest_class": tuple(range(1, SMALLEST_CLASS)),
-    "repeats_together": (False,),
 }
 
 
@@ -64,7 +63,6 @@ def _current(study: Study, fix: Fix) -> Any:
         "variant": study.recipe.variant,
         "alpha": study.smoothing.alpha,
         "smallest_class": framing.smallest_class,
-        "repeats_together": framing.repeats_together,
     }[fix.setting]
 
 

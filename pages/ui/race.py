@@ -50,7 +50,7 @@ def lessons(problem: Problem, rival: Rival) -> list[OutOfFold]:
 def decisions(plane: Plane, rival: Rival) -> Floats:
     problem = plane.problem
     encoder, rows = rivals.encode(problem)
-    model = rivals.Trained(rival, rows, problem.labels[problem.scored], len(problem.classes))
+    model = rivals.Trained(rival, rows, problem.cases, len(problem.classes))
     return model.log_proba(plane.grid(encoder))
 
 

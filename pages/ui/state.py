@@ -77,7 +77,6 @@ def framing() -> Framing:
         tuple(cuts),
         frozenset(recall("left_out", [], lambda names: all(isinstance(n, str) for n in names))),
         recall("smallest_class", 1),
-        recall("repeats_together", False),
         recall("all_rows", False),
     )
 
@@ -152,7 +151,7 @@ def fitted(problem: Problem, recipe: Recipe) -> training.Fitted:
 
 
 @cached("Testing the model on unseen rows", entries=8)
-def folded(problem: Problem, recipe: Recipe) -> Folded:
+def folded(problem: Problem, recipe: Recipe) -> Folded[Any]:
     return training.fold(problem, recipe)
 
 

@@ -88,16 +88,17 @@ def test_each_poor_bell_gets_its_own_fix(clean, rng, shape, curve):
     assert (fix.column, fix.value) == ("c", curve)
 
 
-def test_copied_rows_are_found_until_they_share_a_fold(clean):
+def test_copied_rows_are_found_and_share_a_fold(clean):
     copied = pd.concat([clean, clean.head(200)], ignore_index=True)
-    assert "repeats" in found(copied)
-    assert "repeats" not in found(copied, repeats_together=True)
+    assert found(copied)["copies"].handled
+    folds = study_of(copied, "y", "mixed").problem.folds
+    assert (folds[N:] == folds[:200]).all()
 
 
 def test_repeats_that_few_categories_make_by_chance_are_no_finding(rng):
     frame = pd.DataFrame(rng.choice([*"pqr"], (N, 7)), columns=[*"abcdefy"])
     assert frame.duplicated().sum() > 100
-    assert "repeats" not in found(frame)
+    assert "copies" not in found(frame)
 
 
 def test_a_zero_count_needs_a_fix_only_at_alpha_zero(clean):

@@ -72,7 +72,8 @@ def test_folds_are_stratified_and_skip_rows_with_no_target(shop):
 def test_a_large_table_is_scored_on_a_sample_but_trained_on_everything(monkeypatch):
     monkeypatch.setattr(posing, "MOST_SCORED_ROWS", 1000)
     study = study_of("orders", variant="mixed")
-    assert np.bincount(study.result.labels).tolist() == [20, 980]
+    assert np.bincount(study.result.labels).tolist() == [250, 750]
+    assert study.result.mean(study.result.labels == 0) == pytest.approx(study.problem.shares[0])
     assert study.fitted.counted.class_count.sum() == 20_000
     assert not study_of("orders", variant="mixed", all_rows=True).problem.is_sampled
 

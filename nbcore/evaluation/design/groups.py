@@ -1,0 +1,89 @@
+"""Finding the column that says which rows belong to one person or thing."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from nbcore.arrays import Integers
+from nbcore.evaluation.design import names
+from nbcore.tables.schema import Role
+from nbcore.tables.schema.roles import is_named_as_id
+
+_MOST_TRAITS_TRIED = _MOST_NUMBERS_TRIED = 40
+_LEAST_REPEATED = 0.02  # of the rows
+_SOME_LEVELS, _MANY_LEVELS = 10, 30
+_FEWEST_CHANGES = 8  # expected by chance, below which their absence proves nothing
+
+
+def find_group(
+    frame: pd.DataFrame, roles: Mapping[str, Role], labels: Integers, sampled_share: float
+) -> str | None:
+    """Return the column that names individuals, given a share of the table's distinct rows.
+
+    A name such as "Patient" comes first, then any identifier, then behaviour. Among equals the
+    coarsest wins, since a customer holds their orders.
+    """
+    others = [n for n, role in roles.items() if role.is_evidence and role is not Role.TEXT]
+    traits = {name: pd.factorize(frame[name])[0] for name in others[:_MOST_TRAITS_TRIED]}
+    found = []
+    for name in _candidates(frame, roles):
+        codes = traits[name] if name in traits else pd.factorize(frame[name])[0]
+        sizes = np.bincount(codes[codes >= 0], minlength=1)
+        repeats = sizes.sum() - np.count_nonzero(sizes)
+        if repeats < max(3, _LEAST_REPEATED * sampled_share * len(frame)):
+            continue
+        is_amount = roles[name].is_amount
+        if names.is_only(name, names.INDIVIDUALS) and _may_be_individuals(sizes, roles[name]):
+            found.append((0, len(sizes), name))
+        elif roles[name] is Role.IDENTIFIER and is_named_as_id(name):
+            found.append((1, len(sizes), name))
+        elif len(sizes) >= (_MANY_LEVELS if is_amount else _SOME_LEVELS):
+            own = [values for other, values in traits.items() if other != name]
+            if _behaves_as_individuals(codes, sizes, own, labels):
+                found.append((2 + is_amount, len(sizes), name))
+    return min(found)[2] if found else None
+
+
+def is_trait(values: Integers, pairs: tuple[Integers, Integers]) -> bool:
+    """Whether rows that are paired agree on these coded values, far more than any two rows do."""
+    shares = np.bincount(values + 1) / len(values)
+    by_chance = len(pairs[0]) * (1 - shares @ shares)
+    changes = np.count_nonzero(values[pairs[0]] != values[pairs[1]])
+    return bool(by_chance >= _FEWEST_CHANGES and changes <= 0.1 * by_chance)
+
+
+def neighbours(codes: Integers) -> tuple[Integers, Integers]:
+    """Pair each row with another of its level, picked at random as the file may be sorted."""
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(codes >= 0))
+    rows = rows[np.argsort(codes[rows], kind="stable")]
+    same = codes[rows[1:]] == codes[rows[:-1]]
+    return rows[1:][same], rows[:-1][same]
+
+
+def _candidates(frame: pd.DataFrame, roles: Mapping[str, Role]) -> list[str]:
+    open_names = [name for name in roles if not names.mentions(name, names.LASTING)]
+    labels = [n for n in open_names if roles[n] in (Role.IDENTIFIER, Role.CATEGORY, Role.FLAG)]
+    whole = [n for n in open_names if roles[n].is_amount and frame[n].dtype.kind in "iu"]
+    return labels + whole[:_MOST_NUMBERS_TRIED]
+
+
+def _may_be_individuals(sizes: Integers, role: Role) -> bool:
+    """Rule out "Student: yes or no" and "Family: 1 to 4", which only sound like individuals."""
+    if role is Role.IDENTIFIER or len(sizes) >= _MANY_LEVELS:
+        return True
+    return bool(len(sizes) >= 5 and sizes.max() <= 3 * np.median(sizes))
+
+
+def _behaves_as_individuals(
+    codes: Integers, sizes: Integers, others: Sequence[Integers], labels: Integers
+) -> bool:
+    """Whether each level carries fixed traits, or one outcome, as a person does."""
+    if sizes.max() > 0.25 * sizes.sum() or (codes < 0).mean() > 0.2:
+        return False
+    pairs = neighbours(codes)
+    n_traits = sum(is_trait(values, pairs) for values in others)
+    is_panel = np.ptp(sizes) <= 0.05 * sizes.max()  # each was measured equally often
+    if len(sizes) < _MANY_LEVELS:
+        return bool(is_panel and (n_traits or is_trait(labels, pairs)))
+    return is_trait(labels, pairs) or n_traits >= (1 if is_panel else max(2, 0.25 * len(others)))
