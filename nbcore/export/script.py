@@ -22,7 +22,8 @@ from nbcore.decision.calibration import calibrations
 from nbcore.decision.costs import Costs
 from nbcore.decision.plan import Plan
 from nbcore.evaluation.problem import Framing, pose
-from nbcore.evaluation.study import Story, Study
+from nbcore.evaluation.phrasing import Phrasing
+from nbcore.evaluation.study import Study
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model.recipe import Recipe
 {reader_import}
@@ -77,7 +78,7 @@ def to_script(plan: Plan, options: ReadOptions, source: str, is_built_in: bool) 
         "framing": study.problem.framing,
         "recipe": study.recipe,
         "smoothing": study.smoothing,
-        "label": study.classes[study.positive],
+        "label": study.problem.classes[study.positive],
         "story": study.story,
         "costs": plan.costs,
         "threshold": plan.chosen,
