@@ -16,13 +16,13 @@ from nbcore.evaluation import densities, summary
 from nbcore.evaluation.problem import Problem
 from nbcore.model.recipe import VARIANTS
 from nbcore.tables.schema import Role
-from pages.ui import controls, decision_map, fixes, notices, show, state, views
+from pages.ui import controls, decision_map, notices, show, state, views
 from pages.ui.cache import cached
 
 HEIGHT = 380 if show.presenting() else 300
 level_shares = cached("Counting the levels")(diagnostics.level_shares)
 
-study = state.current_study()
+project, study = state.project(), state.current_study()
 problem, palette = study.problem, Palette.of(study.problem)
 shown, now = palette.shown(study.positive), (study.result, study.positive)
 
@@ -73,28 +73,28 @@ def picture(finding: Finding) -> None:
 
 
 def offer(fix: Fix, key: str) -> None:
+    changes = project.fixing(fix.label, fix.setting, fix.value, fix.column)
     try:
-        after = fixes.outcome(study, fix)
+        after = state.result(project.changed(**changes))
     except InputError as error:
         show.note(f"“{fix.label}” would not work here. {error}")
         return
     show.note("With the fix below:")
     for line in summary.changes(problem, now, after):
         show.note(f"{line}.")
-    controls.button(fix.label, fixes.applying(study, fix), key=key, icon=":material/build:")
+    controls.button(fix.label, changes, key=key, icon=":material/build:")
 
 
 def applied() -> None:
-    undos = fixes.undos(study)
-    for place, undo in enumerate(undos):
+    for place, fix in enumerate(project.fixes):
+        changes = project.unfixing(fix)
         with st.container(horizontal=True, vertical_alignment="center", border=True):
-            show.say(f"Applied: {undo.label}.")
-            if undo == undos[-1]:
+            show.say(f"Applied: {fix.label}.")
+            if fix == project.fixes[-1]:
                 with suppress(InputError):
-                    moved = summary.changes(problem, fixes.outcome(study, undo), now)
+                    moved = summary.changes(problem, state.result(project.changed(**changes)), now)
                     show.note(f"{'. '.join(moved)}.")
-            changes = fixes.undoing(study, undo)
-            controls.button("Undo", changes, key=f"undo:{place}", icon=":material/undo:")
+            controls.button("Take it back", changes, key=f"undo:{place}", icon=":material/undo:")
 
 
 def all_findings() -> None:
@@ -147,5 +147,5 @@ def probabilities() -> None:
 show.title("Can we trust the model?")
 answer = st.container()
 notices.sample(problem)
-VIEWS = {"Findings": all_findings, "Probabilities": probabilities}
-VIEWS[controls.segments("View", "checks", list(VIEWS), label_visibility="collapsed")]()
+VIEWS = {"findings": ("Findings", all_findings), "probabilities": ("Probabilities", probabilities)}
+controls.view("checks", VIEWS)()

@@ -17,6 +17,8 @@ from nbcore.wording import number
 from pages.ui import controls, decision_map, memory, notices, race, show, state
 from pages.ui.cache import cached
 
+FIELDS = {rivals.LOGISTIC: "logistic_c", rivals.TREE: "tree_depth", rivals.KNN: "neighbours"}
+
 study = state.current_study()
 problem, metric = study.problem, headline_metric(study.problem)
 
@@ -28,7 +30,9 @@ def own_card(study: Study) -> contest.Card:
 
 def as_set(rival: Rival) -> Rival:
     options = rivals.SETTINGS[rival.name][1]
-    return replace(rival, setting=memory.recall(rival.name, rival.setting, options.__contains__))
+    return replace(
+        rival, setting=memory.recall(FIELDS[rival.name], rival.setting, options.__contains__)
+    )
 
 
 def show_progress(rival: Rival, done: float) -> None:
@@ -136,12 +140,12 @@ def settings() -> None:
     for column, rival in zip(st.columns(3), rivals.usual(problem), strict=True):
         with column:
             label, options = rivals.SETTINGS[rival.name]
-            controls.steps(label, rival.name, options, rival.setting, help=rival.name)
+            controls.steps(label, FIELDS[rival.name], options, rival.setting, help=rival.name)
 
 
 show.title("Which model should we use?")
 entered = [as_set(rival) for rival in rivals.usual(problem)]
-patient = memory.recall("slow_rivals", False)
+patient = state.project().slow_rivals
 running = [rival for rival in entered if patient or not rivals.is_slow(problem, rival)]
 cards = {NAIVE_BAYES: own_card(study), BASELINE: race.baseline(problem, study.positive)}
 answer, standings = st.empty(), st.empty()
@@ -170,14 +174,14 @@ if running != entered:
     controls.button("Run it anyway", {"slow_rivals": True})
 
 VIEWS = {
-    "All scores": all_scores,
-    "Curves": curves,
-    "Mistakes": mistakes,
-    "Speed and size": speed,
-    "Learning curves": learning_curves,
-    "Decision maps": maps,
+    "scores": ("All scores", all_scores),
+    "curves": ("Curves", curves),
+    "mistakes": ("Mistakes", mistakes),
+    "speed": ("Speed and size", speed),
+    "learning": ("Learning curves", learning_curves),
+    "maps": ("Decision maps", maps),
 }
-VIEWS[controls.segments("View", "compare", list(VIEWS), label_visibility="collapsed")]()
+controls.view("compare", VIEWS)()
 if not show.presenting():
     with show.folded("The rivals' settings"):
         settings()

@@ -1,61 +1,62 @@
 """What is in the data, and was it read right?"""
 
+from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from nbcore.charts import distributions
 from nbcore.charts.base import Palette
 from nbcore.errors import InputError
 from nbcore.evaluation import column_summary
+from nbcore.project.settings import MOST_CUTS
 from nbcore.tables.changes import some_of
-from nbcore.tables.reader import ReadOptions
 from nbcore.tables.schema import Role
 from nbcore.tables.targets import suggest_cuts
 from nbcore.wording import counted
 from pages.ui import controls, files, memory, show, sidebar, sources, state, upload
 from pages.ui.cache import cached
 
-PREVIEW_ROWS, PREVIEW_COLUMNS, MOST_CUTS = 100, 100, 9
-
-
-@cached("Counting blanks")
-def listed_columns(_options: ReadOptions) -> pd.DataFrame:
-    return column_summary.columns(state.table())
+PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 100
+listed_columns = cached("Counting blanks")(column_summary.columns)
 
 
 def edit_column(row: int, field: str, value: Any) -> None:
-    column = table.schema.columns[row]
+    column, changes = table.schema.columns[row], {}
     if field == "Use":
-        left_out = framing.left_out - {column.name} if value else framing.left_out | {column.name}
-        memory.remember("left_out", sorted(left_out) or None)
+        changes = state.project().with_entry("left_out", column.name, not value)
         if not value or column.role.is_evidence:
+            state.change(**changes)
             return
         value = "number" if table.frame[column.name].dtype.kind in "iuf" else "category"
     try:
-        state.retype(column.name, value)
+        state.retype(column.name, value, **changes)
     except InputError as error:
         st.session_state["refused type"] = str(error)
 
 
+def move_cut(place: int, to: float) -> None:
+    cuts = framing.target_cuts
+    state.change(target_cuts=sorted({*cuts[:place], to, *cuts[place + 1 :]}))
+
+
 def cut_target() -> None:
     """Let a number be cut into classes, at places that the user may move."""
-    cuts, values = list(framing.target_cuts), table.frame[framing.target]
+    cuts, values = framing.target_cuts, table.frame[framing.target]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for place, cut in enumerate(cuts):
-            moved = st.number_input(
-                "Cut at", value=float(cut), format="%g", key=f"cut {place} {cuts}", width=140
+            moved = partial(move_cut, place)
+            controls.bound(
+                st.number_input, "Cut at", f"cut {place}", float(cut), moved, format="%g", width=140
             )
-            if moved != cut:
-                memory.remember("target_cuts", sorted({*cuts[:place], moved, *cuts[place + 1 :]}))
-                st.rerun()
-        if len(cuts) < MOST_CUTS and st.button("One more class" if cuts else "Cut into ranges"):
-            memory.remember("target_cuts", list(suggest_cuts(values, len(cuts) + 2)))
-            st.rerun()
-        if cuts and not state.needs_cuts(table.options, framing.target):
+        if len(cuts) < MOST_CUTS:
+            controls.action(
+                "One more class" if cuts else "Cut into ranges",
+                lambda: state.change(target_cuts=suggest_cuts(values, len(cuts) + 2)),
+            )
+        if cuts and not state.needs_cuts(table, framing.target):
             controls.button("One class per value", {"target_cuts": []})
-        if memory.recall("target_cuts", None, lambda _: True) is not None:
+        if state.project().target_cuts is not None:
             controls.button("Reset", {"target_cuts": None}, type="tertiary")
 
 
@@ -83,7 +84,7 @@ else:
             f"{counted(len(problem.roles), 'column')} can help to predict “{framing.target}”."
         )
         is_given = source.sample or framing.target == table.declared_target
-        if not is_given and memory.recall("target", "") != framing.target:
+        if not is_given and state.project().target != framing.target:
             show.note(
                 f"“{framing.target}” is a guess at what you want to predict. "
                 "If it is wrong, choose another under “What to predict”."
@@ -111,7 +112,7 @@ else:
 show.heading("What to predict")
 choice, classes = st.columns([2, 3], gap="large")
 with choice:
-    sidebar.target_control(twin=" on the page")
+    sidebar.target_control()
     if table.schema.roles[framing.target].is_amount:
         cut_target()
     if problem and (unlabelled := problem.n_unlabelled):
@@ -133,9 +134,10 @@ show.note(
     "Tick the columns to use, and double-click a type to change it. "
     "A blank cell gives no evidence; its row stays."
 )
-if refusal := st.session_state.pop("refused type", None):
-    show.error(refusal)
-listed = listed_columns(table.options).copy()
+with st.container():  # it holds the message's place, so that the table is not drawn anew
+    if refusal := st.session_state.pop("refused type", None):
+        show.error(refusal)
+listed = listed_columns(table).copy()
 listed.insert(0, "Use", listed["Column"].isin(problem.roles if problem else []))
 listed.loc[listed["Column"] == framing.target, "Why this type"] = "This is the target."
 controls.editor(

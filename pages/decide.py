@@ -10,7 +10,7 @@ from nbcore.wording import counted
 from pages.ui import controls, decision, notices, show
 from pages.ui.cache import cached
 
-VIEWS = ("Money", "Out of 1,000", "Reach", "What if")
+VIEWS = {"money": "Money", "thousand": "Out of 1,000", "reach": "Reach", "what-if": "What if"}
 MOST_ROWS = 100
 what_if = cached("Trying other inputs")(advice.what_if)
 
@@ -46,13 +46,13 @@ with choice:
 with threshold:
     decision.threshold_control(plan)
 
-if view == "Money":
+if view == "money":
     show.chart(decisions.money(plan), alt="The saving by the number acted on")
-elif view == "Out of 1,000":
+elif view == "thousand":
     show.say(advice.thousand(plan))
     show.chart(decisions.thousand(plan), alt="The outcomes of 1,000 cases")
     show_outcomes(plan)
-elif view == "Reach":
+elif view == "reach":
     show.say(advice.reach(plan))
     show.chart(decisions.gains(plan), alt="Real cases reached, by the number acted on")
 else:

@@ -10,6 +10,7 @@ from nbcore.charts.base import ACCENT, MOST_CLASSES_SHOWN, Palette
 from nbcore.evaluation import densities, readings, summary
 from nbcore.model import labelled
 from nbcore.model.recipe import KINDS, NUMBER_KINDS
+from nbcore.project.settings import MOST_BINS
 from nbcore.wording import counted, number, percent
 from pages.ui import controls, decision_map, notices, show, state, views
 
@@ -35,9 +36,9 @@ def classes_to_show() -> list[int]:
 def choose_curve(name: str) -> None:
     chosen = dict(study.recipe.likelihoods)
     spelled = {"": "The variant's choice"} | {kind: KINDS[kind] for kind in NUMBER_KINDS}
-    controls.entry("Curve", "likelihoods", chosen, name, spelled, width=230)
+    controls.entry("Curve", "likelihoods", name, spelled, width=230)
     if study.parts[name].likelihood.kind == "bins" and (name in chosen or not study.is_calibrated):
-        controls.number("Bins", "bins", 2, state.MOST_BINS, 10, width=130)
+        controls.number("Bins", "bins", 2, MOST_BINS, 10, width=130)
 
 
 def effect_of_curve(name: str) -> None:
@@ -174,5 +175,9 @@ def two_columns() -> None:
 show.title("What does each column tell?")
 answer = st.container()
 notices.left_out(study)
-VIEWS = {"One column": one_column, "All columns": all_columns, "Decision map": two_columns}
-VIEWS[controls.segments("View", "distributions", list(VIEWS), label_visibility="collapsed")]()
+VIEWS = {
+    "one": ("One column", one_column),
+    "all": ("All columns", all_columns),
+    "map": ("Decision map", two_columns),
+}
+controls.view("distributions", VIEWS)()

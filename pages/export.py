@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import PurePath
 
 import numpy as np
@@ -15,11 +16,17 @@ from nbcore.export import ranking, report, script, sheets
 from nbcore.export.ranking import Progress, Ranking
 from nbcore.model.recipe import VARIANTS
 from nbcore.model.saved import Saved
-from nbcore.tables.reader import ReadOptions, Table
+from nbcore.tables.reader import Table
 from nbcore.wording import counted
 from pages.ui import controls, decision, files, notices, show, sources, state
 
-THESE, UNKNOWN, ANOTHER, LOADED = "This data", "Rows with no target", "Another file", "Saved model"
+THESE, UNKNOWN, ANOTHER, LOADED = "data", "open", "file", "model"
+SCORED = {
+    THESE: "This data",
+    UNKNOWN: "Rows with no target",
+    ANOTHER: "Another file",
+    LOADED: "Saved model",
+}
 PREVIEW_ROWS = 8
 QUICK_EXCEL_CELLS, QUICK_CSV_CELLS = 300_000, 3_000_000
 
@@ -57,7 +64,7 @@ def offer_list(
 def offer_study(plan: Plan) -> None:
     source, table = sources.current(), plan.study.problem.table
     sample, name = source.sample, stem(table)
-    options = ReadOptions(**state.reading(), types=table.options.types)
+    options = replace(state.project().reading, types=table.options.types)
     origin = sample.key if sample else source.table.name
     credit = sample.credit if sample else ""
     files.offer(
@@ -166,7 +173,7 @@ choices = [THESE, ANOTHER, LOADED]
 with suppress(InputError):  # a saved model needs no usable data
     if state.problem().n_unlabelled:
         choices.insert(1, UNKNOWN)
-what = controls.segments("What to score", "score", choices, wrap=True)
+what = controls.segments("What to score", "score", {key: SCORED[key] for key in choices}, wrap=True)
 if what == LOADED:
     use_a_saved_model()
 else:

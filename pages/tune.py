@@ -18,7 +18,7 @@ from nbcore.likelihoods.bernoulli import Bernoulli
 from nbcore.likelihoods.words import WEIGHTINGS
 from nbcore.model.recipe import VARIANTS, Recipe
 from nbcore.wording import percent
-from pages.ui import controls, memory, notices, show, sidebar, state, views
+from pages.ui import controls, notices, show, sidebar, state, views
 from pages.ui.cache import cached
 
 study = state.current_study()
@@ -63,7 +63,7 @@ def smoothing() -> None:
     current = getattr(study.smoothing, setting)
     score, picture = st.columns(2, gap="large")
     with picture:
-        sidebar.smoothing_control(acts, twin=" on the page")
+        sidebar.smoothing_control(acts)
     with score, st.container(horizontal=True, vertical_alignment="bottom"):
         metric = METRICS[chosen_metric()]
         others = replace(study.smoothing, **{setting: 1.0})  # type: ignore[arg-type]
@@ -102,10 +102,7 @@ def moved_by(alpha: bool) -> None:
 def variants() -> None:
     name = chosen_metric()
     metric, current = METRICS[name], study.recipe.variant
-    recipes = {
-        v: study.recipe if v == current else replace(study.recipe, variant=v, likelihoods=())
-        for v in VARIANTS
-    }
+    recipes = {v: replace(study.recipe, variant=v) for v in VARIANTS}
     rows = pd.DataFrame(
         {v: variant_row(problem, r, study.smoothing, study.positive) for v, r in recipes.items()}
     ).T
@@ -163,7 +160,7 @@ def priors() -> None:
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         low, high = min(0.01, prior), max(0.99, prior)
-        start = prior if memory.recall("priors", "") == "equal" else usual
+        start = prior if state.project().priors == "equal" else usual
         controls.slider(
             f"Prior of “{label}”",
             "priors",
@@ -211,8 +208,7 @@ def cuts() -> None:
         ]
 
     def edited(row: int, _: str, cut: float | None) -> None:
-        changed = dict(study.recipe.cuts) | {names[row]: cut}
-        memory.remember("cuts", {n: c for n, c in changed.items() if c is not None} or None)
+        state.change(**state.project().with_entry("cuts", names[row], cut))
 
     with answer:
         show.verdict("Bernoulli asks one yes-or-no question of each number: is it above the cut?")
@@ -254,10 +250,13 @@ answer = st.container()
 notices.sample(problem)
 notices.left_out(study)
 kinds = {term.likelihood.kind for term in study.fitted.counted.terms}
-VIEWS = {"Smoothing": smoothing, "Variants": variants, "Priors": priors}
-VIEWS |= {
-    name: view
-    for name, kind, view in (("Cuts", "cut", cuts), ("Words", "words", words))
-    if kind in kinds
+VIEWS = {
+    "smoothing": ("Smoothing", smoothing),
+    "variants": ("Variants", variants),
+    "priors": ("Priors", priors),
 }
-VIEWS[controls.segments("View", "tune", list(VIEWS), label_visibility="collapsed")]()
+if "cut" in kinds:
+    VIEWS["cuts"] = "Cuts", cuts
+if "words" in kinds:
+    VIEWS["words"] = "Words", words
+controls.view("tune", VIEWS)()

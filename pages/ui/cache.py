@@ -12,6 +12,8 @@ from typing import Any, ParamSpec, TypeVar
 
 import streamlit as st
 
+from nbcore.tables.reader import Table
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 _SHARED_ROOM = 8  # a class of students tries more settings at once than one analyst
@@ -57,9 +59,7 @@ def cached(
 
         @wraps(function)
         def remembered(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-            key = tuple(
-                getattr(value, "key", value) for value in (*args, *kwargs, *kwargs.values())
-            )
+            key = tuple(map(_key, (*args, *kwargs, *kwargs.values())))
             slot = st.session_state["cache"].slot(shelf, key, entries)
             if not slot.result:
                 with st.spinner(f"{doing}…", show_time=True), slot.lock:
@@ -70,3 +70,7 @@ def cached(
         return remembered
 
     return decorate
+
+
+def _key(value: Any) -> Hashable:
+    return value.options if isinstance(value, Table) else getattr(value, "key", value)

@@ -15,10 +15,11 @@ from nbcore.decision.plan import Plan
 from nbcore.errors import InputError
 from nbcore.evaluation.study import Study
 from nbcore.tables.schema import Role
-from pages.ui import controls, memory, show
+from pages.ui import controls, memory, show, state
 from pages.ui.cache import cached
 
-BY_ID, NEW = "By id", "A new case"
+BY_ID, NEW = "id", "new"
+_GROUPS = dict(zip(("top", "closest", "mistakes"), case_selection.GROUPS, strict=True))
 _MOST_LEVELS, _MOST_WORDS = 500, 400
 _find = cached("Looking for the row")(case_selection.find)
 
@@ -31,8 +32,8 @@ def pick(plan: Plan) -> int | None:
         group = controls.segments(
             "Case",
             "case",
-            (*case_selection.GROUPS, BY_ID, NEW),
-            then=lambda: memory.remember("row", None),
+            _GROUPS | {BY_ID: "By id", NEW: "A new case"},
+            also={"row": None},
             wrap=True,
             **hidden,
         )
@@ -47,21 +48,11 @@ def pick(plan: Plan) -> int | None:
             row = memory.recall(
                 "row", None, lambda v: type(v) is int and 0 <= v < len(problem.labels)
             )
-            rows = case_selection.offered(plan, group)
+            rows = case_selection.offered(plan, _GROUPS[group])
             rows = rows if row is None or row in rows else [row, *rows]
             if rows:
                 names = {row: case_selection.row_name(problem, row) for row in rows}
-                key = f"{memory.scope()}:row"
-                st.session_state[key] = row = rows[0] if row is None else row
-                st.selectbox(
-                    "Row",
-                    rows,
-                    format_func=names.__getitem__,
-                    key=key,
-                    on_change=lambda: memory.remember("row", st.session_state[key]),
-                    width=220,
-                    **hidden,
-                )
+                row = controls.select("Row", "row", names, row, width=220, **hidden)
     if row is None and group == BY_ID:
         raise InputError(f"No row has the id or number “{wanted[:60]}”. Check its spelling.")
     if row is None:
@@ -72,11 +63,8 @@ def pick(plan: Plan) -> int | None:
 
 def edits_to(study: Study, row: int | None) -> dict[str, Any]:
     """Return the values that were typed over this row's own."""
-    kept: dict[str, Any] = memory.recall(
-        "edits", {}, lambda v: v["row"] == row and isinstance(v["cells"], dict)
-    )
-    read = study.model.counted.encoder.columns
-    cells = kept.get("cells", {}).items()
+    edits, read = state.project().edits, study.model.counted.encoder.columns
+    cells = edits.cells.items() if edits and edits.row == row else ()
     return {name: value for name, value in cells if name in read and _fits(study, name, value)}
 
 
@@ -85,40 +73,30 @@ def fields(study: Study, row: int | None, values: pd.DataFrame, names: Sequence[
     encoder = study.model.counted.encoder
     levels = {c.column: c.levels for c in encoder.categories if not c.part}
     for name in names:
-        cell, key = values[name].iloc[0], f"{memory.scope()}:cell:{name}"
-        role, is_blank = study.problem.roles[name], pd.isna(cell)
+        cell = None if pd.isna(values[name].iloc[0]) else values[name].iloc[0]
 
-        def changed(name: str = name, key: str = key) -> None:
-            new = st.session_state[key]
+        def keep(new: Any, name: str = name) -> None:
             typed = {name: new.isoformat() if isinstance(new, date) else new}
-            memory.remember("edits", {"row": row, "cells": edits_to(study, row) | typed})
-            memory.remember("row", row)
+            state.change(edits={"row": row, "cells": edits_to(study, row) | typed}, row=row)
 
-        label, shared = show.safe(name), dict[str, Any](key=key, on_change=changed)
-        if role is Role.TEXT:
-            st.session_state[key] = "" if is_blank else str(cell)
-            st.text_area(label, placeholder="Type a text, then press Ctrl+Enter", **shared)
-        elif role is Role.DATE:
-            st.session_state[key] = None if is_blank else pd.Timestamp(cell).date()
-            st.date_input(label, None, date.min, date.max, width=150, **shared)
+        shown: Any
+        widget: Any
+        more: dict[str, Any] = {"width": 150, "placeholder": "Blank"}
+        if study.problem.roles[name] is Role.TEXT:
+            widget, shown = st.text_area, "" if cell is None else str(cell)
+            more = {"placeholder": "Type a text, then press Ctrl+Enter"}
+        elif study.problem.roles[name] is Role.DATE:
+            widget, shown = st.date_input, None if cell is None else pd.Timestamp(cell).date()
+            more = {"value": None, "min_value": date.min, "max_value": date.max, "width": 150}
         elif _holds_numbers(study, name):
-            st.session_state[key] = None if is_blank else float(cell)
-            st.number_input(
-                label, value=None, step=1.0, format="%g", placeholder="Blank", width=150, **shared
-            )
+            widget, shown = st.number_input, None if cell is None else float(cell)
+            more |= {"value": None, "step": 1.0, "format": "%g"}
         else:
-            st.session_state[key] = own = None if is_blank else str(cell)
+            widget, shown = st.selectbox, None if cell is None else str(cell)
             known = [str(level) for level in levels[name][:_MOST_LEVELS]]
-            options = known if own is None or own in known else [own, *known]
-            st.selectbox(
-                label,
-                options,
-                None,
-                placeholder="Blank",
-                accept_new_options=True,
-                width=150,
-                **shared,
-            )
+            options = known if shown is None or shown in known else [shown, *known]
+            more |= {"options": options, "index": None, "accept_new_options": True}
+        controls.bound(widget, name, f"cell:{name}", shown, keep, **more)
 
 
 def show_words(pieces: list[tuple[str, float | None]], label: str) -> None:

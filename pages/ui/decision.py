@@ -7,32 +7,31 @@ import numpy as np
 import streamlit as st
 
 from nbcore.decision import calibration
-from nbcore.decision.costs import NOBODY, Costs, loss_columns
+from nbcore.decision.costs import Costs, loss_columns
 from nbcore.decision.plan import Plan
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study
 from nbcore.export import ranking
+from nbcore.project.settings import MOST_CASES, MOST_MONEY
 from pages.ui import controls, memory, show, sources, state
 from pages.ui.cache import cached
 
 CURRENCIES = ("€", "$", "£", "¥", "₹", "₽", "R$", "CHF", "kr", "zł", "MXN", "CAD", "AUD")
-_MOST_MONEY, _MOST_CASES = 1e12, 10**9
 _LIMITS: dict[str, tuple[Any, Any]] = {
-    "action_cost": (0.0, _MOST_MONEY),
-    "loss": (0.0, _MOST_MONEY),
+    "action_cost": (0.0, MOST_MONEY),
+    "loss": (0.0, MOST_MONEY),
     "prevented": (0.0, 100.0),  # percentages, as the controls show them
     "base_rate": (0.0, 99.99),
-    "monthly_volume": (1, _MOST_CASES),
-    "capacity": (0, _MOST_CASES),
+    "monthly_volume": (1, MOST_CASES),
+    "capacity": (0, MOST_CASES),
 }
 
 
 def current_plan() -> Plan:
     study = state.current_study()
-    usual = _usual(study)
-    given = {
-        name: type(low)(memory.recall(name, usual[name], lambda v: low <= v <= high))  # noqa: B023
-        for name, (low, high) in _LIMITS.items()
+    project, usual = state.project(), _usual(study)
+    given = usual | {
+        name: entered for name in _LIMITS if (entered := project.get(name)) is not None
     }
     columns = _loss_columns(study.problem)
     column = memory.recall("loss_column", usual["loss_column"], lambda v: v in ("", *columns))
@@ -46,23 +45,21 @@ def current_plan() -> Plan:
         memory.recall("currency", usual["currency"], lambda sign: sign in CURRENCIES),
         given["capacity"],
         given["base_rate"] / 100 or None,
-        usual["are_placeholders"] and not column and given["loss"] == usual["loss"],
+        usual["are_placeholders"] and not column and project.loss is None,
     )
     # A threshold is a probability or an amount, so it only holds under the rule it was set for.
-    chosen = memory.recall(_threshold_name(costs), None, lambda v: 0 <= v <= NOBODY)
-    return _plan(study, costs, None if chosen is None else float(chosen))
+    return _plan(study, costs, project.get(_threshold_name(costs)))
 
 
 def cost_controls(plan: Plan) -> None:
     usual, sign = _usual(plan.study), plan.costs.currency
-
-    def afresh() -> None:
-        memory.remember(_threshold_name(plan.costs), None)
+    afresh = {_threshold_name(plan.costs): None}
 
     def number(label: str, name: str, **more: Any) -> None:
-        if isinstance(usual[name], float):
+        if isinstance(_LIMITS[name][0], float):
             more |= {"format": "%g", "step": 1.0}
-        controls.number(label, name, *_LIMITS[name], usual[name], then=afresh, **more)
+        low, high = _LIMITS[name]
+        controls.number(label, name, low, high, type(low)(usual[name]), also=afresh, **more)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         number(f"Acting costs ({sign})", "action_cost", width=150)
@@ -73,7 +70,7 @@ def cost_controls(plan: Plan) -> None:
             columns,
             usual["loss_column"],
             format_func=lambda name: f"Its {name}" if name else "A fixed amount",
-            then=afresh,
+            also=afresh,
             width=190,
         )
         if not plan.costs.loss_column:

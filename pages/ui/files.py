@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import PurePath
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -18,6 +19,17 @@ Result = TypeVar("Result")
 ANSWERS: dict[str, dict[Any, str]] = {
     "day_first": {True: "Day first: 31/12", False: "Month first: 12/31"},
     "decimal": {".": "Decimal point: 1,234.5", ",": "Decimal comma: 1.234,5"},
+}
+# Python's own table is taken from the registry on Windows, where programs overwrite it.
+_MIME_TYPES = {
+    ".csv": "text/csv",
+    ".html": "text/html",
+    ".json": "application/json",
+    ".png": "image/png",
+    ".pptx": "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+    ".py": "text/x-python",
+    ".svg": "image/svg+xml",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 
 
@@ -107,7 +119,7 @@ def offer(
 ) -> None:
     """Offer a file that is only made when asked for. One with a `slow` key shows its progress."""
     doing = f"Writing the {label}"
-    more |= {"icon": ":material/download:", "on_click": "ignore"}
+    more |= {"icon": ":material/download:", "on_click": "ignore", "mime": mime_type(name)}
     if slow is None:
         st.download_button(label, partial(make, unwatched), name, **more)
         return
@@ -116,6 +128,10 @@ def offer(
         with place:
             data = latest(doing, slow, make)
         place.download_button(label, lambda: data, name, **more)
+
+
+def mime_type(name: str) -> str:
+    return _MIME_TYPES.get(PurePath(name).suffix, "application/octet-stream")
 
 
 def _is_done(doing: str, key: Hashable) -> bool:

@@ -1,24 +1,15 @@
 """Everything that goes on a page. All text given to these functions is plain, never Markdown."""
 
-import re
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.ui import memory
+from pages.ui import markdown, memory
+from pages.ui.markdown import safe
 
-_PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
-# Streamlit finds links, icons and arrows after it has removed the backslashes.
-_STILL_LIVE = re.compile(r"(?i)(:(?=\S)|@|www(?=\.)|[-<>~](?=[-=>]))")
 _CHART_CONFIG = {"displayModeBar": False, "showSendToCloud": False}
-
-
-def safe(text: object) -> str:
-    """Return Markdown that shows this text as it is."""
-    inert = _STILL_LIVE.sub("\\1\u2060", " ".join(str(text).split()))
-    return _PUNCTUATION.sub(r"\\\1", inert)
 
 
 def presenting() -> bool:
@@ -71,7 +62,7 @@ def figures(*items: tuple[str, str, str]) -> None:
 
 def folded(label: str) -> Any:
     """Return an expander whose body need only run if its `.open` is true."""
-    return st.expander(safe(label), key=f"folded:{label}", on_change="rerun")
+    return st.expander(markdown.label(label), key=f"folded:{label}", on_change="rerun")
 
 
 def table(frame: pd.DataFrame, alt: str, **more: Any) -> Any:

@@ -6,7 +6,7 @@ from nbcore.errors import InputError
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.tuning import ALPHAS, VARIANCE_SMOOTHINGS
 from nbcore.model.recipe import VARIANTS
-from nbcore.wording import listing, number
+from nbcore.wording import counted, listing, number
 from pages.ui import controls, memory, show, sources, state
 
 ABOUT_VARIANTS = {
@@ -17,10 +17,9 @@ ABOUT_VARIANTS = {
     "bernoulli": "Numbers and words as yes or no.",
     "categorical": "A table per column.",
 }
-_NOT_ABOUT_THE_TARGET = (*state.READING, "types", "target", "variant", "alpha", "left_out", "fixes")
 
 
-def draw() -> None:
+def draw(page: str) -> None:
     """Draw as many controls as the data allows. The page itself reports what is wrong."""
     titles = sources.titles()
     with st.sidebar:
@@ -28,20 +27,18 @@ def draw() -> None:
             "Data set", memory.DATA, list(titles), sources.DEFAULT, format_func=titles.get
         )
     try:
-        _model_controls()
+        _model_controls(page)
     except InputError:
         return
 
 
-def target_control(twin: str = "") -> str:
+def target_control() -> str:
     return controls.select(
         "Target",
         "target",
         list(state.table().frame.columns),
         state.usual_target(),
         help="The column to predict.",
-        then=lambda: memory.forget_all_but(_NOT_ABOUT_THE_TARGET),
-        twin=twin,
     )
 
 
@@ -52,10 +49,10 @@ def alpha_acts(problem: Problem) -> bool:
     )
 
 
-def smoothing_control(acts: bool, twin: str = "") -> None:
+def smoothing_control(acts: bool) -> None:
     if acts:
         about = "Imagined rows added to every count, so that a value never seen is not impossible."
-        controls.steps("Alpha", "alpha", ALPHAS, 1.0, format_func=number, help=about, twin=twin)
+        controls.steps("Alpha", "alpha", ALPHAS, 1.0, format_func=number, help=about)
         return
     controls.steps(
         "Variance smoothing",
@@ -64,16 +61,16 @@ def smoothing_control(acts: bool, twin: str = "") -> None:
         VARIANCE_SMOOTHINGS[0],
         format_func=number,
         help="Widens every bell by this share of its column's variance.",
-        twin=twin,
     )
     show.note("Alpha smooths counts, so it does nothing to a model that has only bells.")
 
 
-def _model_controls() -> None:
+def _model_controls(page: str) -> None:
     framing = state.framing()
     with st.sidebar:
-        target_control()
-        if framing.target_cuts:
+        if page != "data":  # it has its own
+            target_control()
+        if framing.target_cuts and page != "data":
             cuts = listing([number(cut, 6) for cut in framing.target_cuts])
             show.note(f"A number, cut into classes at {cuts}. The Data page can change that.")
     problem = state.problem()
@@ -84,7 +81,6 @@ def _model_controls() -> None:
             problem.classes,
             state.usual_positive(problem),
             help="The outcome that you want to find.",
-            then=lambda: memory.remember("priors", None),
         )
         variant = controls.select(
             "Variant",
@@ -92,13 +88,15 @@ def _model_controls() -> None:
             list(VARIANTS),
             state.usual_variant(),
             format_func=VARIANTS.get,
-            then=lambda: memory.remember("likelihoods", None),
         )
         textbook = "" if variant == "auto" else " Textbook model: probabilities are uncalibrated."
         if line := (ABOUT_VARIANTS[variant] * (not show.presenting()) + textbook).strip():
             show.note(line)
+        if curves := len(state.recipe().likelihoods):
+            show.note(f"Chosen by hand, on the Distributions page: {counted(curves, 'curve')}.")
     acts = alpha_acts(problem)
     with st.sidebar:
-        smoothing_control(acts)
+        if page != "tune" or state.project().tune not in (None, "smoothing"):  # it has its own
+            smoothing_control(acts)
         if state.smoothing(problem).priors:
             show.note("The priors are set by hand, on the Tune page.")

@@ -4,11 +4,9 @@ import functools
 import uuid
 from dataclasses import dataclass, field, replace
 
-import streamlit as st
-
 from nbcore.samples import SAMPLES, Sample
 from nbcore.tables.reader import ReadOptions, Table, open_table, table_from_frame
-from pages.ui import memory, server
+from pages.ui import memory, server, workspace
 from pages.ui.cache import Cache
 
 DEFAULT = next(iter(SAMPLES))
@@ -58,14 +56,14 @@ def add(name: str, data: bytes) -> None:
         if len(kept) == 1 or (room >= 0 and len(kept) < _MOST_UPLOADS):
             kept[key] = earlier
         else:
-            memory.drop_scope(key)
+            workspace.current().histories.pop(key, None)
             server.forget_widgets(key)
-    st.session_state["uploads"] = kept
+    workspace.current().uploads = kept
     memory.remember(memory.DATA, source.key)
 
 
 def _uploads() -> dict[str, Source]:
-    return st.session_state.get("uploads", {})
+    return workspace.current().uploads
 
 
 @functools.cache

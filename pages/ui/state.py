@@ -1,5 +1,9 @@
-"""From a visitor's settings to the table, the problem and the study that pages show."""
+"""From the project to the table, the problem and the study that pages show.
 
+Each step takes the current project, or another one, such as that with a fix not yet applied.
+"""
+
+from dataclasses import fields, replace
 from typing import Any
 
 import pandas as pd
@@ -10,51 +14,53 @@ from nbcore.evaluation.folds import Folded
 from nbcore.evaluation.metrics import OutOfFold
 from nbcore.evaluation.problem import Framing, Problem, pose
 from nbcore.evaluation.study import Story, Study
-from nbcore.evaluation.tuning import ALPHAS, VARIANCE_SMOOTHINGS
 from nbcore.likelihoods.base import Smoothing
-from nbcore.likelihoods.words import WEIGHTINGS
-from nbcore.model.recipe import NUMBER_KINDS, VARIANTS, Recipe
+from nbcore.model.recipe import Recipe
+from nbcore.project.project import Project
 from nbcore.tables.reader import ReadOptions, Table
-from nbcore.tables.schema import Role
 from nbcore.tables.targets import as_classes, suggest_cuts, suggest_target
-from pages.ui import sources
+from pages.ui import memory, sources
 from pages.ui.cache import cached
-from pages.ui.memory import recall, remember
+from pages.ui.memory import change, project
 
-READING = ("sheet", "header_row", "separator", "decimal", "encoding", "day_first")
-MOST_BINS = 50
 _MOST_UNCUT_VALUES = 10
+_BY_COLUMN = ("types", "left_out", "likelihoods", "cuts", "column_names")
 
 
-def reading() -> dict[str, Any]:
-    """Return the reading options that the visitor chose, with None for those left to a guess."""
-    is_upload = sources.current().sample is None
-    return {name: recall(name, None, lambda _: True) for name in READING if is_upload}
+def settle() -> None:
+    """Put in force the settings of the target and the class that are in use, chosen or guessed."""
+    names = table().schema.roles
+    memory.amend(project().for_target(target()))
+    for setting in _BY_COLUMN:
+        if any(name not in names for name in project().get(setting)):
+            memory.reject(setting)
+    posed = problem()
+    memory.amend(project().for_class(posed.classes[positive(posed)]))
 
 
-def table() -> Table:
-    source, guesses = sources.current(), reading()
-    whole = _read(source, ReadOptions(**guesses))
-    types: dict[str, str] = recall("types", {}, lambda types: all(map(Role, types.values())))
-    retyped = tuple((name, Role(role)) for name, role in types.items() if name in whole.frame)
-    return _read(source, ReadOptions(**guesses, types=retyped)) if retyped else whole
+def table(of: Project | None = None) -> Table:
+    options = (of or project()).reading
+    whole = _untyped(options)
+    types = tuple((name, role) for name, role in options.types if name in whole.frame)
+    return _read(sources.current(), replace(options, types=types)) if types else whole
 
 
-def retype(name: str, role: str) -> None:
+def retype(name: str, role: str, **also: Any) -> None:
     """Change a column's type. If it cannot be read that way, raise and keep the earlier type."""
-    earlier = {column: kind.value for column, kind in table().options.types}
-    remember("types", earlier | {name: role})
-    try:
-        table()
-    except InputError:
-        remember("types", earlier or None)
-        raise
-    remember("likelihoods", None)
+    changes = project().with_entry("types", name, role) | also
+    table(project().changed(**changes))
+    change(**changes)
 
 
 def usual_target() -> str:
+    """Return the guess. It ignores the chosen types, so that retyping cannot move it."""
     sample = sources.current().sample
-    return sample.target if sample else _suggested_target(table().options)
+    return sample.target if sample else _suggested_target(_untyped(project().reading))
+
+
+def target(of: Project | None = None) -> str:
+    chosen = (of or project()).target
+    return chosen if chosen is not None and chosen in table(of).frame else usual_target()
 
 
 def usual_variant() -> str:
@@ -62,68 +68,38 @@ def usual_variant() -> str:
     return sample.variant if sample else "auto"
 
 
-def framing() -> Framing:
-    data = table()
-    target = recall("target", usual_target(), lambda name: name in data.schema.roles)
-    cuts: list[float] = []  # one class per value
-    if data.schema.roles[target].is_amount:
-        cuts = recall(
-            "target_cuts",
-            list(_usual_cuts(data.options, target)),
-            lambda cuts: isinstance(cuts, list) and all(abs(c) >= 0 for c in cuts),
-        )
-    return Framing(
-        target,
-        tuple(cuts),
-        frozenset(recall("left_out", [], lambda names: all(isinstance(n, str) for n in names))),
-        recall("smallest_class", 1),
-        recall("all_rows", False),
-    )
+def framing(of: Project | None = None) -> Framing:
+    of, data, name = of or project(), table(of), target(of)
+    cuts: tuple[float, ...] = ()  # one class per value
+    if data.schema.roles[name].is_amount:
+        cuts = _usual_cuts(data, name) if of.target_cuts is None else of.target_cuts
+    own: dict[str, Any] = {"target": name, "target_cuts": cuts, "left_out": frozenset(of.left_out)}
+    return Framing(**_shared_with(Framing, of) | own)
 
 
-def problem() -> Problem:
-    return problem_of(framing())
+def problem(of: Project | None = None) -> Problem:
+    return _pose(table(of), framing(of))
 
 
-def problem_of(framing: Framing) -> Problem:
-    return _pose(table().options, framing)
+def recipe(of: Project | None = None) -> Recipe:
+    of = of or project()
+    own: dict[str, Any] = {
+        "variant": of.variant or usual_variant(),
+        "likelihoods": tuple(sorted(of.likelihoods.items())),
+        "cuts": tuple(sorted(of.cuts.items())),
+        "binarize": "auto",
+    }
+    numbers = {name for name, role in problem(of).roles.items() if role.is_amount}
+    return training.narrowed(Recipe(**_shared_with(Recipe, of) | own), numbers)
 
 
-def chosen_likelihoods() -> dict[str, str]:
-    return recall("likelihoods", {}, lambda kinds: set(kinds.values()) <= set(NUMBER_KINDS))
-
-
-def recipe() -> Recipe:
-    kinds = chosen_likelihoods()
-    cuts: dict[str, float] = recall(
-        "cuts", {}, lambda cuts: all(abs(cut) >= 0 for cut in cuts.values())
-    )
-    wished = Recipe(
-        recall("variant", usual_variant(), lambda variant: variant in VARIANTS),
-        likelihoods=tuple(sorted(kinds.items())),
-        bins=recall("bins", 10, lambda bins: isinstance(bins, int) and 2 <= bins <= MOST_BINS),
-        binarize="auto",
-        cuts=tuple(sorted(cuts.items())),
-        weighting=recall("weighting", None, lambda name: name in WEIGHTINGS),
-        stop_words=recall("stop_words", False),
-        word_pairs=recall("word_pairs", False),
-    )
-    numbers = {name for name, role in problem().roles.items() if role.is_amount}
-    return training.narrowed(wished, numbers)
-
-
-def smoothing(problem: Problem) -> Smoothing:
-    """Return the smoothing. "priors" is "equal", or the share of the class of interest."""
-    wish, priors = recall("priors", None, lambda p: p == "equal" or 0 < p < 1), None
-    if wish == "equal":
+def smoothing(problem: Problem, of: Project | None = None) -> Smoothing:
+    of, priors = of or project(), None
+    if of.priors == "equal":
         priors = (1 / len(problem.classes),) * len(problem.classes)
-    elif wish is not None:
-        priors = problem.priors_with(positive(problem), wish)
-    return Smoothing(
-        float(recall("alpha", 1.0, lambda alpha: alpha in ALPHAS)),
-        recall("var_smoothing", VARIANCE_SMOOTHINGS[0], lambda value: value in VARIANCE_SMOOTHINGS),
-        priors,
-    )
+    elif of.priors is not None:
+        priors = problem.priors_with(positive(problem, of), of.priors)
+    return Smoothing(of.alpha, of.var_smoothing, priors)
 
 
 def usual_positive(problem: Problem) -> str:
@@ -132,9 +108,15 @@ def usual_positive(problem: Problem) -> str:
     return sample.positive if sample and known else problem.classes[problem.usual_positive]
 
 
-def positive(problem: Problem) -> int:
-    label = recall("positive", usual_positive(problem), lambda label: label in problem.classes)
-    return problem.classes.index(label)
+def positive(problem: Problem, of: Project | None = None) -> int:
+    label = (of or project()).positive
+    return problem.classes.index(label if label in problem.classes else usual_positive(problem))
+
+
+def result(of: Project) -> tuple[OutOfFold, int]:
+    """Return another project's cross-validated result, and the class of interest's number in it."""
+    posed = problem(of)
+    return out_of_fold(posed, recipe(of), smoothing(posed, of)), positive(posed, of)
 
 
 def current_study() -> Study:
@@ -151,7 +133,7 @@ def fitted(problem: Problem, recipe: Recipe) -> training.Fitted:
 
 
 @cached("Testing the model on unseen rows", entries=8)
-def folded(problem: Problem, recipe: Recipe) -> Folded[Any]:
+def folded(problem: Problem, recipe: Recipe) -> Folded:
     return training.fold(problem, recipe)
 
 
@@ -171,29 +153,38 @@ def _read(source: sources.Source, options: ReadOptions) -> Table:
     return source.read(options)
 
 
+def _untyped(options: ReadOptions) -> Table:
+    return _read(sources.current(), replace(options, types=()))
+
+
+def _shared_with(kind: type, of: Project) -> dict[str, Any]:
+    """Return the project's settings that are also fields of this dataclass."""
+    return {f.name: getattr(of, f.name) for f in fields(kind) if f.name in Project.model_fields}
+
+
 @cached("Looking for a target")
-def _suggested_target(_options: ReadOptions) -> str:
-    return suggest_target(table())
+def _suggested_target(data: Table) -> str:
+    return suggest_target(data)
 
 
 @cached("Looking at the target")
-def needs_cuts(_options: ReadOptions, target: str) -> bool:
+def needs_cuts(data: Table, target: str) -> bool:
     """Whether a number has too many values for each to be a class."""
     try:
-        as_classes(table().frame[target])
+        as_classes(data.frame[target])
     except InputError:
         return True
     return False
 
 
 @cached("Looking at the target")
-def _usual_cuts(options: ReadOptions, target: str) -> tuple[float, ...]:
+def _usual_cuts(data: Table, target: str) -> tuple[float, ...]:
     """Cut a number with many values in two, so that choosing it simply works."""
-    values = table().frame[target]
-    is_cut = values.nunique() > _MOST_UNCUT_VALUES or needs_cuts(options, target)
+    values = data.frame[target]
+    is_cut = values.nunique() > _MOST_UNCUT_VALUES or needs_cuts(data, target)
     return suggest_cuts(values) if is_cut else ()
 
 
 @cached("Preparing the rows")
-def _pose(_options: ReadOptions, framing: Framing) -> Problem:
-    return pose(table(), framing)
+def _pose(data: Table, framing: Framing) -> Problem:
+    return pose(data, framing)

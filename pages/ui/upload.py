@@ -5,8 +5,9 @@ from typing import Any
 import streamlit as st
 
 from nbcore.errors import InputError
+from nbcore.project.project import READING
 from nbcore.tables.reader import Table
-from pages.ui import controls, server, show, sources, state
+from pages.ui import controls, server, show, sources
 from pages.ui.files import ANSWERS
 
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}
@@ -71,6 +72,4 @@ def overrides(guessed: Table) -> None:
             if applies:
                 spelled = {"": "Automatic"} | choices
                 controls.select(label, name, list(spelled), format_func=spelled.get, width=190)
-        controls.button(
-            "Undo my changes", dict.fromkeys([*state.READING, "types"]), type="tertiary"
-        )
+        controls.button("Undo my changes", dict.fromkeys(READING), type="tertiary")

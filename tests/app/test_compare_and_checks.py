@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from nbcore.comparison import rivals
-from visitor import plain, visit, widget, words
+from visitor import change, plain, project, visit, widget, words
 
 
 def leaky():
@@ -12,18 +12,13 @@ def leaky():
     return pd.DataFrame(columns | {"status": np.where(y, "closed", "open"), "churn": y})
 
 
-def settings(app):
-    return app.session_state["settings"]["upload"]
-
-
 @pytest.mark.parametrize("view", ["Speed and size", "Learning curves", "Decision maps"])
 def test_rivals_are_refitted_only_when_their_own_setting_moves(monkeypatch, view):
     app = visit("compare", leaky(), target="churn", compare=view)
     fitted, model = [], rivals._model
     monkeypatch.setattr(rivals, "_model", lambda r, rows: fitted.append(r.name) or model(r, rows))
     for changed in {"alpha": 5.0}, {"variant": "categorical"}:
-        settings(app).update(changed)
-        assert not app.run().exception
+        assert not change(app, **changed).exception
     assert fitted == []
     widget(app, "select_slider", "Depth of the tree").set_value(2).run()
     assert set(fitted) == {rivals.TREE}
@@ -57,7 +52,7 @@ def test_a_fix_scores_as_promised_and_can_be_undone_after_navigation():
     app.switch_page("overview.py").run().switch_page("checks.py").run()
     assert "gives away" not in words(app)
     assert promise in words(app)
-    widget(app, "button", "Undo").click().run()
+    widget(app, "button", "Take it back").click().run()
     assert "“status” gives away the answer" in words(app)
     assert "Applied" not in words(app)
 
@@ -66,9 +61,9 @@ def test_fixes_can_be_undone_in_any_order():
     app = visit("checks", leaky(), target="churn", variant="mixed")
     widget(app, "button", "Leave out “status”").click().run()
     widget(app, "button", "Pull in the tail of “spend”").click().run()
-    widget(app, "button", "Undo").click().run()
-    assert settings(app)["left_out"] == []
-    assert settings(app)["likelihoods"] == {"spend": "yeo-johnson"}
+    widget(app, "button", "Take it back").click().run()
+    assert project(app).left_out == ()
+    assert project(app).likelihoods == {"spend": "yeo-johnson"}
 
 
 @pytest.mark.parametrize("junk", [5, [[1]], [["x", "alpha", "y", ""]], [["x", "data", 1, ""]]])

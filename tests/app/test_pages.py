@@ -7,7 +7,7 @@ import pytest
 from nbcore.model.recipe import VARIANTS
 from nbcore.samples import SAMPLES
 from pages import EXPLORER
-from visitor import plain, visit, words
+from visitor import plain, visit, widget, words
 
 PAGES = [title.lower() for title in EXPLORER]
 rng = np.random.default_rng(0)
@@ -61,8 +61,8 @@ def test_each_page_answers_under_each_variant(page, variant):
 @pytest.mark.parametrize("page", ["overview", "data", "distributions", "tune"])
 def test_each_built_in_set_opens_ready(page, data):
     app = visit(page, data)
-    assert app.sidebar.selectbox[1].value == SAMPLES[data].target
-    assert app.sidebar.selectbox[3].value == SAMPLES[data].variant
+    assert widget(app, "selectbox", "Target").value == SAMPLES[data].target
+    assert widget(app, "selectbox", "Variant").value == SAMPLES[data].variant
     assert_answers(app)
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from visitor import ROUTER, plain, visit, widget, words
+from visitor import ROUTER, plain, project, visit, widget, words
 
 
 def upload(app, name, content):
@@ -35,11 +35,13 @@ def test_settings_survive_navigation_and_belong_to_their_data_set():
     assert widget(app, "selectbox", "Variant").value == "bernoulli"
 
 
-def test_a_new_target_forgets_what_was_set_for_the_old_one():
+def test_each_target_keeps_its_own_settings():
     app = visit(priors=0.7, positive="Stayed", alpha=5.0)
     widget(app, "selectbox", "Target").select("Plan").run()
     assert "Can we predict “Plan”?" in words(app)
-    assert app.session_state["settings"]["customers"] == {"target": "Plan", "alpha": 5.0}
+    assert (project(app).priors, project(app).positive, project(app).alpha) == (None, None, 5)
+    widget(app, "selectbox", "Target").select("Churn").run()
+    assert (project(app).priors, project(app).positive) == (0.7, "Stayed")
 
 
 def test_a_link_restores_its_view():
@@ -97,7 +99,7 @@ def test_one_click_takes_the_best_alpha():
     app = visit("tune", "reviews", variant="multinomial", alpha=0.0)
     best = float(re.search(r"Alpha (\S+) does best", words(app))[1])
     widget(app, "button", "Take the best").click().run()
-    assert [slider.value for slider in app.select_slider] == [best, best]
+    assert [slider.value for slider in app.select_slider] == [best]
     assert "No alpha does better" in words(app)
 
 
@@ -157,5 +159,5 @@ def test_a_type_that_would_blank_a_column_is_refused_and_the_earlier_one_stays()
     states.widgets.add(id=editor.proto.id, string_value=json.dumps(edit))
     app._run(states)
     assert "cannot have the type number" in plain(app.error[0].value)
-    assert app.session_state["settings"]["upload"]["types"] == {"Sex": "category"}
+    assert project(app).get("types") == {"Sex": "category"}
     assert "1 column can help" in words(app)

@@ -5,8 +5,12 @@ from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
 
+from nbcore.project import links
+from nbcore.project.history import History
 from nbcore.tables.reader import open_table
+from pages.ui.memory import Tab
 from pages.ui.sources import Source
+from pages.ui.workspace import Workspace
 
 ROUTER = Path(__file__).parents[2] / "pages" / "router.py"
 
@@ -14,16 +18,29 @@ ROUTER = Path(__file__).parents[2] / "pages" / "router.py"
 def visit(page="overview", data="customers", **settings):
     """Open a page on a built-in set's key, or on a DataFrame as if it had been uploaded."""
     app = AppTest.from_file(ROUTER, default_timeout=120)
+    work = app.session_state["workspace"] = Workspace()
     if not isinstance(data, str):
         content, data = data.to_csv(index=False).encode(), "upload"
         source = Source(data, "upload.csv", open_table(content, "upload.csv"), data=content)
-        app.session_state["uploads"] = {data: source}
-    app.session_state["settings"] = {"": {"data": data}, data: settings}
+        work.uploads[data] = source
+    work.histories[data] = History(links.opened(settings)[0])
+    app.session_state["tab"] = Tab({"data": data})
     app.run()
     if page != "overview":
         app.switch_page(f"{page}.py").run()
     assert not app.exception, app.exception[0].value
     return app
+
+
+def project(app):
+    return app.session_state["workspace"].histories[app.session_state["tab"].data_set].project
+
+
+def change(app, **settings):
+    """Change the project's settings, as a control on another page would."""
+    histories, key = app.session_state["workspace"].histories, app.session_state["tab"].data_set
+    histories[key] = histories[key].then(project(app).changed(**settings))
+    return app.run()
 
 
 def plain(markdown):

@@ -1,0 +1,1 @@
+"""Every choice made about one data set: as a value, a link and a file."""
