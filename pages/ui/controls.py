@@ -132,7 +132,9 @@ def editor(
     # The table keeps its place and its edits, unless one was refused or undone.
     if unkept():
         turns[name] = turns.get(name, 0) + 1
-    st.data_editor(frame, key=key(), on_change=memory.in_this_scope(keep), hide_index=True, alt=alt, **more)
+    st.data_editor(
+        frame, key=key(), on_change=memory.in_this_scope(keep), hide_index=True, alt=alt, **more
+    )
     if unkept():
         _catch_up(keep)
 

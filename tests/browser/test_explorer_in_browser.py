@@ -10,8 +10,8 @@ from nbcore.samples import SAMPLES
 from pages import EXPLORER
 
 
-def sidebar_slider(page):
-    return page.get_by_test_id("stSidebar").get_by_role("slider")
+def alpha_slider(page):
+    return page.get_by_role("slider")
 
 
 def test_a_deep_link_to_a_cold_server_opens_its_page_and_settings(cold_server, page, traffic):
@@ -25,7 +25,7 @@ def test_alpha_moves_a_chart_and_the_link_restores_it(server, page, new_page):
     driver.visit(page, f"{server.url}/tune")
     before, entries = driver.chart_data(page, 1), page.evaluate("history.length")
     for _ in range(6):  # faster than the server answers: no step may be lost
-        sidebar_slider(page).press("ArrowRight")
+        alpha_slider(page).press("ArrowRight")
         page.wait_for_timeout(60)
     driver.settle(page)
     assert driver.chart_data(page, 1) != before

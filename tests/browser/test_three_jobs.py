@@ -79,7 +79,7 @@ def test_the_teacher_gives_the_lessons_then_tries_each_variant_on_a_file(server,
     for variant in VARIANTS.values():
         driver.choose(page, "Variant", variant)
         before = driver.chart_data(page, 1)
-        page.get_by_test_id("stSidebar").get_by_role("slider").press("ArrowRight")
+        page.get_by_role("slider").press("ArrowRight")
         driver.settle(page)
         driver.assert_no_traceback(page)
         assert driver.chart_data(page, 1) != before, variant
