@@ -133,7 +133,7 @@ def fitted(problem: Problem, recipe: Recipe) -> training.Fitted:
 
 
 @cached("Testing the model on unseen rows", entries=8)
-def folded(problem: Problem, recipe: Recipe) -> Folded:
+def folded(problem: Problem, recipe: Recipe) -> Folded[Any]:
     return training.fold(problem, recipe)
 
 
