@@ -1,0 +1,56 @@
+"""The Playground's settings as plain values, for the address bar and for the visitor's memory."""
+
+from collections.abc import Collection
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, Field
+
+from nbcore.playground.drawing import MOST_CLASSES, Drawing
+from nbcore.playground.fit import BELLS, VARIANTS, Setup
+from nbcore.playground.scenes import FIRST, SCENES
+
+Label = Annotated[int, Field(ge=0, lt=MOST_CLASSES)]
+
+
+class Link(BaseModel, frozen=True):
+    scene: Literal[tuple(SCENES)] | None = None  # type: ignore[valid-type]
+    drawing: str | None = None
+    # An upload's key and a drawing made from it. A name that starts with "_" is in no address.
+    private: Annotated[tuple[str, str] | None, Field(alias="_drawing")] = None
+    variant: Literal[VARIANTS] = BELLS  # type: ignore[valid-type]
+    alpha: Annotated[float, Field(ge=0, le=1000)] = 1.0
+    var_smoothing: Annotated[float, Field(ge=1e-9, le=10)] = 1e-9
+    prior: tuple[Label, Annotated[float, Field(gt=0, lt=1)]] | None = None
+    rivals: bool = False
+
+    @classmethod
+    def of(cls, setup: Setup, rivals: bool) -> Self:
+        drawing, values = setup.drawing, _model_settings(setup)
+        if drawing.upload:
+            values["_drawing"] = drawing.upload, drawing.packed()
+        elif not (setup.scene and drawing is SCENES[setup.scene].drawing):
+            values["drawing"] = drawing.packed()
+        return cls(scene=setup.scene, rivals=rivals, **values)
+
+    def setup(self, uploads: Collection[str]) -> Setup:
+        """A private drawing opens only while its upload is among these."""
+        scene = self.scene
+        if self.drawing:
+            drawing = Drawing.unpacked(self.drawing)
+        elif self.private and self.private[0] in uploads and not scene:
+            drawing = Drawing.unpacked(self.private[1], self.private[0])
+        else:
+            drawing = SCENES[scene := scene or FIRST].drawing
+        return Setup(drawing, scene, **_model_settings(self))
+
+    def values(self) -> dict[str, Any]:
+        """Return every setting, with None for one that is as usual."""
+        given = self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+        return dict.fromkeys(NAMES) | given
+
+
+NAMES = tuple(field.alias or name for name, field in Link.model_fields.items())
+
+
+def _model_settings(source: Setup | Link) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in ("variant", "alpha", "var_smoothing", "prior")}

@@ -1,0 +1,59 @@
+"""Naive Bayes beside the other models, each tested on points that it did not learn from."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from nbcore.arrays import Floats
+from nbcore.comparison.rivals import KNN, LOGISTIC, TREE, Rival, Trained
+from nbcore.encoding.encoder import Encoded
+from nbcore.evaluation.sampling import Cases
+from nbcore.live.canvas import Box, Canvas
+from nbcore.live.picture import Node, node
+from nbcore.playground import regions
+from nbcore.playground.drawing import Drawing
+from nbcore.playground.fit import Fit, Setup, grid, rows
+from nbcore.splits import Dependence
+from nbcore.wording import percent
+
+RIVALS = Rival(LOGISTIC, 1), Rival(TREE, 5), Rival(KNN, 5)
+_GRID, _TILE = (60, 36), Box(0, 0, 160, 84)
+Train = Callable[[Drawing], Callable[[Encoded], Floats]]  # gives a model's log_proba
+
+
+def contest(setup: Setup) -> Node:
+    """Return each model's small map and its score. Naive Bayes has its fitted bells."""
+
+    def naive_bayes(seen: Drawing) -> Callable[[Encoded], Floats]:
+        return Fit(replace(setup, drawing=seen, pulls=())).model.log_proba
+
+    models = {"Naive Bayes": naive_bayes} | {r.name: partial(_trained, r) for r in RIVALS}
+    return node("div", "tiles", *(_tile(*model, setup.drawing) for model in models.items()))
+
+
+def _trained(rival: Rival, seen: Drawing) -> Callable[[Encoded], Floats]:
+    labels = np.searchsorted(seen.present, seen.labels)
+    cases = Cases(np.arange(len(labels)), labels, Dependence())
+    return Trained(rival, rows(seen.values), cases, len(seen.present)).log_proba
+
+
+def _unseen_accuracy(train: Train, drawing: Drawing) -> float:
+    right = 0
+    for split in Dependence().splits(drawing.labels):
+        seen = replace(
+            drawing, cells=drawing.cells[split.train], labels=drawing.labels[split.train]
+        )
+        picks = train(seen)(rows(drawing.values[split.test])).argmax(axis=1)
+        right += int((seen.present[picks] == drawing.labels[split.test]).sum())
+    return right / len(drawing.labels)
+
+
+def _tile(name: str, train: Train, drawing: Drawing) -> Node:
+    canvas = Canvas(_TILE.right, _TILE.bottom)
+    plane = train(drawing)(grid(drawing.sheet, *_GRID)).T.reshape(-1, *_GRID[::-1])
+    regions.shade(canvas, _TILE, plane, drawing.present, 1.2, smooth=True)
+    regions.small_dots(canvas, drawing, 1.4)
+    caption = node("span", "", name), " ", node("b", "", percent(_unseen_accuracy(train, drawing)))
+    return node("div", "", canvas.node(aria_hidden="true"), node("p", "", *caption))

@@ -1,0 +1,62 @@
+"""Paint points, and watch the bells and the border move."""
+
+import streamlit as st
+
+from nbcore.errors import InputError
+from nbcore.playground import scenes
+from nbcore.playground.drawing import MOST_CLASSES, Drawing
+from pages.ui import room, show, sources, state
+from pages.ui.live import playground
+
+
+def choose_columns() -> None:
+    source, problem = sources.current(), state.problem()
+    names = scenes.drawable(problem)
+    if len(names) < 2:
+        raise InputError(f"“{source.title}” does not have two columns of numbers or categories.")
+    show.say(f"From “{source.title}”. The Data page can change that.")
+    across = st.selectbox("Across", names)
+    up = st.selectbox("Up", [name for name in names if name != across])
+    show.note(f"It draws up to {scenes.MOST_ROWS} rows, of up to {MOST_CLASSES} classes.")
+    if source.sample is None:
+        show.note("A drawing made from your file stays out of the link.")
+    if st.button("Draw these columns", type="primary"):
+        upload = "" if source.sample else source.key
+        playground.open_drawing(scenes.from_columns(problem, across, up, upload))
+        st.rerun()
+
+
+def explore(drawing: Drawing) -> None:
+    if len(drawing.present) < 2:
+        raise InputError("The explorer needs two classes. Paint another one first.")
+    sources.add("Drawing.csv", drawing.table().to_csv(index=False).encode())
+    st.switch_page("overview.py")
+
+
+@st.dialog("Draw two columns")
+def columns_dialog() -> None:
+    try:
+        choose_columns()
+    except InputError as error:
+        show.error(error)
+
+
+def page() -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="lesson-head"):
+        show.title("Playground")
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
+            if st.button("Draw my data", icon=":material/scatter_plot:"):
+                columns_dialog()
+            is_leaving = st.button("Explore this drawing", icon=":material/arrow_forward:")
+            room.draw("playground")
+    with st.container():  # it holds the messages' place, so that the canvas is never made anew
+        current = playground.current()
+        if is_leaving:
+            try:
+                explore(current.board.setup.drawing)
+            except InputError as error:
+                show.error(error)
+    playground.draw(current)
+
+
+page()

@@ -1,0 +1,55 @@
+"""The visitor's Playground, kept in step with their settings and the address bar."""
+
+import streamlit as st
+from pydantic import ValidationError
+
+from nbcore.errors import InputError
+from nbcore.playground import link
+from nbcore.playground.board import Board
+from nbcore.playground.drawing import Drawing
+from nbcore.playground.link import Link
+from nbcore.playground.view import Playground
+from pages.ui import memory, show, sources
+from pages.ui.live import component
+
+_KEY = "playground"
+
+
+def current() -> Playground:
+    """Return the Playground as it was left, unless its settings have changed elsewhere."""
+    kept, uploads = _kept_link(), sources.titles()
+    playground: Playground | None = st.session_state.get(_KEY)
+    if playground is None or playground.link != kept or not playground.board.uploads <= {*uploads}:
+        try:
+            setup = kept.setup(uploads)
+        except InputError as error:
+            show.error(error)
+            setup = Link().setup(uploads)
+        playground = st.session_state[_KEY] = Playground(Board(setup, kept.rivals), kept)
+    return playground
+
+
+def draw(playground: Playground) -> None:
+    component.show(_KEY, lambda _: playground, _save)
+
+
+def open_drawing(drawing: Drawing) -> None:
+    playground = current()
+    playground.board.open(drawing)
+    _save(playground)
+
+
+def _save(playground: Playground) -> None:
+    memory.remember_all(playground.save().values())
+
+
+def _kept_link() -> Link:
+    values = {name: memory.recall(name, None, lambda _: True) for name in link.NAMES}
+    values = {name: value for name, value in values.items() if value is not None}
+    try:
+        return Link.model_validate(values)
+    except ValidationError as error:
+        for name in {str(fault["loc"][0]) for fault in error.errors()}:
+            memory.reject(name)
+            del values[name]
+        return Link.model_validate(values)
