@@ -95,6 +95,7 @@ class TargetSettings(ClassSettings):
     positive: str | None = None
     target_cuts: Annotated[tuple[float, ...], Field(max_length=MOST_CUTS)] | None = None
     smallest_class: Annotated[int, Field(ge=1)] = 1
+    known_beforehand: ColumnSet = ()  # as the user has confirmed
     class_names: Mapping[str, Phrase] = {}
 
     # A cost is None until the user enters it.
