@@ -23,6 +23,7 @@ class Chart:
     figure: go.Figure
     alt: str
     places: Sequence[float] | Floats | None = None
+    cursor: tuple[float, str] | None = None  # a place to mark, with the height of each curve there
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +88,10 @@ class Dial:
         return int(np.abs(np.subtract(self.face.stops, self.value)).argmin())
 
     def _chart(self, chart: Chart, name: str, screen: Screen) -> Node:
-        height = chart.figure._layout["height"] - 30  # the legend stands above the canvas
+        height = chart.figure._layout["height"] - 40  # the legend stands above the canvas
         plot = Plot(chart.figure, screen.sizes.get(name, (600, height)), screen.font)
+        if chart.cursor:
+            plot.cursor(*chart.cursor)
         if name not in screen.sizes:
             plot.canvas.shapes.clear()
         if chart.places is None:

@@ -17,6 +17,7 @@ from nbcore.wording import number
 
 Spec = dict[str, Any]
 _DASHES = {"dash": (3, 2.4), "dot": (0.1, 2.2), "dashdot": (3, 2, 0.1, 2), "longdash": (6, 2.4)}
+_HATCHES = {"/": (1, 0), ".": (0.1, 5), "\\": (5, 5), "x": (9, 3), "-": (2, 3), "|": (2, 9)}
 _TYPE_SIZE = 0.85  # of the page's
 
 
@@ -34,7 +35,8 @@ class Plot:
         y_ticks = _ticks(up, self.y, 3 * em)
         widest = min(max((text_width(t, em) for _, t in y_ticks), default=0), size[0] / 3)
         left = widest + em * (0.6 + 1.7 * bool(_title(up)))
-        self.x = Scale(*self._range("x"), left, max(size[0] - 1.2 * em, left + 1))
+        right = size[0] - self.layout["margin"]["r"] * em / 14
+        self.x = Scale(*self._range("x"), left, max(right, left + 1))
         self.box = Box(left, self.y.end, self.x.end, self.y.start)
         self._y_axis(up, y_ticks, widest)
         self._x_axis(across)
@@ -50,6 +52,18 @@ class Plot:
         named.sort(key=lambda trace: trace.get("legendrank", 1000))
         shown = named if self.layout.get("showlegend", len(named) > 1) else []
         return node("div", "legend", *(node("span", "", _key(t), plain(t["name"])) for t in shown))
+
+    def cursor(self, place: float, text: str) -> None:
+        canvas, box, em = self.canvas, self.box, self.type_size
+        x, half = self.x(place), text_width(text, em) / 2 + 0.8 * em
+        canvas.line([x, x], [box.top, box.bottom], stroke="ink", width=1.5)
+        for trace in self.traces:
+            if trace.get("name") and trace.get("mode") == "lines":
+                y = max(self.y(np.interp(place, trace["x"], trace["y"])), box.top)
+                canvas.marks(x, y, "circle", 6.5, fill=trace["line"]["color"], stroke="paper", width=2)
+        x = max(half, min(x, canvas.width - half))
+        canvas.box(Box(x - half, box.bottom, x + half, box.bottom + 1.7 * em), em, fill="ink")
+        canvas.text(x, box.bottom + 0.88 * em, text, em, fill="paper", weight=600)
 
     def _range(self, name: str) -> tuple[float, float]:
         axis = self.layout.get(f"{name}axis", {})
@@ -121,11 +135,11 @@ class Plot:
                 self._label(at, height + down, text, side)
 
     def _bars(self, trace: Spec) -> None:
-        corners, colours = _corners(trace), trace.get("marker", {}).get("color", "ink")
+        corners, marker = _corners(trace), trace["marker"]
         (left, right), (bottom, top) = self.x(corners["x"]), self.y(corners["y"])
         for i in np.flatnonzero(np.isfinite(right + top)):
-            colour = colours if isinstance(colours, str) else colours[i]
-            self.canvas.box(Box(left[i], top[i], right[i], bottom[i]), 2, fill=colour)
+            colour = marker["color"] if isinstance(marker["color"], str) else marker["color"][i]
+            _bar(self.canvas, Box(left[i], top[i], right[i], bottom[i]), colour, marker)
             if "text" in trace and trace.get("orientation") == "h":
                 self._label(right[i], (top[i] + bottom[i]) / 2, trace["text"][i], 1)
 
@@ -177,6 +191,14 @@ def _stroke(line: Spec) -> Spec:
     return {"stroke": line.get("color", "ink"), "width": width, "dash": dash}
 
 
+def _bar(canvas: Canvas, box: Box, colour: str, marker: Spec) -> None:
+    canvas.box(box, 2, fill=colour)
+    if dash := _HATCHES.get(marker.get("pattern", {}).get("shape", "")):
+        y = np.arange(min(box.top, box.bottom) + 4, max(box.top, box.bottom) - 1, 6)
+        x = np.tile([box.left + 2, box.right - 2, np.nan], len(y))
+        canvas.line(x, np.repeat(y, 3), stroke="white", dash=dash, width=1.3, alpha=0.6)
+
+
 def _marks(canvas: Canvas, x: Any, y: Any, marker: Spec, size: float) -> None:
     symbol, colour = marker.get("symbol", "circle"), marker.get("color", "ink")
     edge = marker.get("line", {})
@@ -190,7 +212,7 @@ def _key(trace: Spec) -> Node:
     """Return a trace's sample for the legend."""
     canvas, marker = Canvas(28, 16), trace.get("marker", {})
     if trace["type"] == "bar":
-        canvas.box(Box(7, 1, 21, 15), 2, fill=marker["color"])
+        _bar(canvas, Box(7, 1, 21, 15), marker["color"], marker)
     elif "lines" in trace.get("mode", "lines"):
         canvas.line([2, 26], [8, 8], **_stroke(trace.get("line", {})))
     else:

@@ -83,6 +83,12 @@ def slider(name: str, label: str, place: int, count: int, text: str) -> Node:
     return node("div", "slider", node("span", "", label), node("b", "", text), track)
 
 
+def meter(name: Node | str, colour: str, share: float, text: str) -> Node:
+    """One line of a list of "meters": a name, a bar filled to this share, and a figure."""
+    bar = node("i", "", style=f"--accent:{colour};--filled:{share:.1%}")
+    return node("div", "meter", node("span", "", name), bar, node("span", "", text))
+
+
 def changes(old: Any, new: Any) -> Any:
     """Return `new`, with None for every element that the browser already shows."""
     if old == new:

@@ -4,7 +4,7 @@ import numpy as np
 
 from nbcore.arrays import Flags
 from nbcore.charts.base import COLOURS
-from nbcore.live.picture import Node, node
+from nbcore.live.picture import Node, meter, node
 from nbcore.playground.board import Board
 from nbcore.playground.controls import button, class_name
 from nbcore.playground.drawing import Drawing
@@ -20,18 +20,17 @@ def score(drawing: Drawing, wrong: Flags) -> Node:
     total, right = len(wrong), int((~wrong).sum())
     sizes, found = np.bincount(drawing.labels), np.bincount(drawing.labels, ~wrong)
     bars = (
-        node(
-            "div",
-            "found",
+        meter(
             class_name(c, drawing.sheet.classes[c]),
-            node("i", "", style=f"--accent:{COLOURS[c]};--filled:{found[c] / sizes[c]:.1%}"),
-            node("span", "", f"{found[c]:.0f} of {sizes[c]}"),
+            COLOURS[c],
+            found[c] / sizes[c],
+            f"{found[c]:.0f} of {sizes[c]}",
         )
         for c in drawing.present.tolist()
     )
-    lead = f"of these {counted(total, 'point')} are on their own side. The rest are ringed."
+    lead = f"of these {counted(total, 'point')} are right. The wrong ones are ringed."
     headline = node("p", "headline", node("b", "figure", percent(right / total)), " ", lead)
-    return node("div", "card score", headline, *bars)
+    return node("div", "card score", headline, node("div", "meters", *bars))
 
 
 def working(board: Board, fit: Fit, at: Working) -> Node:
@@ -46,7 +45,7 @@ def working(board: Board, fit: Fit, at: Working) -> Node:
     if fit.setup.variant == "auto" and np.abs(at.together).max() > 1e-6:
         rows.append(row("× pair", list(map(factor, at.together))))
     rows.append(row("= score", list(map(factor, at.score)), "sum"))
-    chances = [percent(p).replace("under ", "<").replace("over ", ">") for p in at.chance]
+    chances = [percent(p, 1).replace("under ", "<").replace("over ", ">") for p in at.chance]
     rows.append(row("chance", chances, "answer"))
     names = (node("th", "", class_name(c, sheet.classes[c])) for c in fit.classes.tolist())
     head = node("thead", "", node("tr", "", node("td"), *names))

@@ -9,7 +9,7 @@ from nbcore.playground.drawing import Drawing
 
 SYMBOLS = "circle", "square", "diamond", "triangle-up"
 _PIXELS = np.array([[*bytes.fromhex(colour[1:]), 0] for colour in COLOURS], np.uint8)
-_DEEPEST = 72  # of 255
+_DEEPEST = 62  # of 255
 _FLOOR = -1e4  # stands in for a veto's minus infinity
 
 

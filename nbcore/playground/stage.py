@@ -9,8 +9,9 @@ from nbcore.playground import regions, strips, tools
 from nbcore.playground.board import MOVE, Board
 from nbcore.playground.fit import BELLS, Fit, Working
 from nbcore.playground.layout import Layout
+from nbcore.wording import percent
 
-_CORNER = 10
+_CORNER, _PHONE = 10, 480  # pixels
 _TURN = np.linspace(0, 2 * np.pi, 65)
 _CIRCLE = np.c_[np.cos(_TURN), np.sin(_TURN)]
 
@@ -44,6 +45,10 @@ def draw(
     if isinstance(board.stroke, tools.Erase):
         across, up = board.stroke.last
         canvas.marks(across, up, "circle", tools.ERASER, stroke="ink", dash=(3, 3))
+    if fits and len(fits[0].classes) > 1 and layout.width < _PHONE:  # the score is out of sight
+        corner = (box.right + layout.width) / 2 + 4, box.top / 2
+        canvas.text(*corner, percent(1 - wrong.mean()), min(0.3 * layout.strip, 2 * layout.em), weight=600)
+        canvas.text(corner[0], corner[1] + 1.5 * layout.em, "right", layout.em, alpha=0.7)
     if fits and at:
         _probe(canvas, board, layout, fits, at)
     return canvas

@@ -13,7 +13,7 @@ from nbcore.playground.layout import Layout
 from nbcore.playground.regions import SYMBOLS
 from nbcore.playground.wording import factor
 
-_BARS = 30, 20
+_BARS = 24, 16
 _TALLEST = 0.9  # of the strip
 
 
@@ -67,10 +67,12 @@ class Strip:
     def draw(self, canvas: Canvas, held: tuple[int, int] | None) -> None:
         """`held` is the class and the axis of the bell that is in hand."""
         layout, axis = self.layout, self.axis
-        steps = np.repeat(self.edges, 2)
-        for c, bars in zip(self.present, self.bars, strict=True):
-            heights = np.concatenate([[0], np.repeat(np.minimum(bars, 1), 2), [0]])
-            canvas.line(*layout.on_strip(axis, steps, heights), fill=COLOURS[c], alpha=0.22)
+        # The classes stand side by side, since overlapping colours turn brown.
+        width = 0.9 * (self.edges[1] - self.edges[0]) / len(self.present)
+        for place, (c, bars) in enumerate(zip(self.present, self.bars, strict=True)):
+            corners = self.edges[:-1, None] + width * (place + np.array([0, 0, 1, 1]))
+            heights = np.minimum(bars, 1)[:, None] * [0, 1, 1, 0]
+            canvas.line(*layout.on_strip(axis, corners, heights), fill=COLOURS[c], alpha=0.3)
         along, curves = self.fit.curves[axis]
         for c, curve, best in zip(
             self.fit.classes, curves, self.fitted.curves[axis][1], strict=True

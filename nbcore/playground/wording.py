@@ -28,5 +28,9 @@ def about_pulled(loss: float) -> str:
         return "Your bells fit the points as well as the fitted ones."
     if loss < 0:
         return "Your bells fit the points better, because smoothing has widened the fitted ones."
-    times = factor(loss) if loss < _MOST_PLAIN else f"about 10^{loss / math.log(10):.0f}"
+    times = factor(loss) if loss < _MOST_PLAIN else f"about 10{_raised(loss / math.log(10))}"
     return f"The points are {times} times less likely under your bells than under the fitted ones."
+
+
+def _raised(power: float) -> str:
+    return f"{power:.0f}".translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 import streamlit as st
 from pydantic_core import to_jsonable_python
 
-from nbcore.live.dial import Dial, Face
 from nbcore.live.picture import MOST_EVENTS, Live, Screen
 from pages.ui import memory
 from pages.ui.live import route
@@ -46,21 +45,6 @@ def show(key: str, update: Callable[[Any], Picture], save: Callable[[Picture], N
     mount = st.components.v2.component("live_picture", js=_source("js"), css=_source("css"))
     mount(key=key, data=data, on_released_change=memory.in_this_scope(released))
     return live
-
-
-def dial(key: str, face: Face, value: float, on_release: Callable[[float], None]) -> None:
-    """Show a value's picture. It follows the drag, and `on_release` makes the value the setting."""
-
-    def update(shown: Dial | None) -> Dial:
-        shown = shown or Dial(face, value)
-        shown.follow(face, value)
-        return shown
-
-    def save(shown: Dial) -> None:
-        shown.saved = shown.value
-        on_release(shown.value)
-
-    show(key, update, save)
 
 
 @cache

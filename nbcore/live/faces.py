@@ -1,0 +1,114 @@
+"""The dials of the explorer and the lessons: a value on a bell chart, smoothing, a threshold."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import plotly.graph_objects as go
+
+from nbcore.arrays import Floats
+from nbcore.charts import decisions, tuning
+from nbcore.charts.base import Palette
+from nbcore.decision import advice
+from nbcore.decision.plan import Plan
+from nbcore.evaluation.histograms import Histogram
+from nbcore.evaluation.study import Study
+from nbcore.evaluation.tuning import Sweep
+from nbcore.live.dial import SLIDER, Chart, Face, beside, figures, note, say, stack
+from nbcore.live.picture import Node, meter, node
+from nbcore.wording import number, percent
+
+_STOPS, _MOST_METERS = 120, 3
+
+
+def stops_along(data: Histogram) -> list[float]:
+    """Return round values across a column's chart, no finer than the data's own."""
+    if data.ranges and not data.has_curves:
+        return [float(low) for low in data.ranges.lows]
+    spots = data.stretch.evenly(data.edges[0], data.edges[-1], _STOPS)
+    steps = np.maximum(10 ** np.floor(np.log10(2 * np.gradient(spots))), data.grain)
+    stops = sorted({float(f"{x:.12g}") + 0.0 for x in np.round(spots / steps) * steps})
+    return [x for x in stops if data.edges[0] <= x <= data.edges[-1]] or [float(spots[0])]
+
+
+def value_on_bells(
+    label: str,
+    figure: go.Figure,
+    data: Histogram,
+    palette: Palette,
+    chances: Callable[[float], Floats],
+    headline: Callable[[str, str, str], Node],
+    *,
+    stops: Sequence[float] = (),
+    unit: str = "",
+) -> Face:
+    """`headline` words the value, the likeliest class and its chance."""
+    stops = stops or stops_along(data)
+
+    def place(value: float) -> float:
+        is_bars = data.ranges and not data.has_curves
+        return data.ranges.place(value) if is_bars else float(data.stretch.place(value))  # type: ignore[union-attr]
+
+    def spell(value: float) -> str:
+        return f"{number(value, 12)} {unit}".strip()
+
+    def view(value: float) -> Node:
+        shares = chances(value)
+        likeliest = np.argsort(-shares, kind="stable")[:_MOST_METERS].tolist()
+        meters = (
+            meter(palette.classes[c], palette.colour(c), shares[c], percent(shares[c], 1))
+            for c in sorted(likeliest, key=palette.order.index)
+        )
+        winner = palette.classes[likeliest[0]]
+        return stack(
+            headline(spell(value), winner, percent(shares.max(), 1)),
+            Chart(figure, "Each class's histogram and curve", places, (place(value), spell(value))),
+            beside(SLIDER, node("div", "meters", *meters)),
+        )
+
+    places = list(map(place, stops))
+    return Face(label, stops, view, spell)
+
+
+def smoothing(
+    study: Study,
+    sweep: Sweep,
+    setting: str,
+    label: str,
+    column: Callable[[Study], go.Figure],
+    about: str,
+) -> Face:
+    """The score at each strength, beside what the smoothing does to one `column`."""
+
+    @cache
+    def view(value: float) -> Node:
+        smoothed = replace(study, smoothing=replace(study.smoothing, **{setting: value}))  # type: ignore[arg-type]
+        curve = tuning.score_curve(sweep, label, value)
+        score = f"{sweep.metric.plain} at {number(value)}: {sweep.metric.text(sweep.score(value))}."
+        left = Chart(curve, "The score at each strength", range(len(sweep.values)))
+        right = Chart(column(smoothed), "One column after smoothing")
+        return stack(SLIDER, beside(stack(left, note(score)), stack(right, note(about))))
+
+    return Face(label, sweep.values, view)
+
+
+def threshold(plan: Plan, label: str, picture: str) -> Face:
+    """The headline figures under the "money", "reach" or "thousand" picture, or under none."""
+    stops = plan.thresholds()
+    reaching = np.searchsorted(-plan.priority, -np.array(stops), "right")
+    actions = np.r_[0, np.cumsum(plan.weights)][reaching].clip(max=plan.costs.capacity or None)
+
+    def view(value: float) -> Node:
+        at = plan if value == plan.threshold else plan.at(value)
+        parts: list[Chart | Node] = []
+        if picture == "money":
+            parts = [Chart(decisions.money(at), "The saving by the number acted on", actions)]
+        elif picture == "reach":
+            chart = Chart(decisions.gains(at), "Real cases reached, by the number acted on", actions)
+            parts = [chart, say(advice.reach(at))]
+        elif picture == "thousand":
+            parts = [Chart(decisions.thousand(at), "The outcomes of 1,000 cases"), say(advice.thousand(at))]
+        return stack(SLIDER, *parts, figures(advice.headlines(at)))
+
+    return Face(label, stops, view, plan.costs.level)

@@ -1,0 +1,29 @@
+"""A dial bound to a setting: its picture follows the drag, and letting go changes the setting."""
+
+from collections.abc import Callable
+
+from nbcore.live.dial import Dial, Face
+from pages.ui import memory
+from pages.ui.live import component
+
+
+def setting(name: str, face: Face, default: float) -> float:
+    """Show the dial of a field of the `Project` or, on a lesson, of any name. Return its value."""
+    value = memory.recall(name, default, lambda value: value in face.stops)
+    bound(name, face, value, lambda new: memory.remember(name, new))
+    return value
+
+
+def bound(key: str, face: Face, value: float, keep: Callable[[float], None]) -> None:
+    """Show a dial at this value, and hand a new one to `keep`."""
+
+    def update(shown: Dial | None) -> Dial:
+        shown = shown or Dial(face, value)
+        shown.follow(face, value)
+        return shown
+
+    def save(shown: Dial) -> None:
+        shown.saved = shown.value
+        keep(shown.value)
+
+    component.show(key, update, save)
