@@ -8,16 +8,19 @@ import threading
 import time
 import webbrowser
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
 from streamlit import config, runtime
 from streamlit.web import cli as streamlit_cli
 
+from nbcore.errors import InputError
 from nbcore.locations import APP_FOLDER
 
-CLASS_URL = "NB_EXPLORER_CLASS_URL"
+CLASS_URL, FILE, MEMORY = "NB_EXPLORER_CLASS_URL", "NB_EXPLORER_FILE", "NB_EXPLORER_MEMORY_MB"
+_LEAST_MEGABYTES = 500
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "::1"]
 # Containers, virtual machines and VPNs have addresses that students cannot reach.
 VIRTUAL_ADAPTERS = (
@@ -30,12 +33,19 @@ VIRTUAL_ADAPTERS = (
 class Launch:
     arguments: list[str]  # for the `streamlit` command
     class_url: str | None  # the address that students open
+    file: Path | None
+    megabytes: int | None
 
 
 def main() -> None:
     launch = plan(None, os.environ)
-    if launch.class_url:
-        os.environ[CLASS_URL] = launch.class_url
+    for name, value in (
+        (CLASS_URL, launch.class_url),
+        (FILE, launch.file),
+        (MEMORY, launch.megabytes),
+    ):
+        if value:
+            os.environ[name] = str(value)
     threading.Thread(target=announce, args=[launch.class_url], daemon=True).start()
     streamlit_cli.main(launch.arguments, prog_name="streamlit")
 
@@ -43,7 +53,12 @@ def main() -> None:
 def plan(argv: Sequence[str] | None, environ: Mapping[str, str]) -> Launch:
     """Work out how to start Streamlit. Options that the user gives win over ours."""
     parser = _parser(environ)
-    ours, passed_on = parser.parse_known_args(argv)
+    ours, others = parser.parse_known_args(argv)
+    file, passed_on = _without_file(others)
+    if problem := file and _why_unfit(file):
+        parser.error(f"“{file}” was not opened. {problem}")
+    if ours.memory is not None and ours.memory < _LEAST_MEGABYTES:
+        parser.error(f"the memory limit must be at least {_LEAST_MEGABYTES} MB.")
     url = environ.get(CLASS_URL) or None
     one_address = ours.address not in (None, "0.0.0.0", "::")
     hosts = [ours.address] if one_address else []
@@ -79,7 +94,12 @@ def plan(argv: Sequence[str] | None, environ: Mapping[str, str]) -> Launch:
     options += [f"--{name}={value}" for name, value in settings.items() if value is not None]
     if one_address:
         options += [f"--browser.serverAddress={ours.address}"]
-    return Launch(["run", str(APP_FOLDER / "app.py"), *options, *passed_on], url)
+    return Launch(
+        ["run", str(APP_FOLDER / "app.py"), *options, *passed_on],
+        url,
+        file and file.resolve(),
+        ours.memory,
+    )
 
 
 def network_addresses() -> list[str]:
@@ -113,6 +133,34 @@ def announce(class_url: str | None) -> None:
         webbrowser.open(url)
 
 
+def _without_file(arguments: list[str]) -> tuple[Path | None, list[str]]:
+    """Take out the first argument that is neither one of Streamlit's options nor its value."""
+    for place, (before, argument) in enumerate(zip(["", *arguments], arguments, strict=False)):
+        if not argument.startswith("-") and (not before.startswith("--") or "=" in before):
+            return Path(argument), [*arguments[:place], *arguments[place + 1 :]]
+    return None, arguments
+
+
+def _why_unfit(file: Path) -> str | None:
+    # Imported here, so that a start with no file does not wait for pandas.
+    from nbcore.project import saved
+    from nbcore.tables import limits
+    from nbcore.tables.reader import open_table
+
+    try:
+        limits.check_file_size(file.stat().st_size)
+        if saved.is_project(file.name, data := file.read_bytes()):
+            opened = saved.SavedProject.from_bytes(data)
+            open_table(opened.data, opened.name, replace(opened.project.reading, types=()))
+        else:
+            open_table(data, file.name)
+    except OSError as error:
+        return f"{error.strerror}."
+    except InputError as error:
+        return str(error)
+    return None
+
+
 def _url(host: str, port: int, path: str | None, certificate: str | None) -> str:
     scheme = "https" if certificate else "http"
     host = f"[{host}]" if ":" in host else host
@@ -122,12 +170,20 @@ def _url(host: str, port: int, path: str | None, certificate: str | None) -> str
 def _parser(environ: Mapping[str, str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="nb-explorer",
-        description="Start Naive Bayes Explorer.",
+        usage="%(prog)s [FILE] [--classroom] [--memory MB] [options]",
+        description="Start Naive Bayes Explorer. FILE is a spreadsheet or project to open.",
         epilog="Every other option goes to Streamlit: see `streamlit run --help`.",
         allow_abbrev=False,
     )
     parser.add_argument(
         "--classroom", action="store_true", help="serve the local network, not just this computer"
+    )
+    parser.add_argument(
+        "--memory",
+        type=int,
+        metavar="MB",
+        default=environ.get(MEMORY) or None,
+        help="the most memory for all visitors together (half of this computer's)",
     )
     # Streamlit's options that shape the app's address, so we must read them too.
     for flag, name, variable, meaning in [

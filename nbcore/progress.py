@@ -48,6 +48,13 @@ def checkpoint() -> None:
         raise Abandoned
 
 
+def report(done: float) -> None:
+    """Say what share of the running step is done. It is also a checkpoint."""
+    checkpoint()
+    if span := _span.get():
+        span.job.done = min(max(span.job.done, span.start + span.width * done), 1.0)
+
+
 def steps(items: Collection[Item]) -> Iterator[Item]:
     """Go through equal steps, with a checkpoint before each. Loops inside one divide it further."""
     for item in items:

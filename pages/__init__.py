@@ -1,6 +1,6 @@
 """The pages: layout only, with no arithmetic."""
 
-# In the order of the top bar. Each has a file and an address: its title in lower case.
+# Each has a file and an address: its title in lower case.
 EXPLORER = (
     "Overview",
     "Data",
@@ -12,3 +12,4 @@ EXPLORER = (
     "Decide",
     "Export",
 )
+IN_A_MENU = ("Checks", "Explain", "Decide", "Export")  # the top bar has room for the rest

@@ -35,14 +35,12 @@ def as_set(rival: Rival) -> Rival:
     )
 
 
-def show_progress(rival: Rival, done: float) -> None:
+def show_standings(next_up: Rival) -> None:
     so_far = contest.spoken(metric, cards[NAIVE_BAYES].scores[metric])
     with answer:
         show.verdict(f"Naive Bayes gets {so_far}. Its rivals are still running.")
-    progress.progress(done, rival.name)
-    if not done:
-        with standings:
-            show.chart(charts.scores(cards, metric), alt=f"The scores before {rival.name.lower()}")
+    with standings:
+        show.chart(charts.scores(cards, metric), alt=f"The scores before {next_up.name.lower()}")
 
 
 def panels(names: Iterable[str]) -> Iterator[str]:
@@ -149,11 +147,9 @@ patient = state.project().slow_rivals
 running = [rival for rival in entered if patient or not rivals.is_slow(problem, rival)]
 cards = {NAIVE_BAYES: own_card(study), BASELINE: race.baseline(problem, study.positive)}
 answer, standings = st.empty(), st.empty()
-with st.container(gap=None):
-    progress = st.empty()
-    for rival in running:
-        cards[rival.name] = race.card(problem, rival, study.positive, race.Watcher(show_progress))
-progress.empty()
+for rival in running:
+    show_standings(rival)
+    cards[rival.name] = race.card(problem, rival, study.positive)
 cards = {name: cards[name] for name in contest.MODELS if name in cards}
 
 sentence, sureness = contest.verdict(problem, cards)

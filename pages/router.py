@@ -4,45 +4,54 @@ from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
+from streamlit.navigation.page import StreamlitPage
 
 from nbcore.errors import InputError
-from pages import EXPLORER
-from pages.ui import cache, course, memory, room, show, sidebar, sources, state
+from pages import EXPLORER, IN_A_MENU
+from pages.ui import course, frame, memory, room, server, show, sidebar, sources, state, workspace
 
 LOGO, MARK = (str(Path(__file__).with_name(name)) for name in ("logo.svg", "mark.svg"))
 
 
-def enter(path: str, is_explorer: bool) -> None:
-    # A function, because this file's globals outlive the visit and must not hold an upload.
-    source = sources.current()
-    is_built_in = source.sample is not None
-    memory.enter(source.key, None if is_explorer else path, linkable=is_built_in)
-    cache.use(source.cache)
-    if is_explorer:
+def navigate() -> StreamlitPage:
+    explorer = {
+        title: st.Page(f"{title.lower()}.py", title=title, default=title == "Overview")
+        for title in EXPLORER
+    }
+    sections = {
+        "": [page for title, page in explorer.items() if title not in IN_A_MENU],
+        "Check and use": [explorer[title] for title in IN_A_MENU],
+        "Learn": [st.Page("playground.py", title="Playground"), *course.pages()],
+    }
+    return st.navigation(sections, position="top")
+
+
+# In a function, because this file's globals outlive the visit and must not hold an upload.
+def run(page: StreamlitPage) -> None:
+    is_explorer = page.title in EXPLORER
+    memory.begin_run(None if is_explorer else page.url_path)
+    key = sources.chosen()
+    source = sources.available().get(key)
+    server.note_visit(workspace.current(), key)
+    memory.enter(source)
+    room.style()
+    frame.draw()
+    if is_explorer and source:
         with suppress(InputError):  # the page reports it
             state.settle()
-    if is_explorer and path != "story":
-        sidebar.draw(path)
-        with st.sidebar:
-            room.draw()
-    is_named = is_built_in and (is_explorer or source.key != sources.DEFAULT)
-    memory.write_link(source.key if is_named else None, linkable=is_built_in)
+        if page.title != "Story":
+            sidebar.draw(page.url_path)
+    memory.write_link(key if is_explorer or key != sources.DEFAULT else None, source)
+    frame.report_link()
+    try:
+        frame.gone() if is_explorer and not source else page.run()
+    except InputError as error:
+        show.error(error)
+    frame.report_link()
 
 
 st.set_page_config(layout="wide", page_icon=MARK)
 st.logo(LOGO, size="large", icon_image=MARK)
-explorer = [
-    st.Page(f"{title.lower()}.py", title=title, default=title == "Overview") for title in EXPLORER
-]
-page = st.navigation({"": explorer, "Lessons": course.pages()}, position="top")
+page = navigate()
 st.set_page_config(page_title=f"{page.title} · Naive Bayes Explorer")
-
-memory.begin_run()
-room.style()
-memory.tidy_history()
-enter(page.url_path, page.title in EXPLORER)
-
-try:
-    page.run()
-except InputError as error:
-    show.error(error)
+run(page)

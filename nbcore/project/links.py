@@ -92,6 +92,8 @@ def spelled(value: Any) -> str:
 
 
 def _as_today(name: str, value: Any) -> Any:
+    if name in _FIRST and isinstance(value, int | float):  # a class called 1, typed with no quotes
+        return spelled(value)
     if name == "fixes" and isinstance(value, list):
         return [fix for fix in value if not (isinstance(fix, list) and tuple(fix[1:2]) == _RETIRED)]
     return _VIEW_IDS.get(name, {}).get(value, value) if isinstance(value, str) else value

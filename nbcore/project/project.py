@@ -6,7 +6,7 @@
 (None, 300.0)
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import fields
 from typing import Any, Self, get_args
 
@@ -69,6 +69,11 @@ class Project(Views, TargetSettings, ModelSettings, DataSettings):
 
     def for_class(self, label: str) -> Self:
         return self._turned(ClassSettings, "current_class", "other_classes", label)
+
+    def for_newer_data(self, sheets: Collection[str]) -> Self:
+        """Return the project without what only holds for this file's rows."""
+        sheet = self.reading.sheet if self.reading.sheet in sheets else None
+        return self.changed(sheet=sheet, restored_rows=(), edits=None, row=None, id="")
 
     def looking_as(self, other: "Project") -> Self:
         """Return these choices with another project's views."""

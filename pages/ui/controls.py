@@ -4,19 +4,21 @@
 plain values, or a mapping from each value to its label. `also` holds settings that change with it.
 """
 
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar, overload
 
 import pandas as pd
 import streamlit as st
 
-from pages.ui import markdown, memory
+from pages.ui import markdown, memory, workspace
 
 Option = TypeVar("Option")
 View = TypeVar("View")
 Number = TypeVar("Number", int, float)
 Options = Sequence[Option] | Mapping[Option, str]
 _STARTS_FROM = {"selectbox": "index", "segmented_control": "default", "multiselect": "default"}
+_REMEMBERED_VALUES = 20
 _NONE = "\0"  # stands in for the option None, which a select box takes for "nothing chosen"
 
 
@@ -90,7 +92,7 @@ def button(label: str, changes: Mapping[str, Any], **more: Any) -> None:
     action(label, lambda: memory.remember_all(changes), **more)
 
 
-def action(label: str, act: Callable[[], None], **more: Any) -> None:
+def action(label: str, act: Callable[[], object], **more: Any) -> None:
     """A button that acts before the page is drawn again."""
     if st.button(markdown.label(label), on_click=memory.in_this_scope(act), **more):
         _catch_up(act)
@@ -162,11 +164,15 @@ def bound(
         more["help"] = markdown.safe(more["help"])
     changed = memory.in_this_scope(lambda: keep(st.session_state[key]))
     sent = widget(markdown.label(label), key=key, on_change=changed, **more)
+    drawn = workspace.current().drawn.setdefault(key, deque(maxlen=_REMEMBERED_VALUES))
     if sent != shown:
-        _catch_up(lambda: keep(sent))
+        # A tab that reconnects may only be repeating what it showed before another tab changed it.
+        _catch_up(lambda: None if sent in drawn else keep(sent))
+    if shown not in drawn:
+        drawn.append(shown)
 
 
-def _catch_up(act: Callable[[], None]) -> None:
+def _catch_up(act: Callable[[], object]) -> None:
     """After a lost connection, the edit that starts a new session comes with no callback."""
     if memory.tab().runs == 1:
         act()
@@ -239,7 +245,9 @@ def _setting(
 
     def keep(new: Any) -> None:
         # In a project, a choice stays a choice even if it is the default, which may move.
-        is_unset = new == default and (new == "" or memory.tab().page is not None)
+        is_unset = (
+            name != memory.DATA and new == default and (new == "" or memory.tab().page is not None)
+        )
         memory.remember_all({name: None if is_unset or new == _NONE else new, **(also or {})})
 
     bound(widget, label, f"{name}{twin}", shown, keep, **more)

@@ -1,5 +1,6 @@
 """Files that come in to be scored, and files that go out. Each belongs to its visitor alone."""
 
+import re
 import uuid
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from nbcore.export.ranking import Progress, unwatched
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.reader import Table, open_table
 from nbcore.tables.schema import Schema
-from pages.ui import server, show
+from pages.ui import budget, controls, server, show, workspace
 
 Result = TypeVar("Result")
 ANSWERS: dict[str, dict[Any, str]] = {
@@ -44,14 +45,17 @@ class Upload:
 
 def take(label: str, slot: str, purpose: str = "") -> Upload | None:
     """Ask for a file, and keep it for that purpose: an uploader forgets it on another page."""
-    if (held := st.session_state.get(slot)) and held.purpose == purpose:
+    kept = workspace.current().files
+    if (held := kept.get(slot)) and held.purpose == purpose:
         with st.container(horizontal=True, vertical_alignment="center"):
             show.say(f"{slot}: {held.name}")
-            st.button("Use another", key=f"drop {slot}", on_click=st.session_state.pop, args=[slot])
+            controls.action("Use another", lambda: kept.pop(slot, None), key=f"drop {slot}")
         return held
     if file := st.file_uploader(label, key=f"uploader of {slot} {purpose}"):
-        st.session_state[slot] = Upload(file.name, file.getvalue(), purpose=purpose)
+        data = file.getvalue()
         server.forget_file(file)
+        with budget.room_for(data):
+            kept[slot] = Upload(file.name, data, purpose=purpose)
         st.rerun()
     return None
 
@@ -128,6 +132,11 @@ def offer(
         with place:
             data = latest(doing, slow, make)
         place.download_button(label, lambda: data, name, **more)
+
+
+def stem(name: str) -> str:
+    """Return the start of a name for a file that is made from this one."""
+    return re.sub(r"\W+", "-", PurePath(name).stem).strip("-")[:60] or "data"
 
 
 def mime_type(name: str) -> str:

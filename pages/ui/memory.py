@@ -6,7 +6,7 @@ those whose names start with "_" stay out of links.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
 
@@ -15,55 +15,73 @@ from nbcore.project.history import History
 from nbcore.project.project import Project
 from pages.ui import workspace
 
+if TYPE_CHECKING:
+    from pages.ui.contents import Source
+
 Value = TypeVar("Value")
 DATA, PRESENT = "data", "present"
 _OF_THE_TAB = (DATA, PRESENT)
-# Streamlit adds a history entry for every new address, which would bury the Back button.
-_ONE_HISTORY_ENTRY_PER_PAGE = """<span id="history"></span><script>
-history.pushState = (state, title, url) => History.prototype[
-    new URL(url, location).pathname === location.pathname ? "replaceState" : "pushState"
-].call(history, state, title, url);
-</script><style>[data-testid=stElementContainer]:has(#history) { display: none }</style>"""
 
 
 @dataclass
 class Tab:
     """What belongs to one browser tab, and ends with its connection."""
 
-    settings: dict[str, Any] = field(default_factory=dict)
     data_set: str = ""  # the key of the one in use
     page: str | None = None  # the path of a page with settings of its own, such as a lesson
+    presenting: bool = False
     runs: int = 0
-    link: dict[str, Any] = field(default_factory=dict)  # the values that this run was opened with
-    unusable: dict[str, Any] = field(default_factory=dict)  # those of them that proved unfit
+    has_explored: bool = False
+    link: dict[str, Any] = field(default_factory=dict)  # what the page was opened with
+    is_link_new: bool = False
+    unusable: dict[str, Any] = field(default_factory=dict)  # the link's values that proved unfit
+    progress: Any = None  # the frame's places
+    notice: Any = None
 
 
 def tab() -> Tab:
-    return st.session_state.setdefault("tab", Tab())
+    if "tab" not in st.session_state:
+        st.session_state["tab"] = Tab()
+    return st.session_state["tab"]
 
 
-def begin_run() -> None:
-    """Take the address that the visit began with. Later ones are only echoes of our own."""
+def begin_run(page: str | None) -> None:
+    """Take the address that a page is opened with. Later ones are only echoes of our own."""
+    workspace.use()
     this = tab()
     this.runs += 1
-    this.link, this.unusable = {}, {}
-    if this.runs == 1:
-        this.link = {name: links.parsed(text) for name, text in st.query_params.to_dict().items()}
-        this.settings |= {name: this.link[name] for name in _OF_THE_TAB if name in this.link}
+    # The explorer's pages share their settings, so Back must not bring older ones.
+    is_first = this.runs == 1 or (page is None and not this.has_explored)
+    if is_first or page != this.page:
+        query = st.query_params.to_dict() if is_first or page is not None else {}
+        this.link = {name: links.parsed(text) for name, text in query.items()}
+        this.is_link_new, this.unusable = True, {}
+    if is_first:
+        this.data_set = str(this.link.get(DATA, this.data_set))
+        this.presenting = this.link.get(PRESENT, this.presenting) is True
+    this.page, this.has_explored = page, this.has_explored or page is None
 
 
-def enter(data_set: str, page: str | None, linkable: bool) -> None:
-    """Choose whose settings this run reads and writes, and take them from a link just opened."""
-    this = tab()
-    this.data_set, this.page = data_set, page
+def enter(source: "Source | None") -> None:
+    """Start on a data set, unless it is gone, and take the settings of a link just opened."""
+    this, work = tab(), workspace.current()
+    if source:
+        source.touch()
+        work.latest = source.key
+        work.histories.setdefault(source.key, History(source.start))
     link = {name: value for name, value in _public(this.link).items() if name not in _OF_THE_TAB}
-    if link and page is not None:
-        _pages()[page] = {n: v for n, v in _values("").items() if n.startswith("_")} | link
-    elif link and linkable:
+    is_new, this.is_link_new = this.is_link_new, False
+    if not (is_new and link):
+        return
+    if this.page is not None:
+        _pages()[this.page] = {n: v for n, v in _values().items() if n.startswith("_")} | link
+    elif source and not source.is_private:
         linked, unfit = links.opened(link)
         this.unusable |= {name: link.get(name, "") for name in unfit}
         if links.linked_settings(linked) != links.linked_settings(project()):
             _keep(history().then(linked))
+    else:
+        this.unusable |= link
 
 
 def scope() -> str:
@@ -71,7 +89,7 @@ def scope() -> str:
     return this.data_set if this.page is None else this.page
 
 
-def in_this_scope(callback: Callable[[], None]) -> Callable[[], None]:
+def in_this_scope(callback: Callable[[], object]) -> Callable[[], None]:
     """Tie a callback to the page on screen. A phone can send an edit after a tap on Next."""
     this = tab()
     drawn = this.data_set, this.page
@@ -81,7 +99,9 @@ def in_this_scope(callback: Callable[[], None]) -> Callable[[], None]:
         try:
             callback()
         finally:
-            this.data_set, this.page = now
+            this.page = now[1]
+            if this.data_set == drawn[0]:  # unless the callback chose another
+                this.data_set = now[0]
 
     return tied
 
@@ -96,7 +116,12 @@ def project() -> Project:
 
 def change(**changes: Any) -> None:
     """Change the project's settings, as one step for Undo."""
-    _keep(history().then(project().changed(**changes)))
+    adopt(project().changed(**changes))
+
+
+def adopt(new: Project) -> None:
+    tab().link, tab().unusable = {}, {}
+    _keep(history().then(new))
 
 
 def amend(amended: Project) -> None:
@@ -110,17 +135,15 @@ def undo() -> None:
 
 def recall(name: str, default: Value, valid: Callable[[Any], bool] | None = None) -> Value:
     """Return a setting, or the default where it is unset or unfit. A link can hold anything."""
-    if _is_in_project(name):
-        value = project().get(name)
-        if value is None and Project().get(name) is None:
-            return default
-    elif (value := _values(name).get(name)) is None:
+    value = _stored(name)
+    if value is None and not (_is_in_project(name) and Project().get(name) is not None):
         return default
     try:
         if valid(value) if valid else isinstance(value, type(default)):
             return value
     except (TypeError, ValueError, AttributeError, LookupError):
-        pass
+        if _is_in_project(name):  # it has passed as one of the setting's other kinds of value
+            return default
     reject(name)
     return default
 
@@ -137,13 +160,19 @@ def remember(name: str, value: Any) -> None:
 
 
 def remember_all(changes: Mapping[str, Any]) -> None:
+    this = tab()
+    this.link, this.unusable = {}, {}
     if in_project := {name: value for name, value in changes.items() if _is_in_project(name)}:
         change(**in_project)
     for name in changes.keys() - in_project.keys():
-        if changes[name] is None:
-            _values(name).pop(name, None)
+        if name == DATA:
+            this.data_set = changes[name] or ""
+        elif name == PRESENT:
+            this.presenting = bool(changes[name])
+        elif changes[name] is None:
+            _values().pop(name, None)
         else:
-            _values(name)[name] = changes[name]
+            _values()[name] = changes[name]
 
 
 def forget_all_but() -> None:
@@ -151,22 +180,31 @@ def forget_all_but() -> None:
     _pages().pop(scope(), None)
 
 
-def write_link(data: str | None, linkable: bool = True) -> None:
+def write_link(data: str | None, source: "Source | None") -> None:
     """Put the view in the address bar. An upload's settings name its columns, so they stay out."""
     values: dict[str, Any] = {DATA: data} if data else {}
-    if recall(PRESENT, False):
+    if tab().presenting:
         values[PRESENT] = True
     if tab().page is not None:
-        values |= _public(_values(""))
-    elif linkable:
+        values |= _public(_values())
+    elif source and not source.is_private:
         values |= links.linked_settings(project())
     address = {name: links.spelled(value) for name, value in values.items()}
     if address != st.query_params.to_dict():
         st.query_params.from_dict(address)
 
 
-def tidy_history() -> None:
-    st.html(_ONE_HISTORY_ENTRY_PER_PAGE, unsafe_allow_javascript=True)
+def link_for_others() -> dict[str, str]:
+    """Return the view's query without what means nothing in another browser."""
+    query = st.query_params.to_dict()
+    own = {PRESENT, DATA} if query.get(DATA, "").startswith("upload-") else {PRESENT}
+    return {name: value for name, value in query.items() if name not in own}
+
+
+def _stored(name: str) -> Any:
+    if name in _OF_THE_TAB:
+        return tab().data_set if name == DATA else tab().presenting
+    return project().get(name) if _is_in_project(name) else _values().get(name)
 
 
 def _public(settings: dict[str, Any]) -> dict[str, Any]:
@@ -185,5 +223,5 @@ def _pages() -> dict[str, dict[str, Any]]:
     return st.session_state.setdefault("settings", workspace.current().pages)
 
 
-def _values(name: str) -> dict[str, Any]:
-    return tab().settings if name in _OF_THE_TAB else _pages().setdefault(scope(), {})
+def _values() -> dict[str, Any]:
+    return _pages().setdefault(scope(), {})

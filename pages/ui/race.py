@@ -1,8 +1,5 @@
 """The rivals' results. None of them depends on alpha or the variant, so each is computed once."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 from nbcore.arrays import Floats
 from nbcore.comparison import contest, learning, rivals
 from nbcore.comparison.rivals import Rival
@@ -11,23 +8,13 @@ from nbcore.evaluation import summary
 from nbcore.evaluation.maps import Plane
 from nbcore.evaluation.metrics import OutOfFold
 from nbcore.evaluation.problem import Problem
+from nbcore.progress import steps
 from pages.ui.cache import cached
 
 
-@dataclass(frozen=True)
-class Watcher:
-    """Is told before each fold that has to be computed. It is no part of the cache's key."""
-
-    tell: Callable[[Rival, float], None]
-    key = None
-
-
 @cached("Scoring the rivals", entries=6)
-def card(problem: Problem, rival: Rival, positive: int, watcher: Watcher) -> contest.Card:
-    folds, runs = contest.folds_of(problem), []
-    for done, fold in enumerate(folds):
-        watcher.tell(rival, done / len(folds))
-        runs.append(run(problem, rival, fold))
+def card(problem: Problem, rival: Rival, positive: int) -> contest.Card:
+    runs = [run(problem, rival, fold) for fold in steps(contest.folds_of(problem))]
     return contest.card(problem, contest.pooled(problem, runs), positive)
 
 

@@ -1,17 +1,17 @@
 """What the server process does besides running pages."""
 
 import asyncio
-import ctypes
-import gc
 import os
 import pkgutil
 import sys
 import threading
+import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import net_util
@@ -19,10 +19,23 @@ from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+if TYPE_CHECKING:
+    from pages.ui.workspace import Workspace
+
 # What the core imports only where it is used, so that it stays quick to import from Python.
 _LIBRARIES = ("scipy.optimize", "scipy.signal", "sklearn.datasets", "pyarrow.parquet")
 _imported = threading.Event()
-_SECONDS_BETWEEN_TIDYING = 15
+_has_garbage = threading.Event()
+_SECONDS_BETWEEN_TIDYING, _SECONDS_UNATTENDED = 0.5, 3600
+_SMALL_UPLOAD, _MOST_BYTES_ARRIVING = 10 * 2**20, 250 * 2**20
+
+
+class _Screen(NamedTuple):
+    work: "Workspace"
+    data_set: str
+
+
+_screens: dict[str, _Screen] = {}  # by session
 
 
 @asynccontextmanager
@@ -48,20 +61,34 @@ def forget_file(file: UploadedFile) -> None:
     run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)
 
 
-def forget_widgets(scope: str) -> None:
-    """Drop a data set's old widgets. Streamlit keeps their callbacks, and so their pages' data."""
+def note_visit(work: "Workspace", data_set: str) -> None:
+    """Note which data set this tab has on screen, so that it does not count as idle."""
     run: Any = get_script_run_ctx()
-    described = run.session_state._state._new_widget_state.widget_metadata
-    for widget in [widget for widget in described if scope in widget]:
-        del described[widget]
+    if (last := _screens.get(run.session_id)) and last.data_set != data_set:
+        # Streamlit keeps the callbacks of old widgets, and with them their pages' data.
+        run.session_state._state._new_widget_state.widget_metadata.clear()
+        if last.data_set.startswith("upload-"):
+            _has_garbage.set()
+    _screens[run.session_id] = _Screen(work, data_set)
 
 
-def release_memory() -> None:
-    """Hand freed memory back to the system, which the allocators do not do by themselves."""
-    gc.collect()
-    if sys.platform == "linux":
-        with suppress(AttributeError):  # only glibc has it
-            ctypes.CDLL(None).malloc_trim(0)
+def upload_by_upload(app: ASGIApp) -> ASGIApp:
+    """Let large uploads wait their turn, since each is in memory before it can be judged."""
+    arriving = 0
+
+    async def gate(scope: Scope, receive: Receive, send: Send) -> None:
+        nonlocal arriving
+        declared = Headers(scope=scope).get("content-length", "") if "method" in scope else ""
+        size = int(declared) if declared.isdecimal() and int(declared) > _SMALL_UPLOAD else 0
+        while size and arriving and arriving + size > _MOST_BYTES_ARRIVING:
+            await asyncio.sleep(0.1)
+        arriving += size
+        try:
+            await app(scope, receive, send)
+        finally:
+            arriving -= size
+
+    return gate
 
 
 def after_imports(app: ASGIApp) -> ASGIApp:
@@ -91,14 +118,40 @@ async def _tidy_after_visitors() -> None:
     known: set[Any] = set()
     while True:
         await asyncio.sleep(_SECONDS_BETWEEN_TIDYING)
-        # Left alone, Streamlit keeps an expired session's upload until other visitors come and go.
-        sessions: Any = Runtime.instance()._session_mgr
-        sessions._session_storage._cache.expire()
-        present = {info.session for info in sessions.list_sessions()}
-        for session in (gone := known - present):
-            session.shutdown()
-            session.session_state.clear()
-            session.session_state._new_widget_state.widget_metadata.clear()
-        if gone:
-            release_memory()
-        known = present
+        known = _end_sessions(known)
+        _mark_what_is_on_screen()
+        if _imported.is_set():
+            await asyncio.to_thread(_keep_to_budget)
+
+
+def _end_sessions(known: set[Any]) -> set[Any]:
+    """Free the expired sessions among these, and return the ones that remain."""
+    # Left alone, Streamlit keeps an expired session's data until other visitors come and go.
+    sessions: Any = Runtime.instance()._session_mgr
+    sessions._session_storage._cache.expire()
+    present = {info.session for info in sessions.list_sessions()}
+    for session in known - present:
+        session.shutdown()
+        session.session_state.clear()
+        session.session_state._new_widget_state.widget_metadata.clear()
+        if (screen := _screens.pop(session.id, None)) and screen.data_set.startswith("upload-"):
+            _has_garbage.set()
+    return present
+
+
+def _mark_what_is_on_screen() -> None:
+    now = time.monotonic()
+    for session, (work, data_set) in list(_screens.items()):
+        if Runtime.instance().is_active_session(session) and now - work.used < _SECONDS_UNATTENDED:
+            work.seen = now
+            if source := work.uploads.get(data_set):
+                source.touch()
+
+
+def _keep_to_budget() -> None:
+    from pages.ui import budget  # not before, or the server would start late
+
+    if _has_garbage.is_set():
+        _has_garbage.clear()
+        budget.release()
+    budget.enforce()

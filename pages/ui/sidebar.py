@@ -1,13 +1,16 @@
 """The settings that every explorer page shares."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from nbcore.errors import InputError
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.tuning import ALPHAS, VARIANCE_SMOOTHINGS
 from nbcore.model.recipe import VARIANTS
+from nbcore.project import saved
 from nbcore.wording import counted, listing, number
-from pages.ui import controls, memory, show, sources, state
+from pages.ui import controls, files, memory, room, show, sources, state
 
 ABOUT_VARIANTS = {
     "auto": "Weighted Naive Bayes: the best curve per column, with calibrated probabilities.",
@@ -21,15 +24,22 @@ ABOUT_VARIANTS = {
 
 def draw(page: str) -> None:
     """Draw as many controls as the data allows. The page itself reports what is wrong."""
-    titles = sources.titles()
-    with st.sidebar:
-        controls.select(
-            "Data set", memory.DATA, list(titles), sources.DEFAULT, format_func=titles.get
-        )
-    try:
+    data_set_control()
+    model, own = st.sidebar.container(), st.sidebar.container()
+    with own:  # first, so that they work while the model trains
+        with st.container(horizontal=True, gap="xsmall"):
+            _undo_and_save()
+        room.draw()
+    with suppress(InputError), model:
         _model_controls(page)
-    except InputError:
-        return
+
+
+def data_set_control() -> None:
+    key, titles = sources.chosen(), sources.titles()
+    if key not in titles:
+        titles = {key: "Choose one"} | titles
+    with st.sidebar:
+        controls.select("Data set", memory.DATA, titles, key)
 
 
 def target_control() -> str:
@@ -65,38 +75,49 @@ def smoothing_control(acts: bool) -> None:
     show.note("Alpha smooths counts, so it does nothing to a model that has only bells.")
 
 
+def _undo_and_save() -> None:
+    controls.action(
+        "Undo",
+        memory.undo,
+        icon=":material/undo:",
+        disabled=not memory.history().earlier,
+        help="Take back the last change.",
+        key="undo",
+    )
+    source, project = sources.current(), state.spelled_out()
+    st.download_button(
+        "Save project",
+        lambda: sources.to_saved(source, project).to_bytes(),
+        files.stem(source.name) + saved.SUFFIX,
+        "application/zip",
+        help="One file with the data and every choice. Drop it on the Data page to come back.",
+        icon=":material/save:",
+        on_click="ignore",
+    )
+
+
 def _model_controls(page: str) -> None:
     framing = state.framing()
-    with st.sidebar:
-        if page != "data":  # it has its own
-            target_control()
-        if framing.target_cuts and page != "data":
+    if page != "data":  # it has its own
+        target_control()
+        if framing.target_cuts:
             cuts = listing([number(cut, 6) for cut in framing.target_cuts])
             show.note(f"A number, cut into classes at {cuts}. The Data page can change that.")
     problem = state.problem()
-    with st.sidebar:
-        controls.select(
-            "Class of interest",
-            "positive",
-            problem.classes,
-            state.usual_positive(problem),
-            help="The outcome that you want to find.",
-        )
-        variant = controls.select(
-            "Variant",
-            "variant",
-            list(VARIANTS),
-            state.usual_variant(),
-            format_func=VARIANTS.get,
-        )
-        textbook = "" if variant == "auto" else " Textbook model: probabilities are uncalibrated."
-        if line := (ABOUT_VARIANTS[variant] * (not show.presenting()) + textbook).strip():
-            show.note(line)
-        if curves := len(state.recipe().likelihoods):
-            show.note(f"Chosen by hand, on the Distributions page: {counted(curves, 'curve')}.")
-    acts = alpha_acts(problem)
-    with st.sidebar:
-        if page != "tune" or state.project().tune not in (None, "smoothing"):  # it has its own
-            smoothing_control(acts)
-        if state.smoothing(problem).priors:
-            show.note("The priors are set by hand, on the Tune page.")
+    controls.select(
+        "Class of interest",
+        "positive",
+        problem.classes,
+        state.usual_positive(problem),
+        help="The outcome that you want to find.",
+    )
+    variant = controls.select("Variant", "variant", VARIANTS, state.usual_variant())
+    textbook = "" if variant == "auto" else " Textbook model: probabilities are uncalibrated."
+    if line := (ABOUT_VARIANTS[variant] * (not show.presenting()) + textbook).strip():
+        show.note(line)
+    if curves := len(state.recipe().likelihoods):
+        show.note(f"Chosen by hand, on the Distributions page: {counted(curves, 'curve')}.")
+    if page != "tune" or state.project().tune not in (None, "smoothing"):  # it has its own
+        smoothing_control(alpha_acts(problem))
+    if state.project().priors:
+        show.note("The priors are set by hand, on the Tune page.")

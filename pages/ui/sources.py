@@ -1,73 +1,123 @@
-"""The data sets that a visitor can choose: the built-in ones, and their own uploads."""
+"""The data sets to choose from: the visitor's uploads, the server's file and the built-in ones."""
 
 import functools
-import uuid
-from dataclasses import dataclass, field, replace
+import os
+import re
+import secrets
+from dataclasses import replace
+from pathlib import Path
 
+from nbcore.cli import CLASS_URL, FILE
+from nbcore.errors import InputError
+from nbcore.project import saved
+from nbcore.project.history import History
+from nbcore.project.project import Project
+from nbcore.project.saved import SavedProject
 from nbcore.samples import SAMPLES, Sample
-from nbcore.tables.reader import ReadOptions, Table, open_table, table_from_frame
-from pages.ui import memory, server, workspace
-from pages.ui.cache import Cache
+from pages.ui import budget, contents, memory, workspace
+from pages.ui.contents import Source
+from pages.ui.results import MOST_ROOM
 
 DEFAULT = next(iter(SAMPLES))
-_MOST_UPLOADS, _MOST_EARLIER_BYTES = 3, 30 * 2**20
+_FILE_KEY = re.compile(r"(upload|file)-[0-9a-f]{8}")
+_UPLOADS_WITH_RESULTS = 3
 
 
-@dataclass(frozen=True, eq=False)
-class Source:
-    key: str
-    title: str
-    table: Table  # read with no options
-    sample: Sample | None = None
-    data: bytes = field(default=b"", repr=False)
-    cache: Cache = field(default_factory=lambda: Cache(shared=False))
+class GoneError(InputError):
+    """The tab's data set is no longer on the server."""
 
-    def read(self, options: ReadOptions) -> Table:
-        if options == ReadOptions():
-            return self.table
-        if self.sample:
-            return table_from_frame(self.table.original, self.title, options)
-        return open_table(self.data, self.title, options)
+
+def available() -> dict[str, Source]:
+    uploads = dict(reversed(list(workspace.current().uploads.items())))
+    return uploads | _given() | contents.built_ins()
 
 
 def titles() -> dict[str, str]:
-    uploads = {key: source.title for key, source in _uploads().items()}
-    return uploads | {key: sample.title for key, sample in SAMPLES.items()}
+    return {key: source.title for key, source in available().items()}
+
+
+def chosen() -> str:
+    """Return the key of the tab's data set, which may be gone."""
+    this, known = memory.tab(), available()
+    if this.data_set not in known and not _FILE_KEY.fullmatch(this.data_set):
+        memory.reject(memory.DATA)
+        this.data_set = workspace.current().latest or next(iter(_given()), DEFAULT)
+    return this.data_set
 
 
 def current() -> Source:
-    key = memory.recall(memory.DATA, DEFAULT, lambda key: key in titles())
-    return _uploads().get(key) or _built_in(key)
+    if source := available().get(chosen()):
+        return source
+    raise GoneError("Your file is no longer on the server. The Data page says how to get it back.")
 
 
 def add(name: str, data: bytes) -> None:
-    """Read an upload and make it the current data set. If it cannot be read, nothing changes."""
-    source = Source(uuid.uuid4().hex, name, open_table(data, name), data=data)
-    taken = {
-        *(sample.title for sample in SAMPLES.values()),
-        *(s.title for s in _uploads().values()),
-    }
-    titles = (f"{name} ({copy})" if copy > 1 else name for copy in range(1, len(taken) + 2))
-    source = replace(source, title=next(title for title in titles if title not in taken))
-    # The one before always stays, in case the new one proves to be of no use.
-    kept, room = {source.key: source}, _MOST_EARLIER_BYTES
-    for key, earlier in _uploads().items():
-        room -= len(earlier.data)
-        if len(kept) == 1 or (room >= 0 and len(kept) < _MOST_UPLOADS):
-            kept[key] = earlier
-        else:
-            workspace.current().histories.pop(key, None)
-            server.forget_widgets(key)
-    workspace.current().uploads = kept
-    memory.remember(memory.DATA, source.key)
+    """Make a spreadsheet or a project the current data set. If it is unfit, nothing changes."""
+    name, data, project, sample = _unpacked(name, data)
+    work = workspace.current()
+    if sample:
+        key = sample
+    else:
+        with budget.room_for(data):
+            content = contents.content_of(data)
+            content.read(replace((project or Project()).reading, types=()))
+        key = _place_for(name, content)
+    available()[key].touch()
+    if project is not None:
+        earlier = work.histories.get(key)
+        work.histories[key] = earlier.then(project) if earlier else History(project)
+    memory.remember(memory.DATA, key)
+    for source in list(work.uploads.values())[:-_UPLOADS_WITH_RESULTS]:
+        if source.content.results.room == 1:
+            source.content.results.clear()
 
 
-def _uploads() -> dict[str, Source]:
-    return workspace.current().uploads
+def to_saved(source: Source, project: Project) -> SavedProject:
+    if sample := source.sample:
+        return SavedProject(project, f"{sample.key}.csv", _as_csv(sample), sample.key)
+    return SavedProject(project, source.name, source.data)
+
+
+def _unpacked(name: str, data: bytes) -> tuple[str, bytes, Project | None, str | None]:
+    """Return a file's name and bytes, any project for it, and the built-in set that it may be."""
+    if not saved.is_project(name, data):
+        return name, data, None, None
+    opened = SavedProject.from_bytes(data)
+    sample = SAMPLES.get(opened.sample or "")
+    is_built_in = sample is not None and _as_csv(sample) == opened.data
+    return opened.name, opened.data, opened.project, opened.sample if is_built_in else None
+
+
+def _place_for(name: str, content: contents.Content) -> str:
+    """List an upload, and return its key. A file that was here before gets its old place."""
+    work = workspace.current()
+    same = (s for s in work.uploads.values() if s.content is content and s.name == name)
+    if source := next(same, None):
+        work.uploads[source.key] = work.uploads.pop(source.key)
+        return source.key
+    earlier = (key for key, dropped in work.dropped.items() if dropped.digest == content.digest)
+    key = next(earlier, f"upload-{secrets.token_hex(4)}")
+    work.dropped.pop(key, None)
+    taken = set(titles().values())
+    numbered = (f"{name} ({copy})" if copy > 1 else name for copy in range(1, len(taken) + 2))
+    title = next(title for title in numbered if title not in taken)
+    work.uploads[key] = Source(key, title, name, content)
+    return key
+
+
+def _as_csv(sample: Sample) -> bytes:
+    return sample.load().to_csv(index=False, lineterminator="\n").encode()
 
 
 @functools.cache
-def _built_in(key: str) -> Source:
-    sample = SAMPLES[key]
-    table = table_from_frame(sample.load(), sample.title)
-    return Source(key, sample.title, table, sample, cache=Cache(shared=True))
+def _given() -> dict[str, Source]:
+    """Return the file that the server was started with."""
+    if not (path := os.environ.get(FILE)):
+        return {}
+    name, data, project, sample = _unpacked(Path(path).name, Path(path).read_bytes())
+    content = contents.built_ins()[sample].content if sample else contents.content_of(data)
+    content.results.room = MOST_ROOM
+    key = f"file-{contents.digest_of(data)[:8]}"
+    # A class shares links. One person's file is as private as an upload.
+    is_private = not os.environ.get(CLASS_URL)
+    return {key: Source(key, name, name, content, is_private, project or Project())}

@@ -10,6 +10,7 @@ import pandas as pd
 
 from nbcore.errors import InputError
 from nbcore.evaluation import summary, training
+from nbcore.evaluation.design.choice import AUTO, ROW_ORDER
 from nbcore.evaluation.folds import Folded
 from nbcore.evaluation.metrics import OutOfFold
 from nbcore.evaluation.problem import Framing, Problem, pose
@@ -24,6 +25,7 @@ from pages.ui.cache import cached
 from pages.ui.memory import change, project
 
 _MOST_UNCUT_VALUES = 10
+_OF_THE_TEST = ("group", "time", "weight")
 _BY_COLUMN = ("types", "left_out", "likelihoods", "cuts", "column_names")
 
 
@@ -36,13 +38,32 @@ def settle() -> None:
             memory.reject(setting)
     posed = problem()
     memory.amend(project().for_class(posed.classes[positive(posed)]))
+    for setting in _OF_THE_TEST:
+        if getattr(posed.framing, setting) != project().get(setting):
+            memory.reject(setting)
+
+
+def spelled_out() -> Project:
+    """Return the project with its guesses as choices, so that other data asks the same question."""
+    now = project()
+    try:
+        posed = problem()
+    except InputError:
+        return now
+    guesses = {
+        "target": posed.framing.target,
+        "target_cuts": posed.framing.target_cuts,
+        "positive": posed.classes[positive(posed)],
+        "variant": recipe().variant,
+    }
+    return now.model_copy(update=guesses)
 
 
 def table(of: Project | None = None) -> Table:
     options = (of or project()).reading
     whole = _untyped(options)
     types = tuple((name, role) for name, role in options.types if name in whole.frame)
-    return _read(sources.current(), replace(options, types=types)) if types else whole
+    return sources.current().content.read(replace(options, types=types)) if types else whole
 
 
 def retype(name: str, role: str, **also: Any) -> None:
@@ -74,6 +95,8 @@ def framing(of: Project | None = None) -> Framing:
     if data.schema.roles[name].is_amount:
         cuts = _usual_cuts(data, name) if of.target_cuts is None else of.target_cuts
     own: dict[str, Any] = {"target": name, "target_cuts": cuts, "left_out": frozenset(of.left_out)}
+    usable = {*data.frame, None, ROW_ORDER} - {name}
+    own |= {setting: AUTO for setting in _OF_THE_TEST if of.get(setting) not in usable}
     return Framing(**_shared_with(Framing, of) | own)
 
 
@@ -148,13 +171,8 @@ def telling_columns(problem: Problem) -> pd.Series:
     return summary.telling_columns(problem)
 
 
-@cached("Reading the file", entries=2)
-def _read(source: sources.Source, options: ReadOptions) -> Table:
-    return source.read(options)
-
-
 def _untyped(options: ReadOptions) -> Table:
-    return _read(sources.current(), replace(options, types=()))
+    return sources.current().content.read(replace(options, types=()))
 
 
 def _shared_with(kind: type, of: Project) -> dict[str, Any]:

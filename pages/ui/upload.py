@@ -1,13 +1,17 @@
 """Taking a file or a pasted table, and overruling how it is read."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from nbcore.errors import InputError
+from nbcore.project import saved
 from nbcore.project.project import READING
 from nbcore.tables.reader import Table
-from pages.ui import controls, server, show, sources
+from pages.ui import controls, memory, server, show, sources, state, workspace
+from pages.ui.contents import PASTED
 from pages.ui.files import ANSWERS
 
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}
@@ -26,28 +30,67 @@ def take() -> None:
     turn = st.session_state.get("upload turn", 0)
     drop, paste = st.columns([5, 1], vertical_alignment="center")
     file = drop.file_uploader(
-        "Upload a spreadsheet: Excel, CSV, ODS, Parquet, ARFF or any delimited text",
+        "Upload a spreadsheet (Excel, CSV, ODS, Parquet, ARFF, any delimited text) or a project",
         key=f"upload {turn}",
-        help="It stays in this server's memory, for you alone, until you reload or leave.",
     )
     box = paste.popover("Paste", icon=":material/content_paste:", width="stretch")
     with box.form(f"paste {turn}", border=False, width=420):
         pasted = st.text_area("Cells copied from a spreadsheet, with their header row")
         submitted = st.form_submit_button("Use this table")
     if file or submitted:
-        name, data = (file.name, file.getvalue()) if file else ("Pasted table", pasted.encode())
-        try:
-            with st.spinner("Reading the file…", show_time=True):
-                sources.add(name, data)
-                server.release_memory()
-        except InputError as error:
-            st.session_state["refusal"] = f"“{name}” was not opened. {error}"
+        _open(*((file.name, file.getvalue()) if file else (PASTED, pasted.encode())))
         if file:
             server.forget_file(file)
         st.session_state["upload turn"] = turn + 1  # a new, empty uploader
         st.rerun()
-    if refusal := st.session_state.pop("refusal", None):
-        show.error(refusal)
+    with st.container():
+        if refusal := st.session_state.pop("refusal", None):
+            show.error(refusal)
+        _offer_earlier_choices()
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.note(
+                "Your files and choices stay in this server's memory, for this browser alone, "
+                f"until it closes or {workspace.HOURS_KEPT} hours pass unused."
+            )
+            controls.action("Forget my work", _forget, type="tertiary", icon=":material/delete:")
+
+
+def _open(name: str, data: bytes) -> None:
+    before = sources.available().get(sources.chosen())
+    earlier = (before.title, state.spelled_out()) if before and not before.sample else None
+    known = set(sources.available()) | set(workspace.current().dropped)
+    try:
+        sources.add(name, data)
+    except InputError as error:
+        st.session_state["refusal"] = f"“{name}” was not opened. {error}"
+        return
+    if sources.chosen() not in known and not saved.is_project(name, data):
+        sources.current().follows = earlier
+
+
+def _offer_earlier_choices() -> None:
+    """Let next month's file take over the project of the one before it."""
+    source = sources.available().get(sources.chosen())
+    if not (source and source.follows) or memory.history().earlier:
+        return
+    title, project = source.follows
+    with suppress(InputError):
+        project = project.for_newer_data(source.table.sheets)
+        columns = source.content.read(replace(project.reading, types=())).frame.columns
+        if project.target not in columns:
+            return
+        state.problem(project)
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            show.say(f"Is this newer data for the project of “{title}”?")
+            controls.action("Use the same choices", lambda: memory.adopt(project), type="primary")
+
+
+def _forget() -> None:
+    workspace.current().forget()
+    for key in set(st.session_state) - {"tab", "token", "workspace"}:
+        del st.session_state[key]
+    st.session_state["forgot"] = True
+    memory.remember(memory.DATA, None)
 
 
 def overrides(guessed: Table) -> None:

@@ -90,11 +90,13 @@ def test_rows_with_no_target_are_scored_on_their_own():
 def test_a_saved_model_scores_a_file_without_its_training_data():
     saved = ranking.to_saved(plan_of(study_of(leavers(), "left", "gaussian"))).to_json()
     app = visit("export", "iris", score="Saved model")
-    app.session_state["Model file"] = Upload("model.json", saved.encode())
-    app.session_state["File to score"] = Upload("new.csv", leavers(30).to_csv(index=False).encode())
+    app.session_state["workspace"].files["Model file"] = Upload("model.json", saved.encode())
+    app.session_state["workspace"].files["File to score"] = Upload(
+        "new.csv", leavers(30).to_csv(index=False).encode()
+    )
     go(app, "decide")
     assert "ranks 30 rows" in go(app, "export")
-    app.session_state["Model file"] = Upload("model.json", saved.encode()[:-40])
+    app.session_state["workspace"].files["Model file"] = Upload("model.json", saved.encode()[:-40])
     assert "damaged" in go(app, "export")
 
 
@@ -123,9 +125,13 @@ def test_export_leads_with_what_to_upload(what):
 
 def test_another_file_is_kept_only_for_its_own_data_set():
     app, content = visit("export", leavers(), score="Another file"), leavers(30).to_csv().encode()
-    app.session_state["File to score"] = Upload("new.csv", content, purpose="upload")
+    app.session_state["workspace"].files["File to score"] = Upload(
+        "new.csv", content, purpose="upload"
+    )
     assert "ranks 30 rows" in go(app, "export")
-    app.session_state["File to score"] = Upload("new.csv", content, purpose="customers")
+    app.session_state["workspace"].files["File to score"] = Upload(
+        "new.csv", content, purpose="customers"
+    )
     assert "Upload a file" in go(app, "export")
 
 

@@ -64,7 +64,7 @@ def test_an_upload_never_reaches_the_address_bar():
     frame = pd.DataFrame({"secret": [1.5, 2, 8, 9] * 5, "a": [*"xy" * 10], "b": [*"ppqq" * 5]})
     app = visit(data=frame)
     widget(app, "selectbox", "Target").select("a").run()
-    assert not app.query_params
+    assert dict(app.query_params) in ({"data": "upload"}, {"data": ["upload"]})
 
 
 @pytest.mark.parametrize(("content", "message"), [(b"", "empty"), (b"%PDF-1.7 ...", "a PDF")])

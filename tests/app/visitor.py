@@ -7,9 +7,8 @@ from streamlit.testing.v1 import AppTest
 
 from nbcore.project import links
 from nbcore.project.history import History
-from nbcore.tables.reader import open_table
+from pages.ui.contents import Content, Source
 from pages.ui.memory import Tab
-from pages.ui.sources import Source
 from pages.ui.workspace import Workspace
 
 ROUTER = Path(__file__).parents[2] / "pages" / "router.py"
@@ -21,10 +20,9 @@ def visit(page="overview", data="customers", **settings):
     work = app.session_state["workspace"] = Workspace()
     if not isinstance(data, str):
         content, data = data.to_csv(index=False).encode(), "upload"
-        source = Source(data, "upload.csv", open_table(content, "upload.csv"), data=content)
-        work.uploads[data] = source
+        work.uploads[data] = Source(data, "upload.csv", "upload.csv", Content("", content))
     work.histories[data] = History(links.opened(settings)[0])
-    app.session_state["tab"] = Tab({"data": data})
+    app.session_state["tab"] = Tab(data)
     app.run()
     if page != "overview":
         app.switch_page(f"{page}.py").run()

@@ -191,7 +191,8 @@ def upload(page: Page, path: Path | str, nth: int = 0) -> None:
 
 def download(page: Page, label: str, folder: Path) -> Path:
     with page.expect_download() as started:
-        page.get_by_test_id("stDownloadButton").get_by_text(label, exact=True).click()
+        named = page.get_by_test_id("stDownloadButton").get_by_text(label, exact=True)
+        named.filter(visible=True).click()  # a button with help has a hidden twin for phones
     started.value.save_as(path := folder / started.value.suggested_filename)
     return path
 

@@ -44,8 +44,8 @@ def test_an_upload_survives_navigation_and_stays_private(server, page, new_page,
     driver.go(page, "Overview")
     driver.go(page, "Data")
     expect(page.get_by_text("private.csv has 400 rows")).to_be_visible()
-    assert page.url == f"{server.url}/data"
-    driver.visit(other := new_page(), page.url)
+    assert re.fullmatch(rf"{server.url}/data\?data=upload-\w{{8}}", page.url)
+    driver.visit(other := new_page(), f"{server.url}/data")
     other.get_by_role("combobox").first.click()
     expect(other.get_by_role("option")).to_have_text([sample.title for sample in SAMPLES.values()])
 

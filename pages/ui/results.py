@@ -1,0 +1,48 @@
+"""What has been computed from one file's content, for everyone who has that content."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from contextvars import ContextVar
+from typing import TypeVar
+
+from pages.ui import jobs
+
+Result = TypeVar("Result")
+MOST_ROOM = 8  # a class of students tries more settings at once than one analyst
+
+of_this_job: ContextVar["Results | None"] = ContextVar("results", default=None)
+
+
+class Results:
+    def __init__(self, room: int = 1) -> None:
+        self.room = room  # how many visitors' latest results are kept
+        self._shelves: dict[Hashable, OrderedDict[Hashable, jobs.Task]] = {}
+        self._lock = threading.Lock()
+
+    def get(
+        self, name: Hashable, key: Hashable, entries: int, doing: str, work: Callable[[], Result]
+    ) -> Result:
+        """Return a kept result, or wait for the one task that computes it."""
+
+        def in_job() -> Result:
+            of_this_job.set(self)
+            return work()
+
+        def find() -> jobs.Task:
+            with self._lock:
+                shelf = self._shelves.setdefault(name, OrderedDict())
+                if key not in shelf or shelf[key].is_spoiled:
+                    shelf[key] = jobs.Task(doing, in_job)
+                shelf.move_to_end(key)
+                while len(shelf) > entries * self.room:
+                    shelf.popitem(last=False)
+                return shelf[key]
+
+        return jobs.result_of(find)
+
+    def clear(self) -> bool:
+        """Drop everything, and return whether there was anything."""
+        with self._lock:
+            had, self._shelves = self._shelves, {}
+        return bool(had)
