@@ -1,14 +1,15 @@
-"""Write the five synthetic MercaFresh files. Run `python -m data.generate` from the checkout."""
+"""Write the synthetic MercaFresh files. Run `python -m data.generate` from the checkout."""
 
 from pathlib import Path
 
 from numpy.random import RandomState
 
-from data import tables, texts
+from data import months, tables, texts
 
 SEED = 7
 MAKERS = {
     "customers": tables.customers,
+    "months": months.customer_months,
     "orders": tables.orders,
     "baskets": tables.baskets,
     "reviews": texts.reviews,

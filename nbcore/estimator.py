@@ -181,6 +181,14 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         estimator._held, estimator.left_out_, estimator.n_unlabelled_ = None, {}, 0
         return estimator._adopt(saved, np.array(saved.classes))
 
+    def settings(self, classes: Sequence[Any]) -> tuple[Recipe, Smoothing]:
+        """Return the settings in the core's terms, with the priors in the order of these classes."""
+        is_named = isinstance(self.priors, Mapping | pd.Series) or self.priors is None
+        order = np.arange(len(classes)) if is_named else np.argsort(np.argsort(classes))
+        smoothing = self._smoothing(np.array(classes, dtype=object))
+        priors = smoothing.priors and tuple(smoothing.priors[place] for place in order)
+        return self._recipe(), replace(smoothing, priors=priors)
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.sparse = True

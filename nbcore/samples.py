@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from nbcore.errors import InputError
 from nbcore.locations import APP_FOLDER
 from nbcore.own_words import OwnWords
 
@@ -61,6 +62,18 @@ _CATALOGUE = [
             "currency": "€",
         },
         load=partial(_mercafresh, "customers"),
+    ),
+    Sample(
+        key="months",
+        title="MercaFresh customers by month",
+        question="Which customers will leave?",
+        target="Churn",
+        positive="Left",
+        variant="auto",
+        words=OwnWords("monthly record", "belongs to a leaver", "a call"),
+        credit=SYNTHETIC,
+        costs={},
+        load=partial(_mercafresh, "months"),
     ),
     Sample(
         key="orders",
@@ -156,3 +169,10 @@ _CATALOGUE = [
     ),
 ]
 SAMPLES: dict[str, Sample] = {sample.key: sample for sample in _CATALOGUE}
+
+
+def load_sample(key: str) -> pd.DataFrame:
+    """Return a built-in data set by the key that links use, such as "customers"."""
+    if key not in SAMPLES:
+        raise InputError(f"There is no built-in set {key!r}. They are {', '.join(SAMPLES)}.")
+    return SAMPLES[key].load()

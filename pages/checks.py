@@ -8,28 +8,30 @@ import streamlit as st
 from nbcore.charts import checks as charts
 from nbcore.charts import distributions, maps
 from nbcore.charts.base import Palette
-from nbcore.checks import diagnostics, findings
-from nbcore.checks.findings import Finding, Fix
+from nbcore.evaluation.design.wording import how_tested
+from nbcore.checks import diagnostics, findings, leaks
+from nbcore.checks.finding import Finding, Fix
 from nbcore.checks.reliability import Reliability, reliability
 from nbcore.errors import InputError
 from nbcore.evaluation import densities, summary
 from nbcore.evaluation.problem import Problem
 from nbcore.model.recipe import VARIANTS
 from nbcore.tables.schema import Role
-from pages.ui import controls, decision_map, notices, show, state, views
+from pages.ui import controls, decision_map, markdown, show, state, testing, views
 from pages.ui.cache import cached
 
 HEIGHT = 380 if show.presenting() else 300
-level_shares = cached("Counting the levels")(diagnostics.level_shares)
+LEVELS = (Role.CATEGORY, Role.FLAG)
+CHECKED = (
+    "columns that give away the answer or carry the score, the order of the rows, copied rows, "
+    "codes among numbers, zero counts, rare classes, probabilities, double counting and bells "
+    "that do not fit"
+)
+level_shares = cached("Counting the levels")(leaks.level_shares)
 
 project, study = state.project(), state.current_study()
-problem, palette = study.problem, Palette.of(study.problem)
+problem, palette = study.problem, Palette.of(study)
 shown, now = palette.shown(study.positive), (study.result, study.positive)
-
-
-@cached("Checking the data")
-def surveyed(problem: Problem) -> diagnostics.Survey:
-    return diagnostics.survey(problem, list(state.telling_columns(problem).index))
 
 
 def textbook_and_auto() -> dict[str, Reliability]:
@@ -45,7 +47,14 @@ def textbook_and_auto() -> dict[str, Reliability]:
 
 def picture(finding: Finding) -> None:
     name = finding.columns[0] if finding.columns else ""
-    if finding.kind == "link":
+    leak = next((each for each in testing.survey(problem).leaks if each.column == name), None)
+    if finding.contrast:
+        chart = charts.contrast(finding.contrast, finding.kind)
+    elif finding.kind in ("test", "odd-values"):
+        return
+    elif finding.kind == "leak" and leak and (leak.is_by_blanks or problem.roles[name] in LEVELS):
+        chart = distributions.chances(name, level_shares(problem, leak), None, palette, shown, HEIGHT)
+    elif finding.kind == "link":
         plane = decision_map.plane(problem, *finding.columns)
         chart = maps.plane(plane, palette, shown, height=HEIGHT)
     elif finding.kind == "confidence":
@@ -59,10 +68,8 @@ def picture(finding: Finding) -> None:
         classes = shown if finding.label is None else [finding.label]
         bells = densities.plain_bells(data, study.smoothing)
         chart = distributions.bells(name, data, bells, palette, classes, height=HEIGHT)
-    elif finding.kind == "leak":
-        chart = distributions.chances(
-            name, level_shares(problem, name), None, palette, shown, HEIGHT
-        )
+    elif finding.kind == "leak" and name not in study.parts:
+        return
     else:
         name = name or densities.most_smoothed(study, study.parts, alpha=True)
         if study.parts[name].term.source != "codes":
@@ -72,17 +79,13 @@ def picture(finding: Finding) -> None:
     show.chart(chart, alt=finding.headline)
 
 
-def offer(fix: Fix, key: str) -> None:
-    changes = project.fixing(fix.label, fix.setting, fix.value, fix.column)
+def preview(fix: Fix) -> None:
     try:
-        after = state.result(project.changed(**changes))
+        after = state.result(project.changed(**testing.applying(fix)))
     except InputError as error:
         show.note(f"“{fix.label}” would not work here. {error}")
-        return
-    show.note("With the fix below:")
-    for line in summary.changes(problem, now, after):
-        show.note(f"{line}.")
-    controls.button(fix.label, changes, key=key, icon=":material/build:")
+    else:
+        show.note(f"With the fix below: {'. '.join(summary.changes(problem, now, after))}.")
 
 
 def applied() -> None:
@@ -97,37 +100,45 @@ def applied() -> None:
             controls.button("Take it back", changes, key=f"undo:{place}", icon=":material/undo:")
 
 
+def card(finding: Finding, is_open: bool) -> None:
+    fold = st.expander(
+        markdown.label(finding.headline),
+        expanded=is_open,
+        icon=":material/check_circle:" if finding.handled else ":material/warning:",
+        key=f"finding:{is_open}:{finding.headline}",
+        on_change="rerun",
+    )
+    if not fold.open:
+        return
+    words, chart = fold.columns([2, 3], gap="large")
+    with words:
+        show.say(finding.detail)
+        if not finding.handled:
+            show.say(finding.advice)
+        if finding.fix and not finding.contrast:
+            preview(finding.fix)
+        testing.answers(finding, key=finding.headline)
+    with chart:
+        picture(finding)
+
+
 def all_findings() -> None:
-    found = findings.findings(study, surveyed(problem))
+    found = testing.all_findings(study)
     with answer:
         show.verdict(findings.verdict(found))
     applied()
-    for place, finding in enumerate(found):
-        card = st.expander(
-            show.safe(finding.headline + (" (dealt with)" if finding.handled else "")),
-            expanded=place == 0,
-            icon=":material/check_circle:" if finding.handled else ":material/warning:",
-            key=f"finding:{place}:{finding.headline}",
-            on_change="rerun",
-        )
-        if card.open:
-            words, chart = card.columns([2, 3], gap="large")
-            with words:
-                show.say(finding.detail)
-                if finding.fix:
-                    offer(finding.fix, f"fix:{place}")
-            with chart:
-                picture(finding)
-    wide = len(problem.roles) > diagnostics.MOST_COLUMNS
-    among = (
-        f" The last two look at the {diagnostics.MOST_COLUMNS} most telling columns."
-        if wide
-        else ""
-    )
+    handled = [finding for finding in found if finding.handled]
+    for place, finding in enumerate(found[: len(found) - len(handled)]):
+        card(finding, is_open=place == 0)
+    if handled and (fold := show.folded(f"Already dealt with: {len(handled)}")).open:
+        with fold:
+            for finding in handled:
+                card(finding, is_open=False)
+    most = diagnostics.MOST_COLUMNS
+    among = f" The last two look at the {most} most telling columns." * (len(problem.roles) > most)
     show.note(
-        "Checked: columns that give away the answer, copied rows, zero counts, rare classes, "
-        f"double counting and bells that do not fit.{among} Up to {findings.MOST_OF_A_KIND} of "
-        "a kind show at once. Scores are cross-validated."
+        f"Checked: {CHECKED}.{among} No check can see a leak that is spread over several columns, "
+        "or a future unlike the past."
     )
 
 
@@ -146,6 +157,6 @@ def probabilities() -> None:
 
 show.title("Can we trust the model?")
 answer = st.container()
-notices.sample(problem)
+show.note(how_tested(problem, study.words))
 VIEWS = {"findings": ("Findings", all_findings), "probabilities": ("Probabilities", probabilities)}
 controls.view("checks", VIEWS)()

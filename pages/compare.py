@@ -161,7 +161,7 @@ show.note(
     f"{sureness} Bands run from the worst fold to the best. "
     f"Naive Bayes is the {VARIANTS[study.recipe.variant]} variant."
 )
-notices.sample(problem)
+notices.tested(study)
 notices.left_out(study)
 if study.fitted.left_out:
     show.note("The rivals learn from all the columns, including those.")

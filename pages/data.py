@@ -11,10 +11,11 @@ from nbcore.errors import InputError
 from nbcore.evaluation import column_summary
 from nbcore.project.settings import MOST_CUTS
 from nbcore.tables.changes import some_of
+from nbcore.evaluation.phrasing import Phrasing
 from nbcore.tables.schema import Role
 from nbcore.tables.targets import suggest_cuts
 from nbcore.wording import counted
-from pages.ui import controls, files, memory, show, sidebar, sources, state, upload
+from pages.ui import controls, files, memory, show, sidebar, sources, state, testing, upload
 from pages.ui.cache import cached
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 100
@@ -128,6 +129,8 @@ if problem:
             distributions.balance(problem.class_count, Palette.of(problem)),
             alt="The size of each class",
         )
+
+testing.question(table, framing, problem, Phrasing())
 
 show.heading("Columns")
 show.note(

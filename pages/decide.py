@@ -34,7 +34,7 @@ plan = decision.current_plan()
 show.title(f"How many {plan.study.story.rows} should we act on?")
 show.verdict(advice.verdict(plan))
 with st.container():  # it holds the warnings' place, so that the controls keep the focus
-    notices.leak(plan.study.problem)
+    notices.tested(plan.study)
     if assumed := advice.placeholders(plan.costs, plan.study.problem.n_labelled):
         show.warning(f"{assumed} Enter what a missed case loses, and the volume under More.")
 if not show.presenting():
@@ -66,7 +66,6 @@ if show.presenting() and (costs := show.folded("Change the costs")).open:
 show.note(f"{plan.policy().rule} {advice.assumptions(plan.costs)}")
 for line in filter(None, [*advice.caveats(plan), advice.two_numbers(plan.policy())]):
     show.note(line)
-notices.sample(plan.study.problem)
 if not show.presenting():
     show.note(
         "The recommended threshold is where acting saves just what it costs, or where the "

@@ -16,6 +16,7 @@ from nbcore.export import ranking, report, script, sheets
 from nbcore.export.ranking import Progress, Ranking
 from nbcore.model.recipe import VARIANTS
 from nbcore.model.saved import Saved
+from nbcore.own_words import OwnWords
 from nbcore.tables.reader import Table
 from nbcore.wording import counted
 from pages.ui import controls, decision, files, notices, show, sources, state
@@ -65,7 +66,7 @@ def offer_study(plan: Plan) -> None:
     source, table = sources.current(), plan.study.problem.table
     sample, name = source.sample, stem(table)
     options = replace(state.project().reading, types=table.options.types)
-    origin = sample.key if sample else source.table.name
+    origin = script.Origin(sample=sample.key) if sample else script.Origin(file=source.table.name)
     credit = sample.credit if sample else ""
     files.offer(
         "Report", f"{name}-report.html", lambda _: report.to_html(plan, credit), type="primary"
@@ -73,7 +74,7 @@ def offer_study(plan: Plan) -> None:
     files.offer(
         "Python script",
         "reproduce.py",
-        lambda _: script.to_script(plan, options, origin, is_built_in=bool(sample)),
+        lambda _: script.to_script(plan, options, origin, sample.words if sample else OwnWords()),
     )
     files.offer("Model", f"{name}-model.json", lambda _: ranking.to_saved(plan).to_json())
 
@@ -163,7 +164,7 @@ def show_training(plan: Plan, saved: Saved) -> None:
         show.note(
             f"This preview ranks the {len(plan.rows):,} rows tested. The files hold every row."
         )
-    notices.leak(problem)
+    notices.tested(plan.study)
     notices.left_out(plan.study)
 
 

@@ -6,7 +6,7 @@ from nbcore.charts import distributions
 from nbcore.charts.base import Palette
 from nbcore.evaluation import summary
 from nbcore.splits import N_FOLDS
-from pages.ui import notices, show, sources, state, views
+from pages.ui import notices, show, sources, state, testing, views
 
 NEXT_STEPS = (
     ("data.py", "Use your own spreadsheet", "upload_file"),
@@ -22,10 +22,10 @@ palette = Palette.of(problem)
 
 show.title(story.question)
 show.verdict(summary.verdict(study))
-notices.leak(problem)
-notices.sample(problem)
 notices.left_out(study)
 show.figures(*summary.headlines(study))
+notices.tested(study)
+other_tests = st.container()
 
 show.heading("What tells the classes apart")
 shown = palette.shown(study.positive, most=3)
@@ -34,6 +34,8 @@ telling = [name for name in state.telling_columns(problem).index if name in stud
 for column, name in zip(st.columns(len(telling)), telling, strict=True):
     with column:
         views.column_chart(study, name, shown, height=290 if n_charts == 3 else 350)
+
+testing.timeline(study)
 
 balance, onward = st.columns([3, 2], gap="large")
 with balance:
@@ -44,5 +46,7 @@ with onward:
     for page, label, icon in NEXT_STEPS:
         st.page_link(page, label=label, icon=f":material/{icon}:")
 
-credit = f"{source.sample.credit} " if source.sample else ""
-show.note(f"{credit}Every score comes from rows that the model had not seen, in {N_FOLDS} folds.")
+if source.sample:
+    show.note(source.sample.credit)
+with other_tests:
+    testing.other_tests(study)

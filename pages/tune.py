@@ -247,7 +247,7 @@ def words() -> None:
 
 show.title("Which settings work best?")
 answer = st.container()
-notices.sample(problem)
+notices.tested(study)
 notices.left_out(study)
 kinds = {term.likelihood.kind for term in study.fitted.counted.terms}
 VIEWS = {

@@ -7,10 +7,19 @@ import numpy as np
 import plotly.graph_objects as go
 
 from nbcore.arrays import Integers
-from nbcore.charts.base import ACCENT, COLOURS, MUTED, Palette, axis, figure
+from nbcore.charts.base import ACCENT, COLOURS, MUTED, Palette, axis, faded, figure, named_axis
 from nbcore.charts.distributions import named_bars
+from nbcore.checks.contrasts import Contrast
+from nbcore.evaluation.periods import Timeline
 from nbcore.checks.reliability import Reliability
 from nbcore.model.recipe import VARIANTS
+
+_CONTRASTED = {
+    "dominant": ["With the column", "Without it"],
+    "row-order": ["Rows picked at random", "Later rows"],
+    "shuffled": ["Shuffled rows", "This test"],
+}
+_MOST_TICKS = 9
 
 
 def reliability(by_variant: Mapping[str, Reliability], height: int = 420) -> go.Figure:
@@ -42,7 +51,7 @@ def reliability(by_variant: Mapping[str, Reliability], height: int = 420) -> go.
 
 
 def copies(n_copies: int, n_rows: int) -> go.Figure:
-    names, sizes = ["Copies across a split", "Other rows"], [n_copies, n_rows - n_copies]
+    names, sizes = ["Copies", "Other rows"], [n_copies, n_rows - n_copies]
     return named_bars(names, sizes, [f"{size:,}" for size in sizes], [COLOURS[0], MUTED])
 
 
@@ -53,4 +62,55 @@ def smallest_classes(class_count: Integers, palette: Palette) -> go.Figure:
     names, sizes = [palette.classes[c] for c in shown], class_count[shown].tolist()
     return named_bars(
         names, sizes, [f"{n:,}" for n in sizes], [*map(palette.colour, shown)], "Rows"
+    )
+
+
+def contrast(scores: Contrast, kind: str) -> go.Figure:
+    metric, both = scores.metric, [scores.easy, scores.hard]
+    texts = [metric.text(score) for score in both]
+    return named_bars(_CONTRASTED[kind], both, texts, [MUTED, ACCENT], metric.plain)
+
+
+def timeline(line: Timeline, palette: Palette, positive: int) -> go.Figure:
+    """Draw the score above the class's share, over the same periods."""
+    places, metric = np.arange(len(line.names)), line.metric
+    score = {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "x": places,
+        "y": line.scores,
+        "line": {"color": ACCENT, "width": 3},
+        "name": f"{metric.plain} ({metric.name})",
+    }
+    share = {
+        "type": "bar",
+        "x": places,
+        "y": line.shares,
+        "yaxis": "y2",
+        "marker": {"color": palette.colour(positive)},
+        "name": f"Share of “{palette.label(positive)}”",
+    }
+    learned_from = {
+        "type": "rect",
+        "x0": -0.5,
+        "x1": line.first_tested - 0.5,
+        "y0": 0.45,
+        "y1": 1,
+        "yref": "paper",
+        "fillcolor": faded(MUTED, 0.15),
+        "line": {"width": 0},
+        "label": {"text": "Only learned from"},
+    }
+    ticks = named_axis(line.names, anchor="y2", range=[-0.5, len(places) - 0.5])
+    step = -(-len(places) // _MOST_TICKS)
+    ticks |= {name: ticks[name][::step] for name in ("tickvals", "ticktext")}
+    least = 0 if metric.is_share else min(0.5, np.nanmin([*line.scores, 1])) - 0.03
+    digits = {"tickformat": ".0%" if metric.is_share else ".1f", "hoverformat": ".3f"}
+    return figure(
+        [score, share],
+        340,
+        xaxis=ticks,
+        yaxis=axis(domain=[0.45, 1], range=[least, 1.03], **digits),
+        yaxis2=axis(domain=[0, 0.35], tickformat=".2~%", rangemode="tozero", nticks=4),
+        shapes=[learned_from] if line.first_tested else [],
     )

@@ -8,13 +8,15 @@ import pandas as pd
 from scipy import special
 
 from nbcore.arrays import Floats, Integers
+from nbcore.checks.leaks import Leak, leaks
+from nbcore.checks.odd_values import OddValues, odd_values
 from nbcore.evaluation.problem import Problem, spread_over_classes
 from nbcore.tables.schema import Role
 from nbcore.wording import listing
 
 SKEW, HUMPS, SPIKE = "skew", "humps", "spike"
 MOST_COLUMNS = 60  # the most telling ones are searched for dependence and for poor bells
-_ROWS, _FEWEST_ROWS, _MOST_LEVELS = 5_000, 30, 12
+_FEWEST_ROWS, _MOST_LEVELS = 30, 12
 _STRONG_LINK = 0.6
 
 
@@ -33,75 +35,28 @@ class Misfit:
     distance: float  # the largest gap between the bell's and the data's cumulative shares
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Survey:
-    leaks: list[str]
+    telling: pd.Series  # the share of the uncertainty that each column removes, largest first
+    leaks: list[Leak]
+    odd_values: list[OddValues]
     links: list[Link]
     misfits: list[Misfit]
 
 
-def survey(problem: Problem, ranked: Sequence[str]) -> Survey:
-    """Look the data over. `ranked` names the columns, the most telling first."""
-    frame, labels = _sample(problem)
+def survey(problem: Problem, telling: pd.Series) -> Survey:
+    frame, labels = problem.glimpse
     plain = {n: role for n, role in problem.roles.items() if role is not Role.TEXT}
-    telling = [name for name in ranked if name in plain][:MOST_COLUMNS]
-    numbers = [name for name in telling if plain[name].is_amount]
+    names = [name for name in telling.index if name in plain][:MOST_COLUMNS]
+    numbers = [name for name in names if plain[name].is_amount]
     found = (misfit(frame[name], labels) for name in numbers)
     return Survey(
+        telling,
         leaks(problem),
-        links(frame[telling], set(numbers), labels),
+        odd_values(problem),
+        links(frame[names], set(numbers), labels),
         [each for each in found if each],
     )
-
-
-def _sample(problem: Problem) -> tuple[pd.DataFrame, Integers]:
-    sample = spread_over_classes(problem.cases.labels, head_start=100)[:_ROWS]
-    rows = problem.cases.rows[sample]
-    return problem.table.frame[list(problem.roles)].take(rows), problem.labels[rows]
-
-
-def leaks(problem: Problem) -> list[str]:
-    """Return the columns that settle the class alone, or nearly so while no other comes close."""
-    frame, labels = _sample(problem)
-    roles = {name: role for name, role in problem.roles.items() if role is not Role.TEXT}
-    shuffled = np.random.default_rng(0).permutation(len(labels))
-    doubt = pd.Series(
-        {n: _doubt(frame[n].take(shuffled), role, labels[shuffled]) for n, role in roles.items()},
-        dtype=float,
-    ).sort_values(kind="stable")
-    towers = len(doubt) > 1 and doubt[doubt > 0.15].min() > 0.7
-    return list(doubt.index[doubt <= (0.15 if towers else 0.025)])
-
-
-def leak_warning(problem: Problem, shown: Callable[[str], str] = str) -> str:
-    """Return a warning for whoever sees the scores without the checks; empty if none is due."""
-    if not (found := [f"“{shown(name)[:40]}”" for name in leaks(problem)]):
-        return ""
-    return (
-        f"The answer can all but be read from {listing(found)}. If that is only known afterwards, "
-        "these scores are too good to be true."
-    )
-
-
-def level_shares(problem: Problem, name: str) -> pd.DataFrame:
-    """Return each class's share of rows at each level, where a blank is a level too."""
-    levels = problem.table.frame[name].take(problem.scored).astype("str").fillna("(blank)")
-    return pd.crosstab(problem.labels[problem.scored], levels.to_numpy(), normalize="index")
-
-
-def _doubt(column: pd.Series, role: Role, labels: Integers) -> float:
-    """Return how often rows with neighbouring values differ in class: 1 by chance, 0 for never."""
-    is_ordered = role.is_amount or role is Role.DATE
-    codes = pd.factorize(column, sort=is_ordered)[0]
-    order = np.argsort(codes, kind="stable")
-    differ, sizes = np.diff(labels[order]) != 0, np.bincount(labels)
-    if not is_ordered:
-        differ = differ[np.diff(codes[order]) == 0]
-    by_chance = len(differ) * (1 - np.square(sizes / len(labels)).sum())
-    if by_chance < _FEWEST_ROWS / 2 or 2 * len(differ) < len(labels):
-        return 1.0
-    boundaries = (np.count_nonzero(sizes) - 1) * is_ordered
-    return float((differ.sum() - boundaries) / by_chance)
 
 
 def links(frame: pd.DataFrame, numbers: set[str], labels: Integers) -> list[Link]:

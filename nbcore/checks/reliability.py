@@ -33,12 +33,12 @@ class Reliability:
     def sentence(self, study: Study, model: str) -> str:
         """Tell the worst group as counts, or the one nearest 90% if none is off."""
         if not len(self.rows):
-            return f"There are too few {study.story.rows} to test the probabilities of {model}."
+            return f"There are too few {study.words.rows} to test the probabilities of {model}."
         band = self._sure_gaps.argmax() if self.is_off else np.abs(self.said - 0.9).argmin()
-        outcome = study.story.outcome if len(study.classes) == 2 else "are in the class it names"
+        outcome = study.words.outcome if len(study.classes) == 2 else "are in the class it names"
         among, hits = min(100, self.rows[band]), self.happened[band]
         return (
-            f"Of {among} {study.story.rows} that {model} scores near {self.said[band]:.0%}, "
+            f"Of {among} {study.words.rows} that {model} scores near {self.said[band]:.0%}, "
             f"{round(among * hits)} really {outcome}."
         )
 
@@ -52,5 +52,6 @@ def reliability(result: OutOfFold, positive: int) -> Reliability:
     band = np.rint(said * _BANDS).astype(np.intp)
     rows = np.bincount(band)
     kept = rows >= _FEWEST_ROWS
-    said_sum, real_sum = (np.bincount(band, values)[kept] for values in (said, real))
-    return Reliability(np.minimum(said_sum / rows[kept], 1), real_sum / rows[kept], rows[kept])
+    weights = np.ones(len(band)) if result.weights is None else result.weights
+    sizes, said, happened = (np.bincount(band, v * weights)[kept] for v in (1, said, real))
+    return Reliability(np.minimum(said / sizes, 1), happened / sizes, rows[kept])

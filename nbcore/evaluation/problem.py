@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Flags, Floats, Integers
+from nbcore.arrays import Flags, Floats, Integers, sample_rows
 from nbcore.errors import InputError
 from nbcore.evaluation.design import choice, times, weights
 from nbcore.evaluation.design.choice import AUTO, ROW_ORDER, Design
@@ -16,10 +16,11 @@ from nbcore.evaluation.sampling import Cases
 from nbcore.splits import Split
 from nbcore.tables.schema import Role
 from nbcore.tables.table import Table
-from nbcore.tables.targets import as_classes, cut_into_classes, suggest_class
+from nbcore.tables.targets import as_classes, cut_into_classes, suggest_class, suggest_cuts
 
 MOST_SCORED_ROWS = 50_000
 _MOST_COUNTED_CASES = 2_000_000  # that a frequency table is spelled out to, with `all_rows`
+_ROWS_IN_A_GLIMPSE, _MOST_UNCUT_VALUES = 5_000, 10
 NO_SPLIT = -1
 
 
@@ -116,6 +117,19 @@ class Problem:
         months = times.months_covered(self.table.frame[self.design.time].take(self.labelled.rows))
         return months and max(1, round(self.n_labelled / months))  # type: ignore[return-value]
 
+    @cached_property
+    def may_be_in_order(self) -> bool:
+        """Whether the order of the rows hints at time."""
+        rows = self.labelled.rows[sample_rows(len(self.labelled), MOST_SCORED_ROWS)]
+        return times.order_hints_at_time(self.features(rows), self.roles, self.labels[rows])
+
+    @cached_property
+    def glimpse(self) -> tuple[pd.DataFrame, Integers]:
+        """A few thousand shuffled cases and their classes, with enough of each class to check."""
+        some = spread_over_classes(self.cases.labels, head_start=100)[:_ROWS_IN_A_GLIMPSE]
+        some = np.random.default_rng(0).permutation(some)
+        return self.features(self.cases.rows[some]), self.cases.labels[some]
+
     def priors_with(self, positive: int, share: float) -> tuple[float, ...]:
         """Give one class this prior; the others split the rest as they do in the data."""
         priors = self.shares * (1 - share) / (1 - self.shares[positive])
@@ -156,6 +170,24 @@ def pose(table: Table, framing: Framing) -> Problem:
     return Problem(
         table, framing, design, roles, classes, positive, labels, folds, labelled, cases, splits
     )
+
+
+def usual_cuts(table: Table, target: str) -> tuple[float, ...]:
+    """Cut a number with many values in two, so that choosing it as the target simply works."""
+    if target not in table.frame or not table.schema.roles[target].is_amount:
+        return ()
+    values = table.frame[target]
+    is_cut = values.nunique() > _MOST_UNCUT_VALUES or needs_cuts(table, target)
+    return suggest_cuts(values) if is_cut else ()
+
+
+def needs_cuts(table: Table, target: str) -> bool:
+    """Whether a number has too many values for each to be a class."""
+    try:
+        as_classes(table.frame[target])
+    except InputError:
+        return True
+    return False
 
 
 def spread_over_classes(labels: Integers, head_start: int = 1) -> Integers:

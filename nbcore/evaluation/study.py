@@ -10,6 +10,7 @@ import pandas as pd
 from nbcore.arrays import Integers
 from nbcore.encoding.encoder import Encoded
 from nbcore.encoding.features import Columns
+from nbcore.evaluation import training
 from nbcore.evaluation.folds import Folded
 from nbcore.evaluation.metrics import METRICS, Metric, OutOfFold
 from nbcore.evaluation.phrasing import Phrasing
@@ -37,6 +38,15 @@ class Study:
     fitted: Fitted
     folded: Folded[Counted]
     result: OutOfFold  # of problem.scored, in that order
+
+    @classmethod
+    def of(
+        cls, problem: Problem, recipe: Recipe, smoothing: Smoothing, positive: int, words: Phrasing
+    ) -> "Study":
+        """Train and test in one go. The app does the same step by step, to keep each result."""
+        fitted, folded = training.fit(problem, recipe), training.fold(problem, recipe)
+        result = folded.out_of_fold(smoothing)
+        return cls(problem, recipe, smoothing, positive, words, fitted, folded, result)
 
     @property
     def key(self) -> Hashable:

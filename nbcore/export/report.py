@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
 from nbcore.charts import decisions
-from nbcore.checks import diagnostics
+from nbcore.checks import leaks
 from nbcore.decision import advice, reasons
 from nbcore.decision.plan import Plan
 from nbcore.evaluation import densities, readings, summary
@@ -40,7 +40,7 @@ def to_html(plan: Plan, credit: str = "") -> str:
         verdict=summary.verdict(study),
         scores=summary.headlines(study),
         drivers=[_direction(study, name) for name in sizes.index[sizes > 0.05][:_MOST_DRIVERS]],
-        leak=diagnostics.leak_warning(problem),
+        leak=leaks.leak_warning(problem),
         placeholders=advice.placeholders(plan.costs, problem.n_labelled),
         advice=advice,
         plan=plan,

@@ -1,104 +1,110 @@
 """A Python script that repeats a study and its decision. Settings enter it only as literals."""
 
-from dataclasses import MISSING, fields, is_dataclass
+from collections.abc import Mapping
+from dataclasses import MISSING, dataclass, fields
 from enum import Enum
+from typing import Any
 
 import numpy as np
 
 from nbcore.decision.plan import Plan
+from nbcore.own_words import OwnWords
 from nbcore.tables.options import ReadOptions
 
 _SCRIPT = '''\
-"""Reproduces the figures of Naive Bayes Explorer, in the Python where it is installed.
+"""Reproduces the figures of Naive Bayes Explorer.
 
-Usage: python reproduce.py{usage}
+It needs a Python in which the explorer is installed. From the explorer's folder:
+
+    uvx --from . python path/to/reproduce.py{usage}
 """
 
+import io
 import sys
 {path_import}
-from nbcore.decision import advice
-from nbcore.evaluation import summary, training
-from nbcore.decision.calibration import calibrations
-from nbcore.decision.costs import Costs
-from nbcore.decision.plan import Plan
-from nbcore.evaluation.problem import Framing, pose
-from nbcore.evaluation.phrasing import Phrasing
-from nbcore.evaluation.study import Study
-from nbcore.likelihoods.base import Smoothing
-from nbcore.model.recipe import Recipe
-{reader_import}
-
-options = {options}
-framing = {framing}
-recipe = {recipe}
-smoothing = {smoothing}
-class_of_interest = {label}
-story = {story}
-costs = {costs}
-threshold = {threshold}  # None takes the recommended one
+import nbcore
 
 {reading}
-problem = pose(table, framing)
-fitted, folded = training.fit(problem, recipe), training.fold(problem, recipe)
-positive, result = problem.classes.index(class_of_interest), folded.out_of_fold(smoothing)
-study = Study(problem, recipe, smoothing, positive, story, fitted, folded, result)
-plan = Plan.of(study, calibrations(study), costs).at(threshold)
+model = nbcore.NaiveBayes({model})
+result = nbcore.evaluate({evaluation})
+decision = result.decide({decision})
 
-sys.stdout.reconfigure(encoding="utf-8")
-print(story.question, summary.verdict(study), advice.verdict(plan), plan.policy().rule, sep="\\n")
-for label, value, remark in summary.headlines(study) + advice.headlines(plan):
-    print(f"{{label}}: {{value}}  ({{remark}})")
-print(advice.outcomes(plan).to_string(index=False))
+if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows console may lack some of the letters
+    sys.stdout.reconfigure(encoding="utf-8")
+print(result, decision, sep="\\n\\n")
 '''
-_FROM_FILE = {
-    "usage": " [the data file]",
-    "path_import": "from pathlib import Path\n",
-    "reader_import": "from nbcore.tables.reader import ReadOptions, open_table",
-    "reading": """\
-path = Path(sys.argv[1] if len(sys.argv) > 1 else {})
+_FILE_USAGE = " path/to/the/data/file\n\nLeave out the data file if it stands beside this script."
+_FROM_FILE = """\
+path = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent / {name}
 if not path.is_file():
-    sys.exit(f"{{path}} is not here. Run: python reproduce.py path/to/the/data/file")
-table = open_table(path.read_bytes(), path.name, options)""",
-}
-_BUILT_IN = {
-    "usage": "",
-    "path_import": "",
-    "reader_import": "from nbcore.samples import SAMPLES\n"
-    "from nbcore.tables.reader import ReadOptions, table_from_frame",
-    "reading": "sample = SAMPLES[{}]\n"
-    "table = table_from_frame(sample.load(), sample.title, options)",
-}
+    sys.exit(f"{{path}} is not there. Put the data file beside this script, or give its path.")
+frame = nbcore.read_table({arguments})"""
 
 
-def to_script(plan: Plan, options: ReadOptions, source: str, is_built_in: bool) -> str:
-    """`source` is a built-in set's key or a file's name; `options` are those the user chose."""
-    study, kind = plan.study, _BUILT_IN if is_built_in else _FROM_FILE
-    settings = {
-        "options": options,
-        "framing": study.problem.framing,
-        "recipe": study.recipe,
-        "smoothing": study.smoothing,
-        "label": study.problem.classes[study.positive],
-        "story": study.story,
-        "costs": plan.costs,
-        "threshold": plan.chosen,
-    }
-    literals = {name: _literal(value) for name, value in settings.items()}
-    return _SCRIPT.format(**kind | literals | {"reading": kind["reading"].format(repr(source))})
+@dataclass(frozen=True)
+class Origin:
+    """Where the data came from. Exactly one field is set."""
+
+    sample: str = ""  # a built-in set's key
+    file: str = ""  # a file's name
+    pasted: bytes = b""  # cells that exist nowhere else, so that the script must hold them
 
 
-def _literal(value: object) -> str:
-    if is_dataclass(value):
-        given = "".join(
-            f"\n    {field.name}={_literal(getattr(value, field.name))},"
-            for field in fields(value)
-            if field.default is MISSING or getattr(value, field.name) != field.default
-        )
-        return f"{type(value).__name__}({given}{given and chr(10)})"
-    if isinstance(value, frozenset):
-        return f"frozenset({_literal(tuple(sorted(value)))})"
-    if isinstance(value, tuple):
-        return f"({', '.join(map(_literal, value))}{',' * (len(value) == 1)})"
+def to_script(plan: Plan, options: ReadOptions, origin: Origin, words: OwnWords) -> str:
+    """`options` are those that the user chose."""
+    study, problem = plan.study, plan.study.problem
+    reading = _changed(options) | ({"types": dict(options.types)} if options.types else {})
+    model = _changed(study.recipe) | _changed(study.smoothing)
+    model |= {name: dict(model[name]) for name in ("likelihoods", "cuts") if name in model}
+    if study.smoothing.priors:
+        model["priors"] = dict(zip(problem.classes, study.smoothing.priors, strict=True))
+    if origin.sample and options.types:
+        model["roles"] = reading["types"]
+    framing = _changed(problem.framing)
+    if left_out := framing.pop("left_out", None):
+        framing["leave_out"] = sorted(left_out)
+    if problem.table.schema.roles[target := framing.pop("target")].is_amount:
+        framing["target_cuts"] = problem.framing.target_cuts
+    framing |= {"class_of_interest": problem.classes[study.positive]}
+    framing |= {"words": _changed(words)} if _changed(words) else {}
+    costs = _changed(plan.costs) | ({} if plan.chosen is None else {"threshold": plan.chosen})
+    costs["loss"] = costs.pop("loss_column", plan.costs.loss)
+    return _SCRIPT.format(
+        usage=_FILE_USAGE if origin.file else "",
+        path_import="from pathlib import Path\n" if origin.file else "",
+        reading=_reading(origin, reading),
+        model=_arguments([], model),
+        evaluation=_arguments(["frame", repr(target), "model"], framing),
+        decision=_arguments([], costs),
+    )
+
+
+def _reading(origin: Origin, options: dict[str, Any]) -> str:
+    if origin.sample:
+        return f"frame = nbcore.load_sample({origin.sample!r})"
+    if origin.file:
+        return _FROM_FILE.format(name=repr(origin.file), arguments=_arguments(["path"], options))
+    lines = "".join(f"    {line!r}\n" for line in origin.pasted.decode().splitlines(keepends=True))
+    arguments = _arguments(["io.BytesIO(cells.encode())"], options)
+    return f"cells = (\n{lines})\nframe = nbcore.read_table({arguments})"
+
+
+def _changed(settings: Any) -> dict[str, Any]:
+    """Return a dataclass's fields that differ from their defaults."""
+    values = ((field, getattr(settings, field.name)) for field in fields(settings))
+    return {f.name: value for f, value in values if f.default is MISSING or value != f.default}
+
+
+def _arguments(first: list[str], named: Mapping[str, Any]) -> str:
+    every = [*first, *(f"{name}={_plain(value)!r}" for name, value in named.items())]
+    return "".join(f"\n    {each}," for each in every) + "\n" if len(every) > 1 else "".join(every)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {name: _plain(entry) for name, entry in value.items()}
+    if isinstance(value, tuple | list):
+        return type(value)(map(_plain, value))
     if isinstance(value, Enum):
-        return repr(value.value)
-    return repr(value.item() if isinstance(value, np.generic) else value)
+        return value.value
+    return value.item() if isinstance(value, np.generic) else value

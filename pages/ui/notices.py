@@ -4,38 +4,45 @@ from collections import defaultdict
 
 import streamlit as st
 
-from nbcore.checks import diagnostics
-from nbcore.evaluation.problem import Problem
+from nbcore.checks import leaks
+from nbcore.evaluation.design import wording
 from nbcore.evaluation.study import Study
 from nbcore.model.recipe import VARIANTS
 from nbcore.wording import listing
 from pages.ui import controls, show
 from pages.ui.cache import cached
 
-
-def sample(problem: Problem) -> None:
-    """Say if the scores come from a sample, and offer every row."""
-    if not problem.is_sampled:
-        return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show.note(
-            f"Scores are measured on a random {len(problem.scored):,} of the "
-            f"{problem.n_labelled:,} rows."
-        )
-        controls.button(
-            "Use all rows", {"all_rows": True}, type="tertiary", icon=":material/select_all:"
-        )
+_leaks = cached("Looking for leaks")(leaks.leaks)
 
 
-def leak(problem: Problem) -> None:
-    if warning := cached("Looking for leaks")(diagnostics.leak_warning)(problem):
+def tested(study: Study) -> None:
+    """Stand beside every score: how it was tested, and any reason not to believe it."""
+    problem, words = study.problem, study.words
+    with st.container():  # it holds the warnings' place, so that later controls keep the focus
+        leak(study)
+        for snag in wording.snags(problem, words):
+            show.warning(snag)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.note(wording.how_tested(problem, words))
+            if problem.is_sampled and not problem.framing.all_rows:
+                controls.button(
+                    "Use all rows", {"all_rows": True}, type="tertiary", icon=":material/select_all:"
+                )
+
+
+def leak(study: Study) -> None:
+    if warning := leak_warning(study):
         show.warning(f"{warning} The Checks page can leave it out.")
+
+
+def leak_warning(study: Study) -> str:
+    return leaks.warning_about([study.words.column(each.column) for each in _leaks(study.problem)])
 
 
 def left_out(study: Study) -> None:
     """Say which columns the variant cannot use."""
     by_reason = defaultdict(list)
     for name, why in study.fitted.left_out.items():
-        by_reason[why].append(f"“{name}”")
+        by_reason[why].append(f"“{study.words.column(name)}”")
     for why, names in by_reason.items():
         show.info(f"{VARIANTS[study.recipe.variant]} leaves out {listing(names, 6)}. {why}")

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from nbcore.errors import InputError
+from nbcore.evaluation import problem as posing
 from nbcore.evaluation import summary, training
 from nbcore.evaluation.design.choice import AUTO, ROW_ORDER
 from nbcore.evaluation.folds import Folded
@@ -19,12 +20,11 @@ from nbcore.likelihoods.base import Smoothing
 from nbcore.model.recipe import Recipe
 from nbcore.project.project import Project
 from nbcore.tables.reader import ReadOptions, Table
-from nbcore.tables.targets import as_classes, suggest_cuts, suggest_target
+from nbcore.tables.targets import suggest_target
 from pages.ui import memory, sources
 from pages.ui.cache import cached
 from pages.ui.memory import change, project
 
-_MOST_UNCUT_VALUES = 10
 _OF_THE_TEST = ("group", "time", "weight")
 _BY_COLUMN = ("types", "left_out", "likelihoods", "cuts", "column_names")
 
@@ -101,7 +101,7 @@ def framing(of: Project | None = None) -> Framing:
 
 
 def problem(of: Project | None = None) -> Problem:
-    return _pose(table(of), framing(of))
+    return problem_of(table(of), framing(of))
 
 
 def recipe(of: Project | None = None) -> Recipe:
@@ -185,24 +185,10 @@ def _suggested_target(data: Table) -> str:
     return suggest_target(data)
 
 
-@cached("Looking at the target")
-def needs_cuts(data: Table, target: str) -> bool:
-    """Whether a number has too many values for each to be a class."""
-    try:
-        as_classes(data.frame[target])
-    except InputError:
-        return True
-    return False
-
-
-@cached("Looking at the target")
-def _usual_cuts(data: Table, target: str) -> tuple[float, ...]:
-    """Cut a number with many values in two, so that choosing it simply works."""
-    values = data.frame[target]
-    is_cut = values.nunique() > _MOST_UNCUT_VALUES or needs_cuts(data, target)
-    return suggest_cuts(values) if is_cut else ()
+needs_cuts = cached("Looking at the target")(posing.needs_cuts)
+_usual_cuts = cached("Looking at the target")(posing.usual_cuts)
 
 
 @cached("Preparing the rows")
-def _pose(data: Table, framing: Framing) -> Problem:
+def problem_of(data: Table, framing: Framing) -> Problem:
     return pose(data, framing)

@@ -22,7 +22,7 @@ def clean(rng):
 
 
 def look(study):
-    return diagnostics.survey(study.problem, list(study.problem.roles))
+    return diagnostics.survey(study.problem, pd.Series(0.0, list(study.problem.roles)))
 
 
 def found(frame, variant="mixed", **more):

@@ -7,6 +7,9 @@ import pytest
 from nbcore.decision import advice
 from nbcore.evaluation import summary
 from nbcore.export import report, script
+from nbcore.export.script import Origin
+from nbcore.own_words import OwnWords
+from nbcore.samples import SAMPLES
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.schema import Role
 from plans import leavers, plan_of
@@ -35,7 +38,7 @@ def figures(plan):
 
 def test_the_script_reproduces_a_built_in_set(tmp_path):
     plan = plan_of(study_of("customers", alpha=5.0), capacity=300)
-    output = printed(tmp_path, script.to_script(plan, ReadOptions(), "customers", is_built_in=True))
+    output = printed(tmp_path, script.to_script(plan, ReadOptions(), Origin(sample="customers"), SAMPLES["customers"].words))
     assert not [figure for figure in figures(plan) if figure not in output]
 
 
@@ -45,7 +48,7 @@ def test_the_script_reproduces_a_file_whatever_its_names(tmp_path):
     study = study_of(data, data.columns[-1], "mixed", left_out=frozenset({MARKUP}))
     plan = plan_of(study, loss_column=CODE, base_rate=0.1).at(50.0)
     options = ReadOptions(types=((CODE, Role.NUMBER),))
-    output = printed(tmp_path, script.to_script(plan, options, name, is_built_in=False))
+    output = printed(tmp_path, script.to_script(plan, options, Origin(file=name), OwnWords()))
     assert not [figure for figure in figures(plan) if figure not in output]
 
 
