@@ -14,7 +14,12 @@ if TYPE_CHECKING:
 __all__ = ["InputError", "NaiveBayes", "evaluate", "load_sample", "read_table"]
 
 # Loaded on first use: scikit-learn takes a second to import, and reading a file needs none.
-_HOMES = {"NaiveBayes": "nbcore.estimator", "read_table": "nbcore.tables.reader", "evaluate": "nbcore.results", "load_sample": "nbcore.samples"}
+_HOMES = {
+    "NaiveBayes": "nbcore.estimator",
+    "read_table": "nbcore.tables.reader",
+    "evaluate": "nbcore.results",
+    "load_sample": "nbcore.samples",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -182,7 +182,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         return estimator._adopt(saved, np.array(saved.classes))
 
     def settings(self, classes: Sequence[Any]) -> tuple[Recipe, Smoothing]:
-        """Return the settings in the core's terms, with the priors in the order of these classes."""
+        """Return the settings in the core's terms, with the priors in these classes' order."""
         is_named = isinstance(self.priors, Mapping | pd.Series) or self.priors is None
         order = np.arange(len(classes)) if is_named else np.argsort(np.argsort(classes))
         smoothing = self._smoothing(np.array(classes, dtype=object))

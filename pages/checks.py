@@ -3,25 +3,24 @@
 from contextlib import suppress
 from dataclasses import replace
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from nbcore.charts import checks as charts
 from nbcore.charts import distributions, maps
 from nbcore.charts.base import Palette
-from nbcore.evaluation.design.wording import how_tested
 from nbcore.checks import diagnostics, findings, leaks
 from nbcore.checks.finding import Finding, Fix
 from nbcore.checks.reliability import Reliability, reliability
 from nbcore.errors import InputError
 from nbcore.evaluation import densities, summary
-from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.design.wording import how_tested
 from nbcore.model.recipe import VARIANTS
 from nbcore.tables.schema import Role
 from pages.ui import controls, decision_map, markdown, show, state, testing, views
 from pages.ui.cache import cached
 
 HEIGHT = 380 if show.presenting() else 300
-LEVELS = (Role.CATEGORY, Role.FLAG)
 CHECKED = (
     "columns that give away the answer or carry the score, the order of the rows, copied rows, "
     "codes among numbers, zero counts, rare classes, probabilities, double counting and bells "
@@ -46,37 +45,47 @@ def textbook_and_auto() -> dict[str, Reliability]:
 
 
 def picture(finding: Finding) -> None:
-    name = finding.columns[0] if finding.columns else ""
-    leak = next((each for each in testing.survey(problem).leaks if each.column == name), None)
+    if chart := of_the_data(finding) or of_the_model(finding):
+        show.chart(chart, alt=finding.headline)
+    elif finding.kind in ("zeros", "leak"):
+        name = finding.columns[0] if finding.columns else ""
+        name = name or densities.most_smoothed(study, study.parts, alpha=True)
+        if name in study.parts:
+            views.column_chart(study, name, shown)
+
+
+def of_the_data(finding: Finding) -> go.Figure | None:
     if finding.contrast:
-        chart = charts.contrast(finding.contrast, finding.kind)
-    elif finding.kind in ("test", "odd-values"):
-        return
-    elif finding.kind == "leak" and leak and (leak.is_by_blanks or problem.roles[name] in LEVELS):
-        chart = distributions.chances(name, level_shares(problem, leak), None, palette, shown, HEIGHT)
-    elif finding.kind == "link":
+        return charts.contrast(finding.contrast, finding.kind)
+    if finding.kind == "copies":
+        return charts.copies(problem.design.n_copies, len(problem.labelled))
+    if finding.kind == "rare":
+        return charts.smallest_classes(problem.class_count, palette)
+    if finding.kind != "leak":
+        return None
+    (leak,) = (each for each in testing.survey(problem).leaks if each.column in finding.columns)
+    if not (leak.is_by_blanks or problem.roles[leak.column] in (Role.CATEGORY, Role.FLAG)):
+        return None
+    name, shares = study.words.column(leak.column), level_shares(problem, leak)
+    return distributions.chances(name, shares, None, palette, shown, HEIGHT)
+
+
+def of_the_model(finding: Finding) -> go.Figure | None:
+    name = finding.columns[0] if finding.columns else ""
+    if finding.kind == "link":
         plane = decision_map.plane(problem, *finding.columns)
-        chart = maps.plane(plane, palette, shown, height=HEIGHT)
-    elif finding.kind == "confidence":
-        chart = charts.reliability(textbook_and_auto(), HEIGHT)
-    elif finding.kind == "copies":
-        chart = charts.copies(problem.design.n_copies, len(problem.labelled))
-    elif finding.kind == "rare":
-        chart = charts.smallest_classes(problem.class_count, palette)
-    elif problem.roles.get(name, Role.CATEGORY).is_amount and finding.kind != "zeros":
+        return maps.plane(plane, palette, shown, height=HEIGHT)
+    if finding.kind == "confidence":
+        return charts.reliability(textbook_and_auto(), HEIGHT)
+    if finding.kind == "zeros" and name:
+        shares = densities.chances(study, name)
+        return distributions.chances(study.words.column(name), *shares, palette, shown, HEIGHT)
+    if name and problem.roles.get(name, Role.CATEGORY).is_amount and finding.kind != "test":
         data = views.histogram(problem, name)
         classes = shown if finding.label is None else [finding.label]
         bells = densities.plain_bells(data, study.smoothing)
-        chart = distributions.bells(name, data, bells, palette, classes, height=HEIGHT)
-    elif finding.kind == "leak" and name not in study.parts:
-        return
-    else:
-        name = name or densities.most_smoothed(study, study.parts, alpha=True)
-        if study.parts[name].term.source != "codes":
-            views.column_chart(study, name, shown)
-            return
-        chart = distributions.chances(name, *densities.chances(study, name), palette, shown, HEIGHT)
-    show.chart(chart, alt=finding.headline)
+        return distributions.bells(name, data, bells, palette, classes, height=HEIGHT)
+    return None
 
 
 def preview(fix: Fix) -> None:

@@ -9,9 +9,9 @@ from nbcore.charts import distributions
 from nbcore.charts.base import Palette
 from nbcore.errors import InputError
 from nbcore.evaluation import column_summary
+from nbcore.evaluation.phrasing import Phrasing
 from nbcore.project.settings import MOST_CUTS
 from nbcore.tables.changes import some_of
-from nbcore.evaluation.phrasing import Phrasing
 from nbcore.tables.schema import Role
 from nbcore.tables.targets import suggest_cuts
 from nbcore.wording import counted

@@ -5,7 +5,6 @@ import streamlit as st
 from nbcore.charts import distributions
 from nbcore.charts.base import Palette
 from nbcore.evaluation import summary
-from nbcore.splits import N_FOLDS
 from pages.ui import notices, show, sources, state, testing, views
 
 NEXT_STEPS = (

@@ -5,7 +5,9 @@ from nbcore.samples import SAMPLES
 
 
 def test_the_catalogue_opens_with_customers_and_ends_with_the_classics():
-    assert " ".join(SAMPLES) == "customers months orders baskets reviews inbox iris wine breast-cancer"
+    assert (
+        " ".join(SAMPLES) == "customers months orders baskets reviews inbox iris wine breast-cancer"
+    )
 
 
 @pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)

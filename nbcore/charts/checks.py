@@ -10,8 +10,8 @@ from nbcore.arrays import Integers
 from nbcore.charts.base import ACCENT, COLOURS, MUTED, Palette, axis, faded, figure, named_axis
 from nbcore.charts.distributions import named_bars
 from nbcore.checks.contrasts import Contrast
-from nbcore.evaluation.periods import Timeline
 from nbcore.checks.reliability import Reliability
+from nbcore.evaluation.periods import Timeline
 from nbcore.model.recipe import VARIANTS
 
 _CONTRASTED = {

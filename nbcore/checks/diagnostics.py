@@ -1,6 +1,5 @@
 """Where the data strains Naive Bayes' assumptions. Nothing here depends on the model."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,9 +9,8 @@ from scipy import special
 from nbcore.arrays import Floats, Integers
 from nbcore.checks.leaks import Leak, leaks
 from nbcore.checks.odd_values import OddValues, odd_values
-from nbcore.evaluation.problem import Problem, spread_over_classes
+from nbcore.evaluation.problem import Problem
 from nbcore.tables.schema import Role
-from nbcore.wording import listing
 
 SKEW, HUMPS, SPIKE = "skew", "humps", "spike"
 MOST_COLUMNS = 60  # the most telling ones are searched for dependence and for poor bells

@@ -71,7 +71,9 @@ def level_shares(problem: Problem, leak: Leak) -> pd.DataFrame:
     """Return each class's share of rows at each level, where a blank is a level too."""
     frame, labels = problem.glimpse
     cells = frame[leak.column]
-    levels = np.where(cells.isna(), "Blank", "Filled in" if leak.is_by_blanks else cells.astype("str"))
+    levels = np.where(
+        cells.isna(), "Blank", "Filled in" if leak.is_by_blanks else cells.astype("str")
+    )
     return pd.crosstab(labels, levels, normalize="index")
 
 
@@ -113,7 +115,7 @@ def _doubt_of_words(column: pd.Series, labels: Integers) -> float:
         lambda some, known: variants.count(encoder, some, known.labels, n_classes, Recipe("mixed")),
     ).out_of_fold(Smoothing())
     # A mistaken row differs from the neighbour on either side.
-    return _beside_chance(2 * np.count_nonzero(result.predicted != labels), len(labels), labels)
+    return _beside_chance(2 * int(np.sum(result.predicted != labels)), len(labels), labels)
 
 
 def _beside_chance(differences: int, comparisons: int, labels: Integers) -> float:

@@ -42,7 +42,9 @@ def _odd_in(column: pd.Series) -> OddValues | None:
     if not len(odd):
         return None
     ordinary = float(values[start]), float(values[end - 1])
-    return OddValues(str(column.name), tuple(values[odd].tolist()), int(counts[odd].sum()), *ordinary)
+    return OddValues(
+        str(column.name), tuple(values[odd].tolist()), int(counts[odd].sum()), *ordinary
+    )
 
 
 def _n_beyond(rising: Floats, sign: int) -> int:

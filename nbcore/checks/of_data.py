@@ -12,7 +12,10 @@ from nbcore.wording import listing, number
 
 _WHY_SHUFFLING_FLATTERS = {  # by whether the test follows a group, and a time
     (True, False): "Shuffled, the model recognises each “{group}” from its other {rows}.",
-    (False, True): "Shuffled, the model learns from {rows} just before and after those it is tested on.",
+    (
+        False,
+        True,
+    ): "Shuffled, the model learns from {rows} just before and after those it is tested on.",
     (True, True): "Shuffled, the model recognises each “{group}”, and learns from the future.",
 }
 
@@ -43,7 +46,9 @@ def dominant(study: Study, name: str, contrast: Contrast, confirmed: Collection[
         contrast,
     )
     if name in confirmed:
-        headline = study.words.say("“{column}” carries the score, and is known in time", column=name)
+        headline = study.words.say(
+            "“{column}” carries the score, and is known in time", column=name
+        )
         return Finding("dominant", headline, detail, (name,), handled=True, contrast=contrast)
     return Finding(
         "dominant",
@@ -59,8 +64,8 @@ def dominant(study: Study, name: str, contrast: Contrast, confirmed: Collection[
 
 def row_order(study: Study, contrast: Contrast) -> Finding:
     template = (
-        "They change down the file, as they would over time. The {score} is {easy} on {rows} picked "
-        "at random, but {hard} on later {rows}, learning only from those above."
+        "They change down the file, as they would over time. The {score} is {easy} on {rows} "
+        "picked at random, but {hard} on later {rows}, learning only from those above."
     )
     return Finding(
         "row-order",
@@ -78,7 +83,9 @@ def shuffled(study: Study, contrast: Contrast) -> Finding:
     why = _WHY_SHUFFLING_FLATTERS[bool(design.group), bool(design.time)]
     return Finding(
         "shuffled",
-        _said(study, "A test on shuffled {rows} would claim {score} of {easy}, not {hard}", contrast),
+        _said(
+            study, "A test on shuffled {rows} would claim {score} of {easy}, not {hard}", contrast
+        ),
         study.words.say(why, group=study.words.column(design.group or "")),
         tuple(name for name in (design.group, design.time) if name and name != ROW_ORDER),
         handled=True,
@@ -101,7 +108,9 @@ def snags(study: Study) -> Iterator[Finding]:
 
 def copies(study: Study) -> Iterator[Finding]:
     if n := study.problem.design.n_copies:
-        headline = "{n:,} {rows} are copies of others" if n > 1 else "One {row} is a copy of another"
+        headline = (
+            "{n:,} {rows} are copies of others" if n > 1 else "One {row} is a copy of another"
+        )
         yield Finding(
             "copies",
             study.words.say(headline, n=n),

@@ -1,9 +1,7 @@
 """Findings about the current model: where the data strains its assumptions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 

@@ -26,7 +26,10 @@ def tested(study: Study) -> None:
             show.note(wording.how_tested(problem, words))
             if problem.is_sampled and not problem.framing.all_rows:
                 controls.button(
-                    "Use all rows", {"all_rows": True}, type="tertiary", icon=":material/select_all:"
+                    "Use all rows",
+                    {"all_rows": True},
+                    type="tertiary",
+                    icon=":material/select_all:",
                 )
 
 

@@ -34,8 +34,12 @@ def question(table: Table, framing: Framing, problem: Problem | None, words: Phr
     """Ask what the user will predict for, with the file's own answer filled in."""
     show.heading("What will you predict for?")
     offered, design = _offers(table, framing.target), problem.design if problem else None
-    chosen = [None if name == AUTO else name for name in (framing.group, framing.time, framing.weight)]
-    group, time, weight = (design.wished_group, design.wished_time, design.weight) if design else chosen
+    chosen = [
+        None if name == AUTO else name for name in (framing.group, framing.time, framing.weight)
+    ]
+    group, time, weight = (
+        (design.wished_group, design.wished_time, design.weight) if design else chosen
+    )
     groups = _among(group, offered.groups, but=(time, weight))
     times = _among(time, offered.times, but=(group or next(iter(groups), None), weight))
     uses = {words.say(label): use for label, use in _USES.items() if groups or not use[0]}
@@ -59,7 +63,9 @@ def question(table: Table, framing: Framing, problem: Problem | None, words: Phr
 
     now = next(label for label, use in uses.items() if use == (bool(group), bool(time)))
     hidden: dict[str, Any] = {"label_visibility": "collapsed", "required": True, "wrap": True}
-    controls.bound(st.segmented_control, "Predict for", "use", now, choose, options=list(uses), **hidden)
+    controls.bound(
+        st.segmented_control, "Predict for", "use", now, choose, options=list(uses), **hidden
+    )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if group:
             column("Each is named by", "group", groups)

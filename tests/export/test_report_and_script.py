@@ -38,7 +38,12 @@ def figures(plan):
 
 def test_the_script_reproduces_a_built_in_set(tmp_path):
     plan = plan_of(study_of("customers", alpha=5.0), capacity=300)
-    output = printed(tmp_path, script.to_script(plan, ReadOptions(), Origin(sample="customers"), SAMPLES["customers"].words))
+    output = printed(
+        tmp_path,
+        script.to_script(
+            plan, ReadOptions(), Origin(sample="customers"), SAMPLES["customers"].words
+        ),
+    )
     assert not [figure for figure in figures(plan) if figure not in output]
 
 

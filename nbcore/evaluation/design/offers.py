@@ -24,12 +24,21 @@ def offers(table: Table, target: str) -> Offers:
     labelled = some[some[target].notna()]
     amounts = [name for name, role in roles.items() if role.is_amount]
     whole = [name for name in amounts if some[name].dtype.kind in "iu"]
-    names = [name for name, role in roles.items() if role in (Role.IDENTIFIER, Role.CATEGORY, Role.FLAG)]
+    names = [
+        name for name, role in roles.items() if role in (Role.IDENTIFIER, Role.CATEGORY, Role.FLAG)
+    ]
     levels = {name: some[name].nunique() for name in (*names, *whole)}
     repeating = [name for name, n in levels.items() if n < some[name].count()]
-    serials = [n for n, role in roles.items() if role is Role.IDENTIFIER and some[n].dtype.kind in "iu"]
+    serials = [
+        n for n, role in roles.items() if role is Role.IDENTIFIER and some[n].dtype.kind in "iu"
+    ]
     return Offers(
         sorted(repeating, key=lambda name: (name in whole, -levels[name])),
-        [*(name for name, role in roles.items() if role is Role.DATE), ROW_ORDER, *amounts, *serials],
+        [
+            *(name for name, role in roles.items() if role is Role.DATE),
+            ROW_ORDER,
+            *amounts,
+            *serials,
+        ],
         [name for name in amounts if (labelled[name] >= 0).all()],
     )

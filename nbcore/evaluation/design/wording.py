@@ -42,7 +42,9 @@ def how_tested(problem: Problem, words: Phrasing) -> str:
     if design.weight:
         lines.append(words.say("Each row counts as its “{column}”.", column=design.weight))
     if problem.is_sampled:
-        template = "The test uses a random {some:,} of the {all:,} {rows}, weighted to stand for all."
+        template = (
+            "The test uses a random {some:,} of the {all:,} {rows}, weighted to stand for all."
+        )
         lines.append(words.say(template, some=len(problem.cases), all=problem.n_labelled))
     return " ".join(lines)
 
