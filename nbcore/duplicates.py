@@ -49,6 +49,11 @@ def first_copies(columns: Sequence[Compared], labels: Integers, least_share: flo
     later, enough = np.flatnonzero(first != own), max(3, least_share * len(labels))
     if len(later) < enough:
         return own
+    # Chance makes twins in different classes too, even where columns go together. Copying does not.
+    crossing = np.count_nonzero(first_twins(columns, 0 * labels) != own) - len(later)
+    agreement = np.square(np.bincount(labels) / len(labels)).sum()
+    if crossing * agreement > len(later) / 3 * (1 - agreement):
+        return own
     expected = np.bincount(labels)[labels[later]].astype(np.float64)
     for column in columns:
         expected *= _match_chance(column, labels, later)

@@ -150,7 +150,8 @@ def evaluate(
     table = table_from_frame(data.reset_index(drop=True), "the table", ReadOptions(types=types))
     # The reader tidies names, and the caller knows them as they were.
     tidy: dict[Any, Any] = dict(zip(data.columns, map(str, table.frame.columns), strict=True))
-    target, group, time, weight = (tidy.get(name, name) for name in (target, group, time, weight))
+    target = tidy.get(target, target)
+    group, time, weight = (tidy.get(name, name) for name in (group, time, weight))
     cuts = usual_cuts(table, target) if target_cuts is None else tuple(target_cuts)
     left_out = frozenset(tidy.get(name, name) for name in leave_out)
     framing = Framing(target, cuts, left_out, smallest_class, all_rows, group, time, weight)

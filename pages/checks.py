@@ -38,7 +38,9 @@ def textbook_and_auto() -> dict[str, Reliability]:
     recipes = (replace(study.recipe, variant=variant) for variant in (textbook, "auto"))
     return {
         recipe.variant: reliability(
-            state.out_of_fold(problem, recipe, study.smoothing), study.positive
+            state.out_of_fold(problem, recipe, study.smoothing),
+            study.positive,
+            problem.tested.dependence,
         )
         for recipe in recipes
     }
@@ -94,7 +96,9 @@ def preview(fix: Fix) -> None:
     except InputError as error:
         show.note(f"“{fix.label}” would not work here. {error}")
     else:
-        show.note(f"With the fix below: {'. '.join(summary.changes(problem, now, after))}.")
+        show.note("With the fix below:")
+        for line in summary.changes(problem, now, after):
+            show.note(f"{line}.")
 
 
 def applied() -> None:

@@ -17,6 +17,7 @@ from nbcore.splits import Dependence
 Retest = Callable[[Study, Framing], tuple[Problem, OutOfFold]]
 _CLEAR_GAP, _SURE = 0.03, 0.99
 _FEWEST_COLUMNS = 3  # among fewer, it is no surprise that one carries the score
+_KEPT = {METRICS["log_loss"]: 0.5, METRICS["auc"]: 0.5**0.5}  # a lead in AUC grows as the root
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ def dominant_column(
     used = telling[telling.index.isin(study.parts)]
     if len(problem.roles) < _FEWEST_COLUMNS or used.empty or used.iloc[0] < max(0.05, removed / 3):
         return None
+    if study.is_calibrated and removed < 0.05:  # there is no score to carry
+        return None
     name, framing = study.parts[used.index[0]].column, problem.framing
     try:
         without = again(study, replace(framing, left_out=framing.left_out | {name}))[1]
@@ -72,9 +75,6 @@ def dominant_column(
     leads = [metric.gain(metric.measure(r, 1), floor) for r in (study.result, without)]
     contrast = _if_clear(study, study.result, without)
     return (name, contrast) if contrast and leads[1] < leads[0] * _KEPT[metric] else None
-
-
-_KEPT = {METRICS["log_loss"]: 0.5, METRICS["auc"]: 0.5**0.5}  # a lead in AUC grows as the root
 
 
 def _if_clear(study: Study, easy: OutOfFold, hard: OutOfFold) -> Contrast | None:

@@ -43,7 +43,7 @@ class Survey:
 
 
 def survey(problem: Problem, telling: pd.Series) -> Survey:
-    frame, labels = problem.glimpse
+    frame, labels = problem.glimpse[0], problem.glimpse[1].labels
     plain = {n: role for n, role in problem.roles.items() if role is not Role.TEXT}
     names = [name for name in telling.index if name in plain][:MOST_COLUMNS]
     numbers = [name for name in names if plain[name].is_amount]

@@ -34,12 +34,14 @@ class Leak:
 
 def leaks(problem: Problem) -> list[Leak]:
     """Return the columns that settle the class alone, or nearly so while no other comes close."""
-    frame, labels = problem.glimpse
+    frame, cases = problem.glimpse
+    labels, groups = cases.labels, cases.dependence.groups
     doubts = {
-        name: _doubt_of_words(frame[name], labels)
+        name: _doubt_of_words(frame[name], cases)
         if role is Role.TEXT
-        else _doubt(frame[name], role, labels)
+        else _doubt(frame[name], role, labels, groups)
         for name, role in problem.roles.items()
+        if name != problem.design.time  # neighbours in time are alike, but never tested together
     }
     doubt = pd.Series(doubts, dtype=float).sort_values(kind="stable")
     towers = len(doubt) > 1 and doubt[doubt > _LITTLE_DOUBT].min() > _MUCH_DOUBT
@@ -69,12 +71,12 @@ def warning_about(columns: list[str]) -> str:
 
 def level_shares(problem: Problem, leak: Leak) -> pd.DataFrame:
     """Return each class's share of rows at each level, where a blank is a level too."""
-    frame, labels = problem.glimpse
+    frame, cases = problem.glimpse
     cells = frame[leak.column]
     levels = np.where(
         cells.isna(), "Blank", "Filled in" if leak.is_by_blanks else cells.astype("str")
     )
-    return pd.crosstab(labels, levels, normalize="index")
+    return pd.crosstab(cases.labels, levels, normalize="index")
 
 
 def _is_filled_for_one_class(filled: Flags, labels: Integers) -> bool:
@@ -89,10 +91,13 @@ def _is_filled_for_one_class(filled: Flags, labels: Integers) -> bool:
     )
 
 
-def _doubt(column: pd.Series, role: Role, labels: Integers) -> float:
-    """Compare rows with neighbouring values."""
+def _doubt(column: pd.Series, role: Role, labels: Integers, groups: Integers | None) -> float:
+    """Compare rows with neighbouring values, each group's value counting once."""
     is_ordered = role.is_amount or role is Role.DATE
     codes = pd.factorize(column, sort=is_ordered)[0]
+    if groups is not None:
+        once = ~pd.DataFrame({"code": codes, "group": groups}).duplicated().to_numpy()
+        codes, labels = codes[once], labels[once]
     order = np.argsort(codes, kind="stable")
     differ = np.diff(labels[order]) != 0
     if not is_ordered:
@@ -103,15 +108,21 @@ def _doubt(column: pd.Series, role: Role, labels: Integers) -> float:
     return _beside_chance(differ.sum() - boundaries, len(differ), labels)
 
 
-def _doubt_of_words(column: pd.Series, labels: Integers) -> float:
+def _doubt_of_words(column: pd.Series, cases: Cases) -> float:
     """Count the mistakes of the textbook model on this column's words alone."""
-    texts, labels = column[:_MOST_TEXTS].astype("str").str[:_MOST_LETTERS], labels[:_MOST_TEXTS]
+    texts = column.iloc[:_MOST_TEXTS].astype("str").str[:_MOST_LETTERS]
+    labels, groups = cases.labels[: len(texts)], cases.take(np.arange(len(texts))).dependence.groups
     encoder, rows = Encoder(texts=(Text(str(column.name)),)).learn(Columns.of(texts.to_frame()))
-    cases, n_classes = Cases(np.arange(len(labels)), labels, Dependence()), int(labels.max()) + 1
+    cases, n_classes = (
+        Cases(np.arange(len(labels)), labels, Dependence(groups)),
+        int(labels.max()) + 1,
+    )
+    if not (splits := cases.dependence.splits(labels)):
+        return 1.0
     result = train_on_splits(
         cases,
         rows,
-        cases.dependence.splits(labels),
+        splits,
         lambda some, known: variants.count(encoder, some, known.labels, n_classes, Recipe("mixed")),
     ).out_of_fold(Smoothing())
     # A mistaken row differs from the neighbour on either side.

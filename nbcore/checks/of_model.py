@@ -85,7 +85,8 @@ def rare_classes(study: Study) -> Iterator[Finding]:
 
 
 def confidence(study: Study) -> Iterator[Finding]:
-    if (tested := reliability(study.result, study.positive)).is_off:
+    tested = reliability(study.result, study.positive, study.problem.tested.dependence)
+    if tested.is_off:
         yield Finding(
             "confidence",
             "The probabilities cannot be taken at face value",

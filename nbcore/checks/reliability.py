@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbcore.arrays import Floats, Integers
+from nbcore.evaluation import luck
 from nbcore.evaluation.metrics import OutOfFold
 from nbcore.evaluation.study import Study
+from nbcore.splits import Dependence
 
 _BANDS, _FEWEST_ROWS, _WIDE_GAP = 10, 10, 0.1
 
@@ -18,12 +20,12 @@ class Reliability:
     said: Floats
     happened: Floats
     rows: Integers
+    luck: Floats  # how far chance could part the two
 
     @property
     def _sure_gaps(self) -> Floats:
         """Each group's gap, less what luck could make."""
-        luck = 2.5 * np.sqrt((self.said * (1 - self.said) + 1 / self.rows) / self.rows)
-        return np.abs(self.said - self.happened) - luck
+        return np.abs(self.said - self.happened) - self.luck
 
     @property
     def is_off(self) -> bool:
@@ -43,7 +45,7 @@ class Reliability:
         )
 
 
-def reliability(result: OutOfFold, positive: int) -> Reliability:
+def reliability(result: OutOfFold, positive: int, dependence: Dependence) -> Reliability:
     """Test the class of interest's probability or, with more classes, the likeliest class's."""
     if result.log_proba.shape[1] == 2:
         said, real = np.exp(result.log_proba[:, positive]), result.labels == positive
@@ -53,5 +55,14 @@ def reliability(result: OutOfFold, positive: int) -> Reliability:
     rows = np.bincount(band)
     kept = rows >= _FEWEST_ROWS
     weights = np.ones(len(band)) if result.weights is None else result.weights
-    sizes, said, happened = (np.bincount(band, v * weights)[kept] for v in (1, said, real))
-    return Reliability(np.minimum(said / sizes, 1), happened / sizes, rows[kept])
+    sizes, claimed, came_true = (np.bincount(band, v * weights)[kept] for v in (1, said, real))
+    mean, rows = np.minimum(claimed / sizes, 1.0), rows[kept]
+    chance = 2.5 * np.sqrt((mean * (1 - mean) + 1 / rows) / rows)
+    if not dependence.is_independent or result.weights is not None:
+        members = (np.flatnonzero(band == each) for each in np.flatnonzero(kept))
+        shared = [
+            luck.margin((real - said)[m], weights[m], dependence.take(m), confidence=0.99)
+            for m in members
+        ]
+        chance = np.maximum(chance, shared)
+    return Reliability(mean, came_true / sizes, rows, chance)

@@ -124,11 +124,11 @@ class Problem:
         return times.order_hints_at_time(self.features(rows), self.roles, self.labels[rows])
 
     @cached_property
-    def glimpse(self) -> tuple[pd.DataFrame, Integers]:
-        """A few thousand shuffled cases and their classes, with enough of each class to check."""
+    def glimpse(self) -> tuple[pd.DataFrame, Cases]:
+        """A few thousand shuffled cases and their columns, with enough of each class to check."""
         some = spread_over_classes(self.cases.labels, head_start=100)[:_ROWS_IN_A_GLIMPSE]
-        some = np.random.default_rng(0).permutation(some)
-        return self.features(self.cases.rows[some]), self.cases.labels[some]
+        cases = self.cases.take(np.random.default_rng(0).permutation(some))
+        return self.features(cases.rows), cases
 
     def priors_with(self, positive: int, share: float) -> tuple[float, ...]:
         """Give one class this prior; the others split the rest as they do in the data."""

@@ -5,6 +5,7 @@ import pytest
 from nbcore.checks import diagnostics, findings
 from nbcore.checks.reliability import reliability
 from nbcore.evaluation.metrics import OutOfFold
+from nbcore.splits import Dependence
 from studies import study_of
 
 N = 1000
@@ -118,7 +119,7 @@ def test_reliability_is_told_as_counts():
     labels = np.where(np.arange(200) < 122, study.positive, 1 - study.positive)
     proba = np.full((200, 2), 0.1)
     proba[:, study.positive] = 0.9
-    tested = reliability(OutOfFold(labels, np.log(proba), labels), study.positive)
+    tested = reliability(OutOfFold(labels, np.log(proba), labels), study.positive, Dependence())
     expected = f"Of 100 customers that Mixed scores near 90%, 61 really {study.story.outcome}."
     assert tested.is_off
     assert tested.sentence(study, "Mixed") == expected
