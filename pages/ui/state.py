@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from nbcore.errors import InputError
 from nbcore.evaluation import problem as posing
 from nbcore.evaluation import summary, training
 from nbcore.evaluation.design.choice import AUTO, ROW_ORDER
