@@ -47,6 +47,16 @@ def over_blocks(
         yield from map(work, blocks)
 
 
+def fill_by_blocks(
+    fill: Callable[[slice, Floats], None], n_rows: int, n_classes: int, row_width: int
+) -> Floats:
+    """Return a rows-by-classes array. `fill` writes each block's part, classes by rows."""
+    result = np.empty((n_classes, n_rows))
+    for _ in over_blocks(lambda b: fill(b, result[:, b]), n_rows, row_width + n_classes):
+        pass
+    return result.T
+
+
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Map over items on the spare cores, which BLAS then leaves alone."""
     with one_blas_thread():
@@ -106,6 +116,28 @@ def sample_rows(n_rows: int, most: int) -> Rows:
     if n_rows <= most:
         return slice(None)
     return np.sort(np.random.default_rng(0).choice(n_rows, most, replace=False, shuffle=False))
+
+
+def sample_units(n_rows: int, weights: Floats | None, most: int) -> Rows:
+    """Return the rows that `sample_rows` would take if each were repeated as often as its weight.
+
+    >>> sample_units(3, np.array([2.0, 0, 1]), most=10)
+    array([0, 0, 2])
+    """
+    if weights is None or not n_rows:
+        return sample_rows(n_rows, most)
+    ends = np.cumsum(weights)
+    if not are_whole(weights):  # then take evenly spaced points along the total
+        n_units = min(most, 16 * n_rows)
+        return np.searchsorted(ends, (np.arange(n_units) + 0.5) * (ends[-1] / n_units))
+    total = int(ends[-1])
+    units = np.arange(total) if total <= most else np.asarray(sample_rows(total, most))
+    return np.searchsorted(ends, units, side="right")
+
+
+def are_whole(weights: Floats) -> bool:
+    """Whether weights could be numbers of rows."""
+    return bool((weights == np.floor(weights)).all() and weights.sum() < 2**53)
 
 
 def largest_column(values: Floats) -> Integers:

@@ -14,17 +14,18 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
-from nbcore.arrays import Flags, Floats, Integers, largest_column
+from nbcore.arrays import Flags, Floats, largest_column
+from nbcore.batches import Batch
 from nbcore.encoding.encoder import Encoded
 from nbcore.encoding.features import Columns
 from nbcore.errors import InputError
-from nbcore.inputs import as_columns, as_labels, by_name, indexed_like, labelled_rows, stacked
+from nbcore.inputs import as_columns, as_labels, by_name, indexed_like, stacked
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model import contributions, labelled, variants
 from nbcore.model.columns import check_new_levels, keeps_sparse, lay_out
 from nbcore.model.model import Model
 from nbcore.model.recipe import Recipe
-from nbcore.model.saved import Saved
+from nbcore.model.saved import HEAD_BYTES, Saved, check_head
 from nbcore.tables.schema import Role
 
 _ROWS_TO_SETTLE = 2_000  # until then, a new batch may change what a column seems to be
@@ -71,28 +72,30 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         self.word_pairs = word_pairs
         self.pairs = pairs
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from a table. A row of weight w stands for w copies of it."""
         table, named = as_columns(X)
         classes, labels = as_labels(y, len(table))
-        self._held: tuple[Columns, Integers] | None = None
-        return self._learn(table, named, classes, labels, getattr(y, "name", None))
+        self._held: Batch | None = None
+        batch = Batch.of(table, labels, sample_weight)
+        return self._learn(batch, named, classes, getattr(y, "name", None))
 
-    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+    def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """Learn from one more batch. A series of batches gives the same model as one `fit`."""
         if not hasattr(self, "saved_"):
             table, named = as_columns(X)
             classes, labels = as_labels(y, len(table), classes)
-            held = stacked([table]), labels
-            self._learn(held[0], named, classes, labels, getattr(y, "name", None))
+            held = Batch.of(stacked([table]), labels, sample_weight)
+            self._learn(held, named, classes, getattr(y, "name", None))
         else:
             table, saved = self._matched(X), self.saved_
-            labels = as_labels(y, len(table), self.classes_)[1]
+            batch = Batch.of(table, as_labels(y, len(table), self.classes_)[1], sample_weight)
             if self._held is None:
-                return self._add(table, labels)
-            held = stacked([self._held[0], table]), np.concatenate([self._held[1], labels])
-            self._learn(held[0], saved.named, self.classes_, held[1], saved.target)
+                return self._add(batch)
+            held = self._held.then(batch)
+            self._learn(held, saved.named, self.classes_, saved.target)
         exact = variants.merges_exactly(self._model.counted, self.saved_.recipe)
-        self._held = None if exact and len(held[1]) >= _ROWS_TO_SETTLE else held
+        self._held = None if exact and len(held.labels) >= _ROWS_TO_SETTLE else held
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -169,9 +172,11 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         Path(path).write_text(self._saved.to_json(), encoding="utf-8")
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
+    def load(cls, path: str | PathLike[str], any_size: bool = False) -> Self:
         try:
-            saved = Saved.from_json(Path(path).read_bytes())
+            with Path(path).open("rb") as file:
+                check_head(file.read(HEAD_BYTES), Path(path).stat().st_size, any_size)
+            saved = Saved.from_json(Path(path).read_bytes(), any_size)
         except OSError as error:
             raise InputError(f"{path} cannot be opened: {error.strerror}.") from error
         settings = vars(saved.recipe) | vars(saved.model.smoothing)
@@ -207,31 +212,33 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
     def _model(self) -> Model:
         return self._saved.model
 
-    def _learn(
-        self, table: Columns, named: bool, classes: NDArray[Any], labels: Integers, target: object
-    ) -> Self:
+    def _learn(self, batch: Batch, named: bool, classes: NDArray[Any], target: object) -> Self:
         recipe, smoothing = self._recipe(), self._smoothing(classes)
-        table, kept = labelled_rows(table, labels)
+        if batch.weights is not None and not batch.weights.any():
+            raise InputError("Every sample_weight is zero, so there is nothing to learn from.")
+        table, kept, weights = batch.counted_rows()
         if len(classes) < 2 or not len(kept):
             raise InputError("The target has only one class, or none. At least two are needed.")
         table = table if keeps_sparse(table, recipe) else table.dense()
         layout = lay_out(table, recipe, self._roles(table))
-        if unusable := [name for name, why in layout.left_out.items() if "Auto" in why]:
+        if unusable := [name for name, why in layout.left_out.items() if why.suits_another_variant]:
             warnings.warn(f"The {self.variant} variant leaves out {unusable}.", stacklevel=3)
         encoder, rows = layout.encoder.learn(table)
-        model = Model(variants.count(encoder, rows, kept, len(classes), recipe), smoothing)
-        self.left_out_, self.n_unlabelled_ = layout.left_out, len(labels) - len(kept)
+        model = Model(variants.count(encoder, rows, kept, len(classes), recipe, weights), smoothing)
+        self.left_out_ = {name: str(why) for name, why in layout.left_out.items()}
+        self.n_unlabelled_ = batch.n_unlabelled
         plain = (c if isinstance(c, str | int | float) else str(c) for c in classes.tolist())
         saved = Saved(model, recipe, tuple(plain), table.names, named, str(target or ""))
         return self._adopt(saved, classes)
 
-    def _add(self, table: Columns, labels: Integers) -> Self:
-        table, kept = labelled_rows(table, labels)
+    def _add(self, batch: Batch) -> Self:
+        table, kept, weights = batch.counted_rows()
         known = self._model.counted.encoder
         encoder, rows = known.learn(table)
         check_new_levels(known, encoder, self.saved_.recipe, self._roles(table))
-        self.n_unlabelled_ += len(labels) - len(kept)
-        model = Model(self._model.counted.plus(encoder, rows, kept), self._smoothing(self.classes_))
+        self.n_unlabelled_ += batch.n_unlabelled
+        counted = self._model.counted.plus(encoder, rows, kept, weights)
+        model = Model(counted, self._smoothing(self.classes_))
         return self._adopt(replace(self.saved_, model=model), self.classes_)
 
     def _adopt(self, saved: Saved, classes: NDArray[Any]) -> Self:

@@ -73,7 +73,7 @@ def show_number(name: str, shown: list[int], weighted: bool) -> None:
         key = " The bars are in use; the Gaussian bells are for comparison."
     key += " Alpha does not act on a bell." * (kind in ("bell", "yeo-johnson"))
     beyond = f" The axis leaves out {counted(data.beyond, 'far value')}." if data.beyond else ""
-    show.note(f"In use: {KINDS[kind]}. {part.term.reason}{key}{beyond}")
+    show.note(f"In use: {KINDS[kind]}. {part.term.why}{key}{beyond}")
     effect_of_curve(name)
     statistics = data.statistics(study.classes).iloc[shown]
     show.small_table(statistics, alt="Each class's mean and standard deviation")
@@ -101,7 +101,7 @@ def show_words(name: str, shown: list[int]) -> None:
                 show.chart(
                     distributions.words(ratios[c], palette, c), alt=f"Telling words, class {c + 1}"
                 )
-    show.note(f"{study.parts[name].term.reason} The Tune page has the settings for words.")
+    show.note(f"{study.parts[name].term.why} The Tune page has the settings for words.")
 
 
 def one_column() -> None:

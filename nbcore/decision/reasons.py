@@ -8,17 +8,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.special import ndtr, pdtr
 
-from nbcore.arrays import Flags, Floats, Integers, row_of_cells, sample_rows
+from nbcore.arrays import Flags, Floats, Integers, sample_rows
 from nbcore.encoding.encoder import Encoded
 from nbcore.evaluation.study import Study
-from nbcore.likelihoods.bernoulli import Bernoulli
-from nbcore.likelihoods.binned import Binned
-from nbcore.likelihoods.gaussian import Gaussian
-from nbcore.likelihoods.multinomial import Multinomial
-from nbcore.likelihoods.words import WordScores
-from nbcore.model.contributions import Part, parts
+from nbcore.model.contributions import Contribution, parts
 from nbcore.model.model import Model
 
 N_REASONS = 3
@@ -26,6 +20,7 @@ STRONGEST = 12.0  # log-odds shown for a veto, which is infinite
 _FAINTEST = 0.01
 _MIDDLING = 0.1  # a number this near the middle of the rows is neither high nor low
 _ROWS_TO_WEIGH = 2_000
+Naming = Callable[[str], str]  # from a column's name to what the user calls it
 Spelling = Callable[[Integers], pa.Array]  # from some rows to their reasons in words
 
 
@@ -62,17 +57,16 @@ def importance(study: Study, against: int | None = None) -> pd.Series:
     return pd.Series(sizes).sort_values(ascending=False, kind="stable")
 
 
-def word_evidence(part: Part, rows: Encoded) -> tuple[Integers, Integers, Floats]:
+def word_evidence(part: Contribution, rows: Encoded) -> tuple[Integers, Integers, Floats]:
     """Return each known word's row, its place in the vocabulary, and its evidence by class."""
-    assert isinstance(part.scorer, WordScores)
-    source = part.scorer.source
-    weights = source.weigh(part.values(rows))
+    homes, words, scores = part.scorer.words(part.values(rows))
     with np.errstate(invalid="ignore"):
-        evidence = part.scorer.per_word[:, weights.indices] * weights.data * part.term.weight
-    return row_of_cells(weights), source.kept[weights.indices], evidence
+        return homes, words, scores * part.term.weight
 
 
-def main_reasons(model: Model, rows: Encoded, positive: int, towards: Flags) -> list[pa.Array]:
+def main_reasons(
+    model: Model, rows: Encoded, positive: int, towards: Flags, shown: Naming = str
+) -> list[pa.Array]:
     """Word each row's strongest pushes: those `towards` the class, or else those away from it."""
     sign = np.where(towards, 1.0, -1.0) * ~model.vetoed(rows)
     contest = Contest.of(model, positive)
@@ -80,7 +74,7 @@ def main_reasons(model: Model, rows: Encoded, positive: int, towards: Flags) -> 
         candidate
         for part in parts(model).values()
         if part.term.weight and part.column
-        for candidate in _candidates(model, part, rows, contest, sign)
+        for candidate in _candidates(model, part, rows, contest, sign, shown)
     ]
     strengths = np.array([*(strength for strength, _ in candidates), np.zeros(len(rows))])
     verbs, columns = pa.array(["Lowered by ", "Raised by "]).take(towards.astype(np.int8)), []
@@ -97,43 +91,30 @@ def main_reasons(model: Model, rows: Encoded, positive: int, towards: Flags) -> 
     return columns
 
 
-def values_in_words(model: Model, part: Part, rows: Encoded, members: Integers) -> pa.Array:
+def values_in_words(
+    model: Model, part: Contribution, rows: Encoded, members: Integers, shown: Naming = str
+) -> pa.Array:
     """Spell some rows' values of a number or a category, as "name = value"."""
-    return pc.binary_join_element_wise(part.name, _spelled(model, part, rows, members), " = ")
+    return pc.binary_join_element_wise(
+        shown(part.name), _spelled(model, part, rows, members), " = "
+    )
 
 
-def _reason(model: Model, part: Part, rows: Encoded, members: Integers) -> pa.Array:
+def _reason(
+    model: Model, part: Contribution, rows: Encoded, shown: Naming, members: Integers
+) -> pa.Array:
     """Spell a category as "name = value", and a number as "low name: value"."""
     if part.term.source == "codes":
-        return values_in_words(model, part, rows, members)
-    below = _share_below(model, part, part.values(rows)[members].astype(np.float64))
-    names = pa.array([f"{level}{part.name}" for level in ("", "low ", "high ")])
+        return values_in_words(model, part, rows, members, shown)
+    x = part.values(rows)[members, 0].astype(np.float64)
+    below = part.likelihood.standing(x, model.counted.class_count.sum())
+    names = pa.array([f"{level}{shown(part.name)}" for level in ("", "low ", "high ")])
     levels = (below < 0.5 - _MIDDLING) + 2 * (below > 0.5 + _MIDDLING)
     spelled = _spelled(model, part, rows, members)
     return pc.binary_join_element_wise(names.take(levels), spelled, ": ")
 
 
-def _share_below(model: Model, part: Part, values: Floats) -> Floats:
-    """Estimate each value's standing among the training rows, from what a saved model keeps."""
-    learned, x = part.likelihood, values[:, 0]
-    if isinstance(learned, Gaussian):
-        mean, variance, _ = learned.overall
-        return np.asarray(ndtr((learned.prepare(values)[:, 0] - mean) / np.sqrt(variance)))
-    if isinstance(learned, Multinomial):
-        total = learned.counts[:, part.whole.positions.index(part.term.positions[0])].sum()
-        usual = total / model.counted.class_count.sum()
-        return np.asarray(pdtr(x, usual) + np.where(x >= 1, pdtr(x - 1, usual), 0)) / 2
-    if isinstance(learned, Bernoulli):
-        yes = learned.yes.sum()
-        counts, bins = np.array([learned.count.sum() - yes, yes]), 1 * (x > learned.cuts[0])
-    else:
-        assert isinstance(learned, Binned)
-        counts, bins = learned.counts.sum(axis=0), np.searchsorted(learned.edges, x, "right")
-    middles = (np.cumsum(counts) - counts / 2) / max(counts.sum(), 1)
-    return np.where(np.isnan(x), np.nan, middles[bins])
-
-
-def _spelled(model: Model, part: Part, rows: Encoded, members: Integers) -> pa.Array:
+def _spelled(model: Model, part: Contribution, rows: Encoded, members: Integers) -> pa.Array:
     values = part.values(rows)[members, 0]
     if part.term.source == "codes":
         levels = model.counted.encoder.categories[part.term.positions[0]].levels
@@ -146,12 +127,12 @@ def _spelled(model: Model, part: Part, rows: Encoded, members: Integers) -> pa.A
 
 
 def _candidates(
-    model: Model, part: Part, rows: Encoded, contest: Contest, sign: Floats
+    model: Model, part: Contribution, rows: Encoded, contest: Contest, sign: Floats, shown: Naming
 ) -> Iterator[tuple[Floats, Spelling]]:
     """Yield a column's strength in each row; for a text, that of each of its strongest words."""
     if part.term.source != "words":
         strength = sign * contest.push(part.evidence(rows))
-        yield strength, partial(_reason, model, part, rows)
+        yield strength, partial(_reason, model, part, rows, shown)
         return
     vocabulary = pa.array(
         model.counted.encoder.texts[part.term.positions[0]].vocabulary, pa.string()

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Floats
-from nbcore.evaluation.densities import Histogram
+from nbcore.evaluation.histograms import Histogram
 from nbcore.evaluation.study import Study
 from nbcore.wording import listing, number, percent
 
@@ -53,7 +53,7 @@ def of_levels(study: Study, name: str, raw: pd.DataFrame) -> str:
         whom = "the other classes" if sizes[own] else study.story.cases
         return f"{name} is blank for all {whom}."
     rest = np.average(np.delete(np.nan_to_num(shares), own, 0), 0, np.delete(sizes, own))
-    if study.parts[name].likelihood.kind == "counts":
+    if study.parts[name].likelihood.shares_one_table:
         best, subject, among = (
             raw.columns.tolist().index(name),
             f"{name} makes up",

@@ -1,7 +1,14 @@
-"""What every likelihood can do, and the arithmetic that several of them share."""
+"""What every likelihood can do. Callers ask these questions, and never ask for its type.
 
-from dataclasses import dataclass
-from typing import Protocol, Self
+A likelihood works in two steps. It *counts* the training rows into statistics, one row of them
+per class. It then *smooths* those into a scorer, which gives log P(values | class).
+To add one, write a file like binned.py and give it a line in catalogue.py.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Protocol, Self, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -10,8 +17,15 @@ from nbcore.arrays import Flags, Floats, Integers, Matrix
 from nbcore.errors import InputError
 
 NOTHING: Floats = np.zeros((0, 0))  # the statistics of a likelihood that has seen no rows
-_LARGEST_BLOCKING_PRODUCT = 500
-WIDE = 256  # columns, from which rows stored whole multiply faster on the left
+Weights: TypeAlias = Floats | None  # how many rows each one stands for; None for one each
+
+
+class NegativeCount(InputError):  # noqa: N818
+    """Raised with the column's position, for the caller to put a name to."""
+
+    def __init__(self, position: int) -> None:
+        super().__init__(position)
+        self.position = position
 
 
 @dataclass(frozen=True)
@@ -32,118 +46,167 @@ class Smoothing:
             raise InputError("The priors must be 0 or more, and sum to 1.")
 
 
-class Scorer(Protocol):
-    def score(self, values: Matrix) -> Floats:
-        """Return log P(row's values | class), classes by rows. A blank adds nothing."""
-
-
-class Likelihood(Protocol):
-    """Settings and statistics for some columns. Statistics have one row per class."""
-
-    @property
-    def kind(self) -> str:
-        """The name under which users see and choose this likelihood."""
-
-    def summarise(self, values: Matrix, labels: Integers, n_classes: int) -> Self:
-        """Return the same settings with the statistics of these rows."""
-
-    def merge(self, other: Self) -> Self:
-        """Return the statistics of both sets of rows."""
-
-    def smooth(self, smoothing: Smoothing) -> Scorer:
-        """Turn the statistics into probabilities."""
-
-    def known(self, values: Matrix) -> Flags:
-        """Return whether each row has a value that gives evidence."""
-
-
 def laplace(counts: Floats, totals: Floats, alpha: float | Floats, k: float | Floats) -> Floats:
     """Return log((count + alpha) / (total + alpha * k)), where k is the number of outcomes.
 
     >>> round(float(np.exp(laplace(np.array(0), np.array(20), alpha=1, k=2))) * 22, 9)
     1.0
     """
-    # With no rows at all, every alpha gives 1 / k, and so does its limit at 0.
-    alpha = np.where(totals > 0, alpha, np.where(np.equal(alpha, 0), 1.0, alpha))
+    if not np.all(alpha):  # with no rows at all, every alpha gives 1 / k, and so does its limit
+        alpha = np.where(totals > 0, 0.0, 1.0)
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.log(np.maximum(counts, 0) + alpha) - np.log(np.maximum(totals, 0) + alpha * k)
 
 
-def class_indicator(labels: Integers, n_classes: int, dtype: type = np.float64) -> Floats:
-    """Return a classes-by-rows matrix of 0 and 1; times a block, it sums each class's rows."""
-    return (labels == np.arange(n_classes, dtype=labels.dtype)[:, None]).astype(dtype)
+@dataclass(frozen=True, eq=False)
+class OutcomeTable:
+    """One column's outcomes. Each chance is a count over its total, smoothed."""
+
+    outcomes: Sequence[Any]
+    log_p: Floats  # classes by outcomes
+    counts: Floats  # classes by outcomes
+    totals: Floats  # classes by 1, or by outcomes
 
 
-def _adds_by_row(values: Matrix, n_classes: int) -> bool:
-    """Whether handling whole rows one at a time beats a product with the class indicator."""
-    is_by_row = isinstance(values, np.ndarray) and values.flags.c_contiguous
-    return is_by_row and values.dtype == np.float64 and n_classes * values.shape[1] >= 200
+class Axis(Protocol):
+    """Where a number column is drawn."""
+
+    @property
+    def edges(self) -> Floats:
+        """The edges of its histogram's bars."""
+
+    @property
+    def points(self) -> Floats:
+        """Enough values to draw a smooth line through."""
+
+    @property
+    def grain(self) -> float:
+        """The step that its values are rounded to, or 0."""
 
 
-def _sums_by_product(values: Matrix, labels: Integers, n_classes: int) -> Floats:
-    dtype = np.float32 if values.dtype == np.bool_ else np.float64  # a block's flags fit 32 bits
-    values = values.astype(dtype, copy=False)
-    # `@` blocks other threads if its result is small. `dot` never does, but copies a DataFrame's
-    # block; where that is wide, a few empty classes make the result large enough instead.
-    height = max(n_classes, _LARGEST_BLOCKING_PRODUCT // max(1, values.shape[1]) + 1)
-    if height > n_classes + 4:
-        return np.asarray(np.dot(class_indicator(labels, n_classes, dtype), values), np.float64)
-    return np.asarray((class_indicator(labels, height, dtype) @ values)[:n_classes], np.float64)
+class Likelihood(ABC):
+    """Settings and statistics for some columns. Subclasses are frozen dataclasses."""
 
+    kind: ClassVar[str]  # its id in settings, in saved files and in the catalogue
+    sums: ClassVar[tuple[str, ...]] = ("counts",)  # the statistics that simply add up
+    uses_alpha: ClassVar[bool] = True  # if not, variance smoothing acts in its place
+    is_curve: ClassVar[bool] = False  # its scorer has a density to draw
+    is_stepped: ClassVar[bool] = False  # the number of bins acts on it
+    shares_one_table: ClassVar[bool] = False  # its columns are counts, so never negative
 
-def class_sums(values: Matrix, labels: Integers, n_classes: int) -> Floats:
-    """Return each column's sum within each class."""
-    if _adds_by_row(values, n_classes):
-        member = np.ones(len(labels)), labels, np.arange(len(labels) + 1)
-        return sparse.csc_array(member, (n_classes, len(labels))) @ values
-    if not sparse.issparse(values):
-        return _sums_by_product(values, labels, n_classes)
-    n_columns = values.shape[1]
-    # Move each class's cells into columns of their own; one pass then sums them all.
-    shifted = np.repeat(labels.astype(values.indices.dtype) * n_columns, np.diff(values.indptr))
-    shifted += values.indices
-    cells = values.data.astype(np.float64, copy=False)
-    one_row = sparse.csr_array((cells, shifted, [0, len(cells)]), (1, n_classes * n_columns))
-    return one_row.toarray().reshape(n_classes, n_columns)
+    @abstractmethod
+    def summarise(
+        self, values: Matrix, labels: Integers, n_classes: int, weights: Weights = None
+    ) -> Self:
+        """Return the same settings with the statistics of these rows."""
 
+    @abstractmethod
+    def smooth(self, smoothing: Smoothing) -> "Scorer":
+        """Turn the statistics into probabilities."""
 
-class LogTable:
-    """Log-probabilities, classes by outcomes, ready to be multiplied by counts of outcomes."""
+    def merge(self, other: Self) -> Self:
+        """Return the statistics of both sets of rows."""
+        return self._with({name: getattr(self, name) + getattr(other, name) for name in self.sums})
 
-    def __init__(self, log_p: Floats) -> None:
-        impossible = np.isneginf(log_p)
-        self._vetoes = impossible.T.astype(np.float64) if impossible.any() else None
-        self._finite = np.ascontiguousarray(np.where(impossible, 0, log_p).T)
+    def regrouped(self, members: Matrix) -> Self:
+        """Return the statistics of new classes. Each row of `members` marks one's old classes."""
+        return self._with({name: members @ getattr(self, name) for name in self.sums})
 
-    def times(self, counts: Matrix, outcomes: slice = slice(None)) -> Floats:
-        """Return the sum of count * log p for each class and row, where 0 * log 0 is 0."""
-        finite = self._finite[outcomes]
-        if sparse.issparse(counts):
-            few = finite.shape[1] <= 3  # SciPy's product with one vector is much quicker
-            total = np.stack([counts @ p for p in finite.T]) if few else (counts @ finite).T
-        elif counts.flags.c_contiguous and len(finite) >= WIDE:
-            total = (counts.astype(np.float64, copy=False) @ finite).T
-        else:
-            total = finite.T @ counts.astype(np.float64, copy=False).T
-        if self._vetoes is not None:
-            total[(counts @ self._vetoes[outcomes]).T > 0] = -np.inf
-        return total
+    def held_out(
+        self, values: Matrix, labels: Integers, smoothing: Smoothing, own: Floats | float = 1.0
+    ) -> Floats:
+        """Score training rows, each as if its `own` weight had not been counted (leave-one-out).
 
+        This recounts row by row. A likelihood that Auto tries has a formula instead.
+        """
+        scores, own = self.smooth(smoothing).score(values), np.broadcast_to(own, len(labels))
+        for row in range(len(labels)):
+            one = values[[row]]
+            rest = self.merge(self.summarise(one, labels[[row]], len(scores), -own[[row]]))
+            scores[:, row] = rest.smooth(smoothing).score(one)[:, 0]
+        return scores
 
-def blank_cells(values: Matrix) -> Flags | None:
-    """Return where a dense block is blank, or None where it is full."""
-    if values.dtype.kind != "f":
+    def known(self, values: Matrix) -> Flags:
+        """Return whether each row has a value that gives evidence."""
+        if sparse.issparse(values):
+            return np.ones(values.shape[0], dtype=bool)
+        return ~np.isnan(values).all(axis=1)
+
+    def out_of_range(self, values: Matrix) -> Flags:
+        """Return whether each value of one column lies beyond those in training."""
+        return np.zeros(values.shape[0], dtype=bool)
+
+    def standing(self, x: Floats, n_rows: float) -> Floats:
+        """Estimate the share of the training rows below each value of one number column."""
+        return np.full(len(x), np.nan)
+
+    def widened(self, sizes: Integers) -> Self:
+        """Return the same statistics, with room for this many levels in each category column."""
+        return self
+
+    def guarded(self) -> Self:
+        """Return the settings that Auto uses: safe for far values and for tiny classes."""
+        return self
+
+    @property
+    def details(self) -> dict[str, Any]:
+        """What a sentence about why Auto chose it may quote."""
+        return {}
+
+    @property
+    def cut(self) -> float | None:
+        """Where one column is split into yes and no, if it is."""
         return None
-    finite = np.isfinite(values)
-    if finite.all():
+
+    @property
+    def reads_sparse(self) -> bool:
+        """Whether it can score a sparse matrix as it is."""
+        return False
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether no later rows could change its settings, so that batches only add to it."""
+        return False
+
+    def _with(self, statistics: dict[str, Any]) -> Self:
+        return replace(self, **statistics)  # type: ignore[type-var]
+
+
+class Scorer(ABC):
+    """A likelihood after smoothing."""
+
+    source: Likelihood
+    has_columns: ClassVar[bool] = True  # if not, its columns are one text's words
+
+    @abstractmethod
+    def score(self, values: Matrix) -> Floats:
+        """Return log P(row's values | class), classes by rows. A blank adds nothing."""
+
+    def column(self, position: int) -> Self:
+        """Return the scorer of one of its columns. The columns' scores add up to the whole's."""
+        return self
+
+    def table(self, names: Sequence[Any]) -> OutcomeTable | None:
+        """Return one column's chances, if it has a table. `names` are its levels or words."""
         return None
-    if np.isinf(values).any():
-        raise InputError("The data holds infinity. Replace it with a number or a blank.")
-    return ~finite
+
+    def curve(self, axis: Axis) -> tuple[Floats, Floats]:
+        """Return points along one column and each class's density there, where `is_curve`."""
+        raise NotImplementedError
+
+    def bell(self) -> tuple[Floats, Floats] | None:
+        """Return each class's mean and variance in one column, if it has a bell."""
+        return None
+
+    def words(self, values: Matrix) -> tuple[Integers, Integers, Floats]:
+        """Return each known word's row, its place in the vocabulary, and its score by class."""
+        raise NotImplementedError
 
 
-def any_number(values: Matrix) -> Flags:
-    """Return whether each row has a number that is not blank."""
-    if sparse.issparse(values):
-        return np.ones(values.shape[0], dtype=bool)
-    return ~np.isnan(values).all(axis=1)
+def middle_ranks(counts: Floats) -> Floats:
+    """Return the share of all rows below the middle of each bin.
+
+    >>> middle_ranks(np.array([2.0, 6, 2]))
+    array([0.1, 0.5, 0.9])
+    """
+    return (np.cumsum(counts) - counts / 2) / (counts.sum() or 1)

@@ -1,26 +1,47 @@
-"""A number cut into ranges of about equal size, each range then a level of a table."""
+"""A number cut into ranges of about equal size, each range then a level of a table.
 
+    P(bin | class) = (the class's rows in that bin + alpha) / (the class's rows + alpha * bins)
+
+>>> x, labels = np.array([1.0, 2, 3, 4, 5, 6]), np.array([0, 0, 0, 0, 1, 1])
+>>> halves = Binned(quantile_edges(x, bins=2)).summarise(x[:, None], labels, n_classes=2)
+>>> table = halves.smooth(Smoothing(alpha=1)).table(["x"])
+>>> table.outcomes, np.exp(table.log_p).round(2).tolist()
+(['below 3.5', '3.5 and up'], [[0.67, 0.33], [0.25, 0.75]])
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from itertools import pairwise
+from typing import Any, Self
 
 import numpy as np
 
-from nbcore.arrays import Flags, Floats, Integers, Matrix, sample_rows
-from nbcore.likelihoods.base import NOTHING, Smoothing, any_number, blank_cells, laplace
-from nbcore.likelihoods.categorical import Categorical, look_up_held_out
+from nbcore.arrays import Flags, Floats, Integers, Matrix, sample_units
+from nbcore.likelihoods import fast
+from nbcore.likelihoods.base import (
+    Axis,
+    Likelihood,
+    OutcomeTable,
+    Scorer,
+    Smoothing,
+    Weights,
+    laplace,
+    middle_ranks,
+    NOTHING,
+)
+from nbcore.wording import number
 
 _ROWS_TO_LEARN_FROM = 20_000
-_SEARCH_BELOW = 2_000  # with more rows, a sweep per edge beats a binary search per row
 
 
-def quantile_edges(x: Floats, bins: int) -> Floats:
+def quantile_edges(x: Floats, bins: int, weights: Weights = None) -> Floats:
     """Return the edges between bins. Equal values share a bin, so there may be fewer bins.
 
     >>> quantile_edges(np.array([1, 1, 1, 2, 2, 4.0]), bins=10).round(3)
     array([1.5, 3. ])
     """
-    x = np.sort(x[sample_rows(len(x), _ROWS_TO_LEARN_FROM)]).astype(np.float64, copy=False)
-    x = x[np.isfinite(x)]
+    x = np.sort(x[sample_units(len(x), weights, _ROWS_TO_LEARN_FROM)])
+    x = x[np.isfinite(x)].astype(np.float64, copy=False)
     steps = np.flatnonzero(x[1:] > x[:-1]) + 1
     if len(steps) >= bins:
         wanted = np.arange(1, bins) * len(x) / bins
@@ -29,8 +50,22 @@ def quantile_edges(x: Floats, bins: int) -> Floats:
     return x[steps - 1] + (x[steps] - x[steps - 1]) * 0.499999
 
 
+def ranges(edges: list[float]) -> list[str]:
+    """Name the bins around these edges, with enough digits to tell them apart.
+
+    >>> ranges([1.5, 20.0])
+    ['below 1.5', '1.5 to 20', '20 and up']
+    """
+    if not edges:
+        return ["any value"]
+    spellings = ([number(edge, digits) for edge in edges] for digits in range(3, 18))
+    names = next(names for names in spellings if len(set(names)) == len(names))
+    inner = (f"{low} to {high}" for low, high in pairwise(names))
+    return [f"below {names[0]}", *inner, f"{names[-1]} and up"]
+
+
 @dataclass(frozen=True, eq=False)
-class Binned:
+class Binned(Likelihood):
     """One column. The outer bins are open, so a far value counts as the nearest one seen."""
 
     edges: Floats
@@ -38,60 +73,85 @@ class Binned:
     low: float = np.inf
     high: float = -np.inf
 
-    @property
-    def kind(self) -> str:
-        return "bins"
+    kind = "bins"
+    is_curve = True
+    is_stepped = True
 
-    def summarise(self, values: Matrix, labels: Integers, n_classes: int) -> Self:
-        table = Categorical(np.array([len(self.edges) + 1]))
-        counts = table.summarise(self.bins(values)[:, None], labels, n_classes).counts[:, 1:]
-        x = values[:, 0].astype(np.float64, copy=False)
-        low, high = np.fmin.reduce(x, initial=np.inf), np.fmax.reduce(x, initial=-np.inf)
-        return replace(self, counts=counts, low=float(low), high=float(high))
+    def summarise(
+        self, values: Matrix, labels: Integers, n_classes: int, weights: Weights = None
+    ) -> Self:
+        slots = self.bins(values)[:, None] + np.ones(1, np.intp)  # the first slot takes the blanks
+        counts = fast.slot_counts(slots, len(self.edges) + 2, labels, n_classes, weights)
+        low, high, _ = fast.extremes(fast.as_floats(values))
+        return replace(self, counts=counts[:, 1:], low=float(low[0]), high=float(high[0]))
+
+    def smooth(self, smoothing: Smoothing) -> "BinProbabilities":
+        return BinProbabilities(self, self.log_p(smoothing.alpha))
+
+    def log_p(self, alpha: float, without: float = 0) -> Floats:
+        """Return log P(bin | class), with that many of the cell's own rows taken out."""
+        counts, kept, k = self.spread
+        totals = self.counts.sum(axis=1, keepdims=True)
+        return laplace(counts - without * kept, totals - without, self.imagined(alpha), k)
+
+    @property
+    def spread(self) -> tuple[Floats, Floats, Floats]:
+        """The counts that give the chances, what a row adds to its own bin, and Laplace's k."""
+        each = np.ones(len(self.edges) + 1)
+        return self.counts, each, each * len(each)
+
+    def imagined(self, alpha: float) -> Floats:
+        """Return the rows that alpha adds to each bin."""
+        return np.full(len(self.edges) + 1, alpha)
+
+    def bins(self, values: Matrix) -> Integers:
+        """Return each value's bin, or -1 for a blank."""
+        return fast.bin_of(values[:, 0], self.edges)
 
     def merge(self, other: Self) -> Self:
         low, high = min(self.low, other.low), max(self.high, other.high)
         return replace(self, counts=self.counts + other.counts, low=low, high=high)
 
-    def smooth(self, smoothing: Smoothing) -> "Steps":
-        return Steps(self, self.log_p(smoothing.alpha, without=0))
+    def held_out(
+        self, values: Matrix, labels: Integers, smoothing: Smoothing, own: Floats | float = 1.0
+    ) -> Floats:
+        bins, (counts, kept, k) = self.bins(values).astype(np.intp), self.spread
+        scores = self.log_p(smoothing.alpha).take(bins, axis=1)
+        scores[labels, np.arange(len(bins))] = laplace(
+            counts[labels, bins] - own * kept[bins],
+            self.counts.sum(axis=1)[labels] - own,
+            self.imagined(smoothing.alpha)[bins],
+            k[bins],
+        )
+        scores[:, bins < 0] = 0
+        return scores
 
-    def known(self, values: Matrix) -> Flags:
-        return any_number(values)
+    def out_of_range(self, values: Matrix) -> Flags:
+        return ((values < self.low) | (values > self.high))[:, 0]
 
-    def held_out(self, values: Matrix, labels: Integers, smoothing: Smoothing) -> Floats:
-        """Score the training rows, each as if it had not been counted."""
-        others, own = (_after_blank(self.log_p(smoothing.alpha, without)) for without in (0, 1))
-        return look_up_held_out(others, own, self.bins(values).astype(np.intp) + 1, labels)
+    def standing(self, x: Floats, n_rows: float) -> Floats:
+        return np.r_[middle_ranks(self.counts.sum(axis=0)), np.nan][self.bins(x[:, None])]
 
-    def log_p(self, alpha: float, without: int) -> Floats:
-        """Return log P(bin | class), with that many of the cell's own rows taken out."""
-        totals = self.counts.sum(axis=1, keepdims=True)
-        return laplace(self.counts - without, totals - without, alpha, k=self.counts.shape[1])
-
-    def bins(self, values: Matrix) -> Integers:
-        """Return each value's bin, or -1 for a blank."""
-        x = np.ascontiguousarray(values[:, 0], np.float64)
-        bins: Integers
-        if len(x) < _SEARCH_BELOW or len(self.edges) > np.iinfo(np.int8).max:
-            bins = np.searchsorted(self.edges, x, side="right")
-        else:
-            bins = np.zeros(len(x), np.int8)
-            for edge in self.edges.tolist():
-                bins += (x >= edge).view(np.int8)
-        if (blank := blank_cells(x)) is not None:
-            bins[blank] = -1
-        return bins
+    def heights(self, bounds: Floats, chance: Floats, axis: Axis) -> tuple[Floats, Floats]:
+        """Return the density to draw: a step for each bin."""
+        x = np.repeat(bounds.clip(axis.edges[0], axis.edges[-1]), 2)[1:-1]
+        return x, np.repeat(chance / np.diff(bounds), 2, axis=1)
 
 
 @dataclass(frozen=True, eq=False)
-class Steps:
+class BinProbabilities(Scorer):
     source: Binned
     log_p: Floats
 
     def score(self, values: Matrix) -> Floats:
-        return _after_blank(self.log_p).take(self.source.bins(values).astype(np.intp) + 1, axis=1)
+        then_blank = np.hstack([self.log_p, np.zeros((len(self.log_p), 1))])
+        return then_blank.take(self.source.bins(values).astype(np.intp), axis=1)
 
+    def table(self, names: Sequence[Any]) -> OutcomeTable:
+        outcomes, counts = ranges(self.source.edges.tolist()), self.source.spread[0]
+        return OutcomeTable(outcomes, self.log_p, counts, counts.sum(axis=1, keepdims=True))
 
-def _after_blank(log_p: Floats) -> Floats:
-    return np.hstack([np.zeros((len(log_p), 1)), log_p])
+    def curve(self, axis: Axis) -> tuple[Floats, Floats]:
+        bins, half = self.source, axis.grain / 2
+        low, high = min(bins.low - half, axis.edges[0]), max(bins.high + half, axis.edges[-1])
+        return bins.heights(np.r_[low, bins.edges, high], np.exp(self.log_p), axis)

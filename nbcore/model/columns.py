@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,9 +13,10 @@ from nbcore.encoding.encoder import Encoder
 from nbcore.encoding.features import Category, Columns, date_parts
 from nbcore.encoding.text import Text
 from nbcore.errors import InputError
+from nbcore.model.reasons import LeftOut
 from nbcore.model.recipe import VARIANTS, Recipe
-from nbcore.tables.roles import is_named_as_code, role_of
 from nbcore.tables.schema import Role
+from nbcore.tables.schema.roles import guess_role, role_of
 
 MOST_NUMBER_LEVELS = 20  # the categorical variant bins a number column with more values
 _MOST_CODES = 1000
@@ -24,7 +26,7 @@ _NUMBERS_ONLY = ("gaussian", "multinomial", "bernoulli")
 @dataclass(frozen=True, eq=False)
 class Layout:
     encoder: Encoder  # names only: it has not seen levels or words yet
-    left_out: dict[str, str]  # column -> why
+    left_out: dict[str, Any]
 
 
 def lay_out(table: Columns, recipe: Recipe, roles: Mapping[str, Role]) -> Layout:
@@ -93,22 +95,18 @@ def _check_names(table: Columns, recipe: Recipe, roles: Mapping[str, Role]) -> N
         raise InputError(f"“{min(wordy)}” does not hold numbers, so it takes no curve or cut.")
 
 
-def _why_left_out(role: Role, variant: str, chosen: bool) -> str:
-    """Return why this variant cannot use a column that is not a number; empty if it can."""
+def _why_left_out(role: Role, variant: str, chosen: bool) -> LeftOut | None:
+    """Return why this variant cannot use a column that is not a number, if it cannot."""
     if not role.is_evidence:
-        return "It is an identifier." if role is Role.IDENTIFIER else "It never varies."
+        return LeftOut.IDENTIFIER if role is Role.IDENTIFIER else LeftOut.CONSTANT
     if role is Role.TEXT and variant in ("gaussian", "categorical"):
-        return "Free text needs Multinomial, Bernoulli or Auto."
-    if variant == "gaussian" and not chosen:
-        return "A bell needs numbers; Mixed and Auto take categories too."
-    return ""
+        return LeftOut.TEXT
+    return LeftOut.CATEGORY if variant == "gaussian" and not chosen else None
 
 
 def _guess_role(table: Columns, name: str, variant: str, chosen: bool) -> Role:
     if name not in table.numeric:
-        role = role_of(column := table.series(name))[0]
-        if role in (Role.IDENTIFIER, Role.CATEGORY) and not is_named_as_code(name):
-            role = _role_in_disguise(column) or role
+        role = guess_role(table.series(name))
         # A later batch may bring the second level.
         return Role.CATEGORY if role is Role.CONSTANT else role
     if chosen or variant in (*_NUMBERS_ONLY, "categorical"):
@@ -119,21 +117,6 @@ def _guess_role(table: Columns, name: str, variant: str, chosen: bool) -> Role:
     role = role_of(column)[0]
     guessed = (Role.FLAG, Role.COUNT, Role.IDENTIFIER) if variant == "auto" else (Role.FLAG,)
     return role if role in guessed else Role.NUMBER
-
-
-def _role_in_disguise(column: pd.Series) -> Role | None:
-    """Notice numbers or dates stored as text, as pandas leaves them after one stray space."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return None
-    if isinstance(first := column.iat[0], str) and first[:1].isalpha():
-        return None
-    cells = column.iloc[sample_rows(len(column), 500)].dropna().astype("str").str.strip()
-    cells = cells[cells != ""]
-    if cells.nunique() <= min(MOST_NUMBER_LEVELS, len(cells) / 2):
-        return None
-    if cells.str.fullmatch(r"-?(0|[1-9]\d{0,14})(\.\d+)?").all():
-        return Role.NUMBER if role_of(pd.to_numeric(cells))[0].is_amount else None
-    return Role.DATE if cells.str.fullmatch(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?").all() else None
 
 
 def _is_number(table: Columns, name: str, role: Role, variant: str, chosen: str | None) -> bool:
@@ -161,8 +144,8 @@ def _code_sizes(table: Columns, roles: Mapping[str, Role]) -> dict[str, int]:
     }
 
 
-def _nothing_usable(left_out: dict[str, str], variant: str) -> str:
+def _nothing_usable(left_out: dict[str, LeftOut], variant: str) -> str:
     if not left_out:
         return "There is no column to learn from. Use at least one besides the target."
-    name, why = min(left_out.items(), key=lambda item: "Auto" not in item[1])
+    name, why = max(left_out.items(), key=lambda item: item[1].suits_another_variant)
     return f"The {VARIANTS[variant]} variant can use none of the columns. Take “{name}”: {why}"

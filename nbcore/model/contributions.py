@@ -7,15 +7,10 @@ import pandas as pd
 from scipy import sparse
 
 from nbcore.arrays import Floats, Matrix
-from nbcore.encoding.encoder import Encoded
+from nbcore.encoding.encoder import Encoded, Encoder
 from nbcore.encoding.features import Columns
-from nbcore.likelihoods.base import Likelihood, Scorer
-from nbcore.likelihoods.bernoulli import Bernoulli
-from nbcore.likelihoods.binned import Binned
-from nbcore.likelihoods.categorical import Categorical
-from nbcore.likelihoods.gaussian import Gaussian
-from nbcore.likelihoods.multinomial import Shares
-from nbcore.model.model import Model, evidence
+from nbcore.likelihoods.base import Likelihood, OutcomeTable, Scorer
+from nbcore.model.model import Model
 from nbcore.model.terms import Term
 
 PRIOR = "prior"
@@ -23,7 +18,7 @@ BLANK, UNSEEN, OUT_OF_RANGE = "blank", "unseen", "out of range"
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class Contribution:
     """One column's share of a term."""
 
     name: str
@@ -39,27 +34,34 @@ class Part:
     def values(self, rows: Encoded) -> Matrix:
         return self.term.values(rows)
 
+    def table(self, encoder: Encoder) -> OutcomeTable | None:
+        """Return the counts and chances of this column's outcomes; None for a bell."""
+        return self.scorer.table(self.term.outcomes(encoder))
+
     def evidence(self, rows: Encoded) -> Floats:
         """Return what this column adds to each class's score, classes by rows."""
         if self.term is self.whole or self.whole.offset is None:
-            return evidence(self.term, self.scorer, rows)
-        own = evidence(replace(self.term, offset=None), self.scorer, rows)
+            return self.term.evidence(self.scorer, rows)
+        own = replace(self.term, offset=None).evidence(self.scorer, rows)
         known = self.whole.likelihood.known(self.whole.values(rows)) * (self.whole.weight > 0)
         return own + self.whole.offset[:, None] * known / len(self.whole.positions)
 
 
-def parts(model: Model, by_column: bool = True) -> dict[str, Part]:
+Part = Contribution
+
+
+def parts(model: Model, by_column: bool = True) -> dict[str, Contribution]:
     """Return the model's parts by name. Without `by_column`, the number terms stay whole."""
     encoder, found = model.counted.encoder, {}
     for whole, scorer in zip(model.counted.terms, model.scorers, strict=True):
-        if whole.source == "numbers" and (not by_column or whole.likelihood.kind == "words"):
-            found["counts"] = Part("counts", "", whole, scorer, whole)
+        if whole.source == "numbers" and not (by_column and scorer.has_columns):
+            found["counts"] = Contribution("counts", "", whole, scorer, whole)
             continue
         for j, (position, name) in enumerate(
             zip(whole.positions, whole.names(encoder), strict=True)
         ):
             column = encoder.categories[position].column if whole.source == "codes" else name
-            found[name] = Part(name, column, *_narrowed(model, whole, scorer, j), whole)
+            found[name] = Contribution(name, column, *_narrowed(whole, scorer, j), whole)
     return found
 
 
@@ -83,22 +85,16 @@ def cell_notes(model: Model, table: Columns, rows: Encoded) -> pd.DataFrame:
         codes = np.zeros(len(rows), np.int8)
         if part.term.source != "numbers" or not part.column:
             codes[~likelihood.known(values)] = 2
-        elif isinstance(likelihood, Gaussian | Binned):
-            codes[((values < likelihood.low) | (values > likelihood.high))[:, 0]] = 3
-        elif isinstance(part.scorer, Shares) and part.scorer.limits is not None:
-            codes[((values < 0) | (values > part.scorer.limits))[:, 0]] = 3
+        else:
+            codes[likelihood.out_of_range(values)] = 3
         if part.column:
             codes[table.series(part.column).isna().to_numpy()] = 1
         notes[name] = pd.Categorical.from_codes(codes, pd.Index(["", BLANK, UNSEEN, OUT_OF_RANGE]))
     return pd.DataFrame(notes)
 
 
-def _narrowed(model: Model, whole: Term, scorer: Scorer, j: int) -> tuple[Term, Scorer]:
+def _narrowed(whole: Term, scorer: Scorer, j: int) -> tuple[Term, Scorer]:
     if len(whole.positions) == 1:
         return whole, scorer
-    term = replace(whole, positions=whole.positions[j : j + 1])
-    if isinstance(scorer, Shares):  # the shares depend on all the columns together
-        return term, scorer.column(j)
-    assert isinstance(whole.likelihood, Gaussian | Bernoulli | Categorical)
-    alone = whole.likelihood.column(j)
-    return replace(term, likelihood=alone), alone.smooth(model.smoothing)
+    alone = scorer.column(j)
+    return replace(whole, positions=whole.positions[j : j + 1], likelihood=alone.source), alone

@@ -1,4 +1,13 @@
-"""Bayes' rule: log prior plus each term's evidence, normalised over the classes."""
+"""Bayes' rule: log prior plus each term's evidence, normalised over the classes.
+
+    P(class | row) = exp(score of the class) / sum over the classes of exp(score)
+
+2% of orders are fraud. A high amount is seen in 70% of frauds and in 10% of the rest:
+
+>>> scores = np.log([[0.02], [0.98]]) + np.log([[0.7], [0.1]])
+>>> normalise(scores).ravel().round(3)
+array([0.125, 0.875])
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,30 +15,21 @@ from functools import cached_property
 
 import numpy as np
 
-from nbcore.arrays import Flags, Floats, over_blocks
+from nbcore.arrays import Flags, Floats, fill_by_blocks
 from nbcore.encoding.encoder import Encoded
 from nbcore.errors import InputError
 from nbcore.likelihoods.base import Scorer, Smoothing
-from nbcore.likelihoods.multinomial import NegativeCount
-from nbcore.model.terms import Counted, Term
+from nbcore.model.terms import Counted
 
 
-def evidence(term: Term, scorer: Scorer, rows: Encoded) -> Floats:
-    """Return what one term adds to each class's score, classes by rows."""
-    values = term.values(rows)
-    scores = scorer.score(values)
-    if term.weight == 0:
-        return np.zeros(scores.shape)
-    if term.weight != 1:
-        scores *= term.weight
-    if term.offset is not None:
-        known = term.likelihood.known(values)
-        scores += term.offset[:, None] if known.all() else term.offset[:, None] * known
-    return scores
+def normalise(scores: Floats, out: Floats | None = None) -> Floats:
+    """Turn scores whose largest is near 0, classes by rows, into probabilities. Uses them up."""
+    np.exp(scores, out=scores)
+    return np.divide(scores, scores.sum(axis=0), out=out)
 
 
 def log_normalise(scores: Floats, out: Floats | None = None) -> Floats:
-    """Turn scores whose largest is near 0, classes by rows, into log-probabilities."""
+    """Turn such scores into log-probabilities."""
     return np.subtract(scores, np.log(np.exp(scores).sum(axis=0)), out=out)
 
 
@@ -60,41 +60,29 @@ class Model:
         """Return log(prior * likelihood), classes by rows."""
         total = np.repeat(self.log_prior[:, None], len(rows), axis=1)
         for term, scorer in zip(self.counted.terms, self.scorers, strict=True):
-            try:
-                if term.weight:
-                    total += evidence(term, scorer, rows)
-            except NegativeCount as error:
-                raise term.refusal(self.counted.encoder, error) from None
+            if term.weight:
+                with term.naming_faults(self.counted.encoder):
+                    total += term.evidence(scorer, rows)
         return total
 
     def vetoed(self, rows: Encoded) -> Flags:
         """Return the rows that every class rules out. They are given the prior."""
         return ~np.isfinite(self.scores(rows).max(axis=0))
 
-    def log_proba(self, rows: Encoded) -> Floats:
-        """Return log P(class | row), rows by classes."""
-        return self._posterior(rows, log_normalise)
-
     def proba(self, rows: Encoded) -> Floats:
-        def normalise(scores: Floats, out: Floats) -> Floats:
-            np.exp(scores, out=scores)
-            return np.divide(scores, scores.sum(axis=0), out=out)
-
+        """Return P(class | row), rows by classes."""
         return self._posterior(rows, normalise)
 
-    def _posterior(self, rows: Encoded, normalise: Callable[[Floats, Floats], Floats]) -> Floats:
-        result = np.empty((len(self.prior), len(rows)))
+    def log_proba(self, rows: Encoded) -> Floats:
+        return self._posterior(rows, log_normalise)
 
-        def fill(block: slice) -> None:
+    def _posterior(self, rows: Encoded, finish: Callable[[Floats, Floats], Floats]) -> Floats:
+        def fill(block: slice, out: Floats) -> None:
             scores = self.scores(rows.take(block))
             top = scores.max(axis=0)
             if (vetoed := ~np.isfinite(top)).any():
                 scores[:, vetoed], top[vetoed] = self.log_prior[:, None], 0
-            scores -= top
-            normalise(scores, result[:, block])
+            scores -= top  # changes no ratio, and keeps exp in range
+            finish(scores, out)
 
-        # Terms take turns on a block, so only the widest has to fit in the cache.
-        row_width = rows.width // len(self.scorers) + len(self.prior)
-        for _ in over_blocks(fill, len(rows), row_width):
-            pass
-        return result.T
+        return fill_by_blocks(fill, len(rows), len(self.prior), rows.width // len(self.scorers))

@@ -5,6 +5,7 @@ from numbers import Integral, Real
 from typing import Literal
 
 from nbcore.errors import InputError
+from nbcore.likelihoods.catalogue import CATALOGUE
 from nbcore.likelihoods.words import WEIGHTINGS
 
 VARIANTS = {
@@ -15,17 +16,8 @@ VARIANTS = {
     "bernoulli": "Bernoulli",
     "categorical": "Categorical",
 }
-KINDS = {
-    "bell": "Bell",
-    "yeo-johnson": "Bell after Yeo-Johnson",
-    "kernel": "Kernel density",
-    "bins": "Bins",
-    "table": "Category table",
-    "counts": "Counts",
-    "cut": "Yes or no",
-    "words": "Words",
-}
-NUMBER_KINDS = ("bell", "yeo-johnson", "kernel", "bins", "table", "counts")
+KINDS = {kind: entry.title for kind, entry in CATALOGUE.items()}
+NUMBER_KINDS = (*(kind for kind, entry in CATALOGUE.items() if entry.shaped), "table", "counts")
 
 
 @dataclass(frozen=True)

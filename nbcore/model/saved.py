@@ -1,35 +1,59 @@
-"""A model as JSON. docs/saved-format.md describes the fields."""
+"""A model as JSON. docs/saved-format.md describes the fields.
+
+Every name in the file is written out here or in the likelihoods' catalogue, so that renaming a
+class or a field cannot change the format.
+"""
 
 import hashlib
 import json
-from dataclasses import dataclass, field, fields, is_dataclass
+import re
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
 
+from nbcore.arrays import are_whole
 from nbcore.encoding.encoder import Encoder
 from nbcore.encoding.features import Category
 from nbcore.encoding.text import Text
 from nbcore.errors import InputError
-from nbcore.likelihoods.base import Smoothing
-from nbcore.likelihoods.bernoulli import Bernoulli
-from nbcore.likelihoods.binned import Binned
-from nbcore.likelihoods.categorical import Categorical
-from nbcore.likelihoods.gaussian import Gaussian
-from nbcore.likelihoods.kernel import Kernel
-from nbcore.likelihoods.multinomial import Multinomial
-from nbcore.likelihoods.power import Power
-from nbcore.likelihoods.words import Words
+from nbcore.likelihoods.base import Likelihood, Smoothing
+from nbcore.likelihoods.catalogue import CATALOGUE
+from nbcore.model import format_1
 from nbcore.model.model import Model
+from nbcore.model.reasons import Reason
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted, Term
 from nbcore.tables.schema import Column, Role, Schema
 
-FORMAT, VERSION = "naive-bayes-explorer", 1
-# The only classes that a file can name. Their names and fields are part of the format.
-_LIKELIHOODS = (Gaussian, Power, Bernoulli, Multinomial, Categorical, Binned, Kernel, Words)
-_STRUCTURE = (Model, Counted, Term, Smoothing, Recipe, Encoder, Category, Text)
-_TYPES: dict[str, Any] = {kind.__name__: kind for kind in (*_LIKELIHOODS, *_STRUCTURE)}
+FORMAT, VERSION = "naive-bayes-explorer", 2
+MOST_BYTES = 100_000_000
+HEAD_BYTES = 4_096
+_MARK = re.compile(rf'"format"\s*:\s*"{FORMAT}"'.encode())
+_VERSION = re.compile(rb'"version"\s*:\s*(\d{1,9})\b')
+_NOT_A_MODEL = "This is not a model saved by Naive Bayes Explorer (a .json file)."
+_DAMAGED = "This model file is damaged or cut off. Save the model again."
+# What the file calls each class's fields, in their order.
+_NAMES: dict[type, str] = {
+    Recipe: "variant likelihoods bins binarize cuts weighting stop_words word_pairs pairs",
+    Smoothing: "alpha var_smoothing priors",
+    Category: "name column levels part",
+    Text: "name stop_words word_pairs vocabulary",
+    **{entry.likelihood: entry.saved_as for entry in CATALOGUE.values()},
+}
+
+
+def check_head(head: bytes, n_bytes: int, any_size: bool = False) -> None:
+    """Refuse a file by its size and its first HEAD_BYTES, before the rest is read or copied."""
+    if not (mark := _MARK.search(head)) and n_bytes > HEAD_BYTES:
+        raise InputError(_NOT_A_MODEL)
+    if mark and (version := _VERSION.search(head)):
+        _check_version(int(version[1]))
+    if n_bytes > MOST_BYTES and not any_size:
+        raise InputError(
+            f"This file has {n_bytes / 1e6:,.0f} MB, and a model may have {MOST_BYTES // 10**6} MB. "
+            "If you saved it yourself, open it in Python with NaiveBayes.load(path, any_size=True)."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,54 +71,120 @@ class Saved:
     baseline: dict[str, Any] = field(default_factory=dict)  # the same: what training looked like
 
     def to_json(self) -> str:
-        body = {f.name: _pack(getattr(self, f.name)) for f in fields(self) if f.name != "schema"}
-        body["schema"] = (self.schema or _implied_schema(self.model.counted.encoder)).to_dict()
+        counted, encoder = self.model.counted, self.model.counted.encoder
+        body = {
+            "classes": _pack(self.classes),
+            "class_count": _pack(counted.class_count),
+            "target": self.target,
+            "columns": self.columns,
+            "named": self.named,
+            "schema": (self.schema or _implied_schema(encoder)).to_dict(),
+            "decision": self.decision,
+            "baseline": self.baseline,
+            "recipe": _fields(self.recipe),
+            "smoothing": _fields(self.model.smoothing),
+            "numbers": encoder.numbers,
+            "categories": [_fields(category) for category in encoder.categories],
+            "texts": [_fields(text) for text in encoder.texts],
+            "terms": [_pack_term(term) for term in counted.terms],
+        }
+        body = json.loads(json.dumps(body, allow_nan=False))  # as the reader will see it
         whole = {"format": FORMAT, "version": VERSION, "sha256": _digest(body), **body}
-        return json.dumps(whole, ensure_ascii=False, allow_nan=False)
+        return json.dumps(whole, ensure_ascii=False, separators=(",", ":"))
 
     @classmethod
-    def from_json(cls, data: bytes) -> "Saved":
-        damaged = InputError("This model file is damaged or cut off. Save the model again.")
+    def from_json(cls, data: bytes, any_size: bool = False) -> "Saved":
+        check_head(data[:HEAD_BYTES], len(data), any_size)
         try:
             body = json.loads(data)
         except (ValueError, RecursionError):
             body = {"format": FORMAT} if FORMAT.encode() in data[:200] else None
         if not isinstance(body, dict) or body.pop("format", None) != FORMAT:
-            raise InputError("This is not a model saved by Naive Bayes Explorer (a .json file).")
-        version = body.pop("version", None)
-        if isinstance(version, int) and version > VERSION:
-            raise InputError(
-                f"This model has format version {version}, which is newer than this program reads "
-                f"({VERSION}). Upgrade Naive Bayes Explorer."
-            )
+            raise InputError(_NOT_A_MODEL)
+        _check_version(version := body.pop("version", None))
         try:
-            if version != VERSION or body.pop("sha256") != _digest(body):
-                raise damaged
-            schema, decision = Schema.from_dict(body.pop("schema")), body.pop("decision")
-            plain = {"decision": decision, "baseline": body.pop("baseline", {})}
-            saved = cls(**{k: _unpack(v) for k, v in body.items()}, schema=schema, **plain)
+            if version not in (1, VERSION) or body.pop("sha256") != _digest(body):
+                raise ValueError("The digest differs.")
+            saved = cls._from_fields(format_1.upgraded(body) if version == 1 else body)
             if len(saved.classes) != len(saved.model.prior) or not saved.model.scorers:
-                raise damaged
-        except (LookupError, TypeError, ValueError, AttributeError) as error:
-            raise damaged from error
+                raise ValueError("The parts do not fit together.")
+        except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+            raise InputError(_DAMAGED) from error
         return saved
+
+    @classmethod
+    def _from_fields(cls, body: dict[str, Any]) -> "Saved":
+        encoder = Encoder(
+            tuple(body["numbers"]),
+            tuple(_built(Category, found) for found in body["categories"]),
+            tuple(_built(Text, found) for found in body["texts"]),
+        )
+        terms = tuple(map(_unpack_term, body["terms"]))
+        counted = Counted(encoder, terms, _unpack(body["class_count"]))
+        return cls(
+            Model(counted, _built(Smoothing, body["smoothing"])),
+            _built(Recipe, body["recipe"]),
+            tuple(body["classes"]),
+            tuple(body["columns"]),
+            body["named"],
+            body["target"],
+            Schema.from_dict(body["schema"]),
+            body["decision"],
+            body["baseline"],
+        )
+
+
+def _check_version(version: object) -> None:
+    if isinstance(version, int) and version > VERSION:
+        raise InputError(
+            f"This model has format version {version}, which is newer than this program reads "
+            f"({VERSION}). Upgrade Naive Bayes Explorer."
+        )
 
 
 def _digest(body: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()
 
 
+def _pack_term(term: Term) -> dict[str, Any]:
+    return {
+        "source": term.source,
+        "positions": _pack(term.positions),
+        "likelihood": _pack(term.likelihood),
+        "reason": term.reason.value,
+        "weight": term.weight,
+        "offset": _pack(term.offset),
+    }
+
+
+def _unpack_term(found: dict[str, Any]) -> Term:
+    where = found["source"], tuple(found["positions"])
+    likelihood, offset = _unpack(found["likelihood"]), _unpack(found["offset"])
+    return Term(*where, likelihood, Reason(found["reason"]), found["weight"], offset)
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    names = zip(_NAMES[type(value)].split(), fields(value), strict=True)
+    return {name: _pack(getattr(value, own.name)) for name, own in names}
+
+
+def _built(kind: Any, found: dict[str, Any]) -> Any:
+    return kind(*(_unpack(found[name]) for name in _NAMES[kind].split()))
+
+
 def _pack(value: Any) -> Any:
-    if is_dataclass(value):
-        packed = {f.name: _pack(getattr(value, f.name)) for f in fields(value)}
-        return {"type": type(value).__name__, **packed}
+    if isinstance(value, Likelihood):
+        return {"kind": value.kind, **_fields(value)}
     if isinstance(value, np.ndarray):
-        cells = value.tolist() if np.isfinite(value).all() else value.astype(str).tolist()
-        return {"type": "integers" if value.dtype.kind in "iu" else "floats", "values": cells}
+        if value.dtype.kind in "iu":
+            return {"integers": value.tolist()}
+        if not np.isfinite(value).all():
+            return {"floats": value.astype(str).tolist()}
+        return {"floats": (value.astype(np.int64) if are_whole(np.abs(value)) else value).tolist()}
     if isinstance(value, tuple):
         return [_pack(item) for item in value]
     if isinstance(value, float) and not np.isfinite(value):
-        return {"type": "floats", "values": str(value)}
+        return {"floats": str(value)}
     return value.item() if isinstance(value, np.generic) else value
 
 
@@ -103,10 +193,11 @@ def _unpack(value: Any) -> Any:
         return tuple(_unpack(item) for item in value)
     if not isinstance(value, dict):
         return value
-    kind = value.pop("type")
-    if kind in ("integers", "floats"):
-        return np.array(value["values"], np.intp if kind == "integers" else np.float64)[()]
-    return _TYPES[kind](**{name: _unpack(item) for name, item in value.items()})
+    if "kind" in value:
+        return _built(CATALOGUE[value["kind"]].likelihood, value)
+    if "integers" in value:
+        return np.array(value["integers"], np.intp)
+    return np.array(value["floats"], np.float64)[()]
 
 
 def _implied_schema(encoder: Encoder) -> Schema:

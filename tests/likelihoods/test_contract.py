@@ -13,8 +13,8 @@ from nbcore.likelihoods.categorical import Categorical
 from nbcore.likelihoods.gaussian import Gaussian
 from nbcore.likelihoods.kernel import Kernel
 from nbcore.likelihoods.multinomial import Multinomial
-from nbcore.likelihoods.power import Power
 from nbcore.likelihoods.words import Words
+from nbcore.likelihoods.yeo_johnson import YeoJohnson
 
 ROWS, CLASSES = 90, 3
 
@@ -31,7 +31,7 @@ def words(rng, **options):
 CASES = {
     "bell": lambda rng: (Gaussian(), numbers(rng)),
     "bells": lambda rng: (Gaussian(), numbers(rng, 30)),
-    "yeo-johnson": lambda rng: (Gaussian(Power(0.25, 0.5)), numbers(rng)),
+    "yeo-johnson": lambda rng: (YeoJohnson(exponent=0.25, unit=0.5), numbers(rng)),
     "cut": lambda rng: (Bernoulli(np.array([1.0, 2.0])), numbers(rng, 2)),
     "counts": lambda rng: (Multinomial(), numbers(rng, 4).round()),
     "table": lambda rng: (Categorical(np.array([4])), rng.integers(-1, 4, (ROWS, 1))),
@@ -112,9 +112,9 @@ def test_each_class_spreads_exactly_one_over_the_bins(name, alpha):
 def test_a_transformed_bell_is_a_density_in_real_units():
     x = np.random.default_rng(0).lognormal(4, 0.8, 3000)
     labels = np.zeros(3000, int)
-    power = Power.learn(x, labels, 1)
+    power = YeoJohnson.learn(x, labels, 1)
     grid = np.linspace(-300, 20_000, 400_001)
-    density = Gaussian(power).summarise(x[:, None], labels, 1).smooth(Smoothing()).density(grid)
+    density = power.summarise(x[:, None], labels, 1).smooth(Smoothing()).density(grid)
     assert power.exponent <= 0.25
     assert np.trapezoid(density[0], grid) == pytest.approx(1, abs=2e-3)
 

@@ -67,8 +67,8 @@ def test_a_saved_model_predicts_identically(shop, settings, tmp_path):
     ("spoil", "message"),
     [
         (lambda text: text[: len(text) // 2], "damaged"),
-        (lambda text: text.replace('"alpha": 1.0', '"alpha": 7.0'), "damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        (lambda text: text.replace('"alpha":1.0', '"alpha":7.0'), "damaged"),
+        (lambda text: text.replace('"version":2', '"version":3'), "newer"),
         (lambda text: json.dumps({**json.loads(text), "model": None}), "damaged"),
         (lambda _: "[1, 2]", "not a model"),
         (lambda _: "a,b\n1,2", "not a model"),
@@ -93,3 +93,21 @@ def test_models_saved_in_format_1_still_open(name):
     cases = pd.read_csv(FIXTURES / "cases.csv", parse_dates=["joined"])
     model = NaiveBayes.load(FIXTURES / f"{name}-format-1.json")
     np.testing.assert_allclose(model.predict_proba(cases)[:, 0], cases[f"{name} says"], atol=1e-12)
+
+
+RELEASED = json.loads((FIXTURES / "probabilities.json").read_text())
+BASKETS = np.array([[0, 1, 2, 3, 4, 5], [9, 0, 0, 1, 0, 0], [0] * 6, [500, 2, 2, 0, 1, 7]])
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_every_kind_of_format_1_model_opens_whole_and_saves_again(name, tmp_path):
+    cases = pd.read_csv(FIXTURES / "cases.csv", parse_dates=["joined"])
+    forms = {"array": BASKETS, "sparse": sparse.csr_array(BASKETS)}
+    cases, path = forms.get(name.split("-")[0], cases), FIXTURES / f"{name}-format-1.json"
+    old, model = json.loads(path.read_text(encoding="utf-8")), NaiveBayes.load(path)
+    model.save(tmp_path / "again.json")
+    for opened in model, NaiveBayes.load(tmp_path / "again.json"):
+        np.testing.assert_allclose(opened.predict_proba(cases), RELEASED[name], rtol=0, atol=1e-12)
+        terms = opened.saved_.model.counted.terms
+        assert [t.why for t in terms] == [t["reason"] for t in old["model"]["counted"]["terms"]]
+        assert opened.saved_.decision == old["decision"]
