@@ -72,8 +72,7 @@ def show_number(name: str, shown: list[int], weighted: bool) -> None:
             show.chart(draw(bells, palette, shown), alt="Plain bells")
         key = " The bars are in use; the Gaussian bells are for comparison."
     key += " Alpha does not act on a bell." * (kind in ("bell", "yeo-johnson"))
-    beyond = f" The axis leaves out {counted(data.beyond, 'far value')}." if data.beyond else ""
-    show.note(f"In use: {KINDS[kind]}. {part.term.why}{key}{beyond}")
+    show.note(f"In use: {KINDS[kind]}. {part.term.why}{key} {data.remark()}")
     effect_of_curve(name)
     statistics = data.statistics(study.classes).iloc[shown]
     show.small_table(statistics, alt="Each class's mean and standard deviation")

@@ -140,6 +140,11 @@ class Likelihood(ABC):
         """Estimate the share of the training rows below each value of one number column."""
         return np.full(len(x), np.nan)
 
+    @property
+    def n_values(self) -> float | None:
+        """How many training rows had a value in one column, where that was counted."""
+        return None
+
     def widened(self, sizes: Integers) -> Self:
         """Return the same statistics, with room for this many levels in each category column."""
         return self

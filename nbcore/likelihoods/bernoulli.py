@@ -68,6 +68,10 @@ class Bernoulli(Likelihood):
             log_no=laplace(self.count - self.yes, self.count, smoothing.alpha, k=2),
         )
 
+    @property
+    def n_values(self) -> float:
+        return float(self.count.sum())
+
     def standing(self, x: Floats, n_rows: float) -> Floats:
         ranks = middle_ranks(np.array([(self.count - self.yes).sum(), self.yes.sum()]))
         return np.where(np.isnan(x), np.nan, ranks[1 * (x > self.cut)])

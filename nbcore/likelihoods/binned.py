@@ -129,6 +129,10 @@ class Binned(Likelihood):
     def out_of_range(self, values: Matrix) -> Flags:
         return ((values < self.low) | (values > self.high))[:, 0]
 
+    @property
+    def n_values(self) -> float:
+        return float(self.counts.sum())
+
     def standing(self, x: Floats, n_rows: float) -> Floats:
         return np.r_[middle_ranks(self.counts.sum(axis=0)), np.nan][self.bins(x[:, None])]
 

@@ -84,6 +84,10 @@ class Categorical(Likelihood):
     def known(self, values: Matrix) -> Flags:
         return self.seen[values + (self.starts + 1)].any(axis=1)
 
+    @property
+    def n_values(self) -> float:
+        return float(self.counts[:, 1:].sum())
+
     def widened(self, sizes: Integers) -> Self:
         ends = np.repeat(self.starts + self.sizes + 1, sizes - self.sizes)
         return replace(self, sizes=sizes, counts=np.insert(self.counts, ends, 0, axis=1))

@@ -154,6 +154,10 @@ class Gaussian(Likelihood):
     def out_of_range(self, values: Matrix) -> Flags:
         return ((values < self.low) | (values > self.high))[:, 0]
 
+    @property
+    def n_values(self) -> float:
+        return float(self.count.sum())
+
     def standing(self, x: Floats, n_rows: float) -> Floats:
         mean, variance, _ = self.overall
         return np.asarray(ndtr((self.prepare(x[:, None])[:, 0] - mean) / np.sqrt(variance)))
