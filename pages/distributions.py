@@ -11,7 +11,7 @@ from nbcore.evaluation import densities, readings, summary
 from nbcore.model import labelled
 from nbcore.model.recipe import KINDS, NUMBER_KINDS
 from nbcore.project.settings import MOST_BINS
-from nbcore.wording import counted, number, percent
+from nbcore.wording import number, percent
 from pages.ui import controls, decision_map, notices, show, state, views
 
 MOST_RANKED = 20

@@ -125,7 +125,7 @@ def odd_values(study: Study, seen: Survey) -> Iterator[Finding]:
     say = study.words.say
     for odd in seen.odd_values:
         name, values = odd.column, listing([f"{value:.15g}" for value in odd.values])
-        has_bell = name in study.parts and study.parts[name].likelihood.kind == "bell"
+        has_bell = name in study.parts and study.parts[name].likelihood.is_plain_bell
         label = say("Let the curve follow “{column}”", column=name)
         yield Finding(
             "odd-values",

@@ -9,7 +9,6 @@ from nbcore.checks.diagnostics import HUMPS, SKEW, SPIKE, Survey
 from nbcore.checks.finding import Finding, Fix, leave_out
 from nbcore.checks.reliability import reliability
 from nbcore.evaluation.study import Study
-from nbcore.likelihoods.categorical import Categorical
 from nbcore.model.recipe import KINDS, VARIANTS
 from nbcore.wording import counted, listing, percent
 
@@ -43,17 +42,16 @@ def zeros(study: Study) -> Iterator[Finding]:
 
 def _commonest_zero(study: Study) -> tuple[str, str] | None:
     """Return the column with the commonest level that some class lacks, and say which."""
-    model, found = study.fitted.counted, []
-    for term in model.terms:
-        if term.weight and isinstance(tables := term.likelihood, Categorical):
-            sizes = tables.counts.sum(axis=0) * tables.seen * (tables.counts == 0).any(axis=0)
-            if sizes[slot := sizes.argmax()]:
-                place = np.searchsorted(tables.starts, slot) - 1
-                column = model.encoder.categories[term.positions[place]]
-                level = column.levels[slot - tables.starts[place] - 1]
-                label = study.classes[tables.counts[:, slot].argmin()]
-                words = f"“{study.words.column(column.name)}” is never “{level}” among “{label}”"
-                found.append((sizes[slot], column.name, words))
+    found = []
+    for name, part in study.parts.items():
+        is_used = part.term.weight and part.term.source == "codes"
+        if is_used and (table := part.table(study.fitted.counted.encoder)):
+            sizes = table.counts.sum(axis=0) * (table.counts == 0).any(axis=0)
+            if sizes.any():
+                slot = int(sizes.argmax())
+                level, label = table.outcomes[slot], study.classes[table.counts[:, slot].argmin()]
+                words = f"“{study.words.column(name)}” is never “{level}” among “{label}”"
+                found.append((sizes[slot], name, words))
     return max(found)[1:] if found else None
 
 
@@ -124,7 +122,7 @@ def links(study: Study, seen: Survey) -> Iterator[Finding]:
 
 def misfits(study: Study, seen: Survey) -> Iterator[Finding]:
     model, chosen = study.fitted.counted, dict(study.recipe.likelihoods)
-    kinds = {n: term.likelihood.kind for term in model.terms for n in term.names(model.encoder)}
+    used = {n: term.likelihood for term in model.terms for n in term.names(model.encoder)}
     found = []
     firsts = {misfit.shape: misfit for misfit in reversed(seen.misfits)}.values()
     for misfit in sorted(seen.misfits, key=lambda misfit: misfit not in firsts):  # each shape shows
@@ -132,10 +130,11 @@ def misfits(study: Study, seen: Survey) -> Iterator[Finding]:
         shown = study.words.column(name)
         among = f"Among “{study.classes[misfit.label]}”, a bell misses the data's shape."
         finding = Finding("misfit", f"“{shown}” {fault}", among, (name,), label=misfit.label)
-        if study.is_calibrated and name not in chosen and name in kinds:
-            choice = f"Auto tried several curves on unseen rows, and uses: {KINDS[kinds[name]]}."
+        if study.is_calibrated and name not in chosen and name in used:
+            curve = KINDS[used[name].kind]
+            choice = f"Auto tried several curves on unseen rows, and uses: {curve}."
             found.append(replace(finding, detail=f"{among} {choice}", handled=True))
-        elif kinds.get(name) == "bell":
+        elif name in used and used[name].is_plain_bell:
             detail = f"{among} The fix replaces it with: {KINDS[curve]}."
             fix = Fix(label.format(shown), "likelihoods", curve, name)
             found.append(replace(finding, detail=detail, fix=fix))

@@ -91,6 +91,7 @@ class Likelihood(ABC):
     sums: ClassVar[tuple[str, ...]] = ("counts",)  # the statistics that simply add up
     uses_alpha: ClassVar[bool] = True  # if not, variance smoothing acts in its place
     is_curve: ClassVar[bool] = False  # its scorer has a density to draw
+    is_plain_bell: ClassVar[bool] = False  # a long tail or two humps would mislead it
     is_stepped: ClassVar[bool] = False  # the number of bins acts on it
     shares_one_table: ClassVar[bool] = False  # its columns are counts, so never negative
 

@@ -20,6 +20,7 @@ import numpy as np
 from nbcore.arrays import Floats, Integers, Matrix, sample_units
 from nbcore.likelihoods import fast
 from nbcore.likelihoods.base import (
+    NOTHING,
     Likelihood,
     OutcomeTable,
     Scorer,
@@ -27,7 +28,6 @@ from nbcore.likelihoods.base import (
     Weights,
     laplace,
     middle_ranks,
-    NOTHING,
 )
 from nbcore.wording import number
 

@@ -22,13 +22,13 @@ import numpy as np
 from nbcore.arrays import Flags, Floats, Integers, Matrix
 from nbcore.likelihoods import fast
 from nbcore.likelihoods.base import (
+    NOTHING,
     Likelihood,
     OutcomeTable,
     Scorer,
     Smoothing,
     Weights,
     laplace,
-    NOTHING,
 )
 
 

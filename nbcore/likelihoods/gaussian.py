@@ -22,7 +22,7 @@ from scipy.special import ndtr
 from nbcore.arrays import Flags, Floats, Integers, Matrix
 from nbcore.errors import InputError
 from nbcore.likelihoods import fast
-from nbcore.likelihoods.base import Axis, Likelihood, Scorer, Smoothing, Weights, NOTHING
+from nbcore.likelihoods.base import NOTHING, Axis, Likelihood, Scorer, Smoothing, Weights
 
 _LEAST_FLOOR = 1e-30  # keeps a class with no spread finite when var_smoothing is 0
 
@@ -49,6 +49,7 @@ class Gaussian(Likelihood):
     kind = "bell"
     uses_alpha = False
     is_curve = True
+    is_plain_bell = True
 
     def summarise(
         self, values: Matrix, labels: Integers, n_classes: int, weights: Weights = None

@@ -22,13 +22,13 @@ from scipy.special import pdtr
 from nbcore.arrays import Flags, Floats, Integers, Matrix, row_of_cells, with_cells
 from nbcore.likelihoods import fast
 from nbcore.likelihoods.base import (
+    NOTHING,
     Likelihood,
     OutcomeTable,
     Scorer,
     Smoothing,
     Weights,
     laplace,
-    NOTHING,
 )
 
 

@@ -34,6 +34,7 @@ class YeoJohnson(Gaussian):
     unit: float = 1.0  # taken from the data, so that euros and cents give the same answer
 
     kind = "yeo-johnson"
+    is_plain_bell = False
 
     @classmethod
     def learn(cls, x: Floats, labels: Integers, n_classes: int, weights: Weights = None) -> Self:

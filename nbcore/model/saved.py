@@ -51,7 +51,7 @@ def check_head(head: bytes, n_bytes: int, any_size: bool = False) -> None:
         _check_version(int(version[1]))
     if n_bytes > MOST_BYTES and not any_size:
         raise InputError(
-            f"This file has {n_bytes / 1e6:,.0f} MB, and a model may have {MOST_BYTES // 10**6} MB. "
+            f"This file has {n_bytes / 1e6:,.0f} MB, and the limit is {MOST_BYTES // 10**6} MB. "
             "If you saved it yourself, open it in Python with NaiveBayes.load(path, any_size=True)."
         )
 
