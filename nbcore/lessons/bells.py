@@ -1,16 +1,19 @@
-"""Gaussian Naive Bayes on Iris, and on a column that is not shaped like a bell."""
+"""Gaussian Naive Bayes on Iris or on any data set, and on a column that is no bell."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Floats
+from nbcore.arrays import Floats, Integers
+from nbcore.errors import InputError
 from nbcore.evaluation import densities, training
-from nbcore.evaluation.metrics import OutOfFold
+from nbcore.evaluation.histograms import Histogram, histogram
 from nbcore.evaluation.problem import Problem
-from nbcore.lessons.material import number_rows, numbers_problem, sample_problem
+from nbcore.lessons import formulas
+from nbcore.lessons.material import number_rows, numbers_problem
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model import labelled
 from nbcore.model.contributions import parts
@@ -22,6 +25,7 @@ from nbcore.wording import number
 MEASURES = ("Sepal length", "Sepal width", "Petal length", "Petal width")
 PER_CENTIMETRE = {"m": 0.01, "inches": 1 / 2.54, "cm": 1.0, "µm": 10_000.0}
 SKEWED = ("Days since last order", "Monthly spend (€)", "Months as customer")
+_GAUSSIAN, _FEWEST_STOPS = Recipe("gaussian"), 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +34,12 @@ class Drawn:
 
     problem: Problem
     name: str
-    data: densities.Histogram
+    data: Histogram
     curves: densities.Curves
 
     @classmethod
     def of(cls, problem: Problem, model: Model, name: str) -> "Drawn":
-        data = densities.histogram(problem, name)
+        data = histogram(problem, name)
         return cls(problem, name, data, densities.model_curves(parts(model)[name], data))
 
     @property
@@ -48,29 +52,56 @@ class Drawn:
 
 
 @dataclass(frozen=True, eq=False)
+class Measurement:
+    """A model that knows one number column."""
+
+    model: Model
+    drawn: Drawn
+
+    @classmethod
+    def of(cls, problem: Problem, name: str, kind: str = "bell") -> "Measurement":
+        model = _model(_only(problem, [name]), Recipe("gaussian", ((name, kind),)))
+        return cls(model, Drawn.of(problem, model, name))
+
+    @cached_property
+    def stops(self) -> list[float]:
+        """Round values across the chart, for a slider."""
+        low, high = self.drawn.data.edges[[0, -1]]
+        digits = -int(np.floor(np.log10((high - low) / _FEWEST_STOPS)))
+        first, last = np.ceil(low * 10.0**digits), np.floor(high * 10.0**digits)
+        return [round(step / 10.0**digits, digits) for step in range(int(first), int(last) + 1)]
+
+    @cached_property
+    def usual(self) -> float:
+        typical = self.drawn.problem.table.frame[self.drawn.name].quantile(0.6)
+        return min(self.stops, key=lambda stop: abs(stop - typical))
+
+    def chances(self, value: float) -> Floats:
+        return self.model.proba(number_rows([[value]]))[0]
+
+    def formula(self, value: float, c: int) -> str:
+        """Typeset the height of one class's bell at this value."""
+        mean, variance = (t.iloc[c, 0] for t in labelled.bells(self.model, self.drawn.problem.classes))
+        log_height = self.model.scores(number_rows([[value]]))[c, 0] - self.model.log_prior[c]
+        return formulas.bell(value, mean, variance, log_height)
+
+
+@dataclass(frozen=True, eq=False)
 class Iris:
     problem: Problem  # the training flowers
     model: Model
     unseen: pd.DataFrame
 
-    @cached_property
-    def drawn(self) -> dict[str, Drawn]:
-        return {name: Drawn.of(self.problem, self.model, name) for name in MEASURES}
-
-    @cached_property
-    def learned(self) -> pd.DataFrame:
-        return bell_table(self.model, self.problem.classes)
-
-    def chances(self, measure: str, value: float) -> Floats:
-        """Return each species' probability, from one measurement alone."""
-        row = [value if name == measure else np.nan for name in MEASURES]
-        return self.model.proba(number_rows([row]))[0]
-
-    def test(self, measures: tuple[str, ...] = MEASURES) -> OutOfFold:
+    def log_proba(self, measures: Sequence[str] = MEASURES) -> Floats:
         """Classify the unseen flowers from these measurements."""
         values = self.unseen[list(measures)].reindex(columns=MEASURES)
+        return self.model.log_proba(number_rows(values))
+
+    def confusion(self, measures: Sequence[str] = MEASURES) -> Integers:
         labels = pd.Index(self.problem.classes).get_indexer(pd.Index(self.unseen.iloc[:, -1]))
-        return OutOfFold(labels, self.model.log_proba(number_rows(values)), np.zeros_like(labels))
+        k = len(self.problem.classes)
+        cells = labels * k + self.log_proba(measures).argmax(axis=1)
+        return np.bincount(cells, minlength=k * k).reshape(k, k)
 
 
 def iris(petal_unit: str = "cm") -> Iris:
@@ -82,17 +113,36 @@ def iris(petal_unit: str = "cm") -> Iris:
     frame["Petal length"] *= PER_CENTIMETRE[petal_unit]
     train, unseen = train_test_split(frame, test_size=0.2, random_state=42)
     problem = numbers_problem(train, sample.target)
-    return Iris(problem, _model(problem, Recipe("gaussian")), unseen)
+    return Iris(problem, _model(problem, _GAUSSIAN), unseen)
 
 
-def skewed(name: str, straightened: bool) -> Drawn:
-    problem, kind = sample_problem("customers"), "yeo-johnson" if straightened else "bell"
-    return Drawn.of(problem, _model(problem, Recipe("gaussian", ((name, kind),))), name)
+def measures(problem: Problem) -> list[str]:
+    """Return the columns that a bell can be drawn over."""
+    frame, has_class = problem.table.frame, problem.labels >= 0
+    amounts = (name for name, role in problem.roles.items() if role.is_amount)
+    names = [name for name in amounts if frame[name][has_class].nunique() > 1]
+    if not names:
+        raise InputError("This data set has no column of numbers to draw a bell over.")
+    return names
 
 
-def bell_table(model: Model, classes: tuple[str, ...]) -> pd.DataFrame:
+def tested(problem: Problem, names: tuple[str, ...]) -> tuple[Model, Integers]:
+    """Return the model of these columns, and its confusion matrix on rows that it had not seen."""
+    if not names:
+        raise InputError("Choose at least one column.")
+    narrowed = _only(problem, names)
+    result = training.fold(narrowed, _GAUSSIAN).out_of_fold(Smoothing())
+    return _model(narrowed, _GAUSSIAN), result.confusion
+
+
+def bell_table(model: Model, classes: Sequence[str], shown: Sequence[int] | None = None) -> pd.DataFrame:
     means, variances = (table.map(number) for table in labelled.bells(model, classes))
-    return (means + " (" + variances + ")").T.reset_index(names="Mean (variance)")
+    cells = (means + " (" + variances + ")").iloc[slice(None) if shown is None else list(shown)]
+    return cells.T.reset_index(names="Mean (variance)")
+
+
+def _only(problem: Problem, names: Sequence[str]) -> Problem:
+    return replace(problem, roles={name: problem.roles[name] for name in names})
 
 
 def _model(problem: Problem, recipe: Recipe) -> Model:

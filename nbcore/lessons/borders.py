@@ -17,7 +17,7 @@ _GRID, _MARGIN = 40, 0.15
 
 
 @dataclass(frozen=True, eq=False)
-class Plane:
+class Petals:
     problem: Problem
     x: Floats
     y: Floats
@@ -25,7 +25,7 @@ class Plane:
     chances: dict[bool, Floats]  # of the first class, by whether the model is generative
 
 
-def plane() -> Plane:
+def plane() -> Petals:
     flowers = sample_problem("iris").table.frame[[ACROSS, UP, "Species"]]
     problem = numbers_problem(flowers[flowers["Species"] != "Setosa"], "Species")
     fitted = training.fit(problem, TEXTBOOK)
@@ -37,4 +37,4 @@ def plane() -> Plane:
         False: LogisticRegression().fit(values, fitted.labels).predict_proba(grid),
     }
     scores = np.exp(model.scores(number_rows(grid))).reshape(-1, _GRID, _GRID)
-    return Plane(problem, x, y, scores, {k: p[:, 0].reshape(_GRID, -1) for k, p in chances.items()})
+    return Petals(problem, x, y, scores, {k: p[:, 0].reshape(_GRID, -1) for k, p in chances.items()})

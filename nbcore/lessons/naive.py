@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+import pandas as pd
 
 from nbcore.arrays import Floats, Integers
 from nbcore.encoding.encoder import Encoder
@@ -17,8 +18,8 @@ from nbcore.model.recipe import Recipe
 
 KINDS = list(product((True, False), repeat=len(signals.ORDERS.signals)))
 FIRST_KIND = KINDS.index(tuple(signals.FIRST_ORDER.values()))
-N_COLUMNS, SURE = 10, 0.99
-_ROWS, _SEPARATION, _BARS = 4000, 1.5, 20
+N_COLUMNS, ROWS, SURE = 10, 4000, 0.99
+_SEPARATION, _BARS = 1.5, 20
 
 
 def table_sizes(n_signals: int) -> tuple[int, int]:
@@ -30,12 +31,17 @@ def table_sizes(n_signals: int) -> tuple[int, int]:
     return 2 * (2**n_signals - 1), 2 * n_signals
 
 
+def copied(copies: int, kind: int = FIRST_KIND) -> tuple[signals.Tally, signals.Order]:
+    """Return the counts and one kind of order, with the first signal there so many times."""
+    counts, order = dict(signals.ORDERS.signals), dict(zip(signals.FIRST_ORDER, KINDS[kind], strict=True))
+    for name in (f"Copy {copy}" for copy in range(1, copies)):
+        counts[name], order[name] = counts[signals.HIGH], order[signals.HIGH]
+    return signals.Tally(signals.ORDERS.totals, counts), order
+
+
 def with_copies(copies: int) -> Floats:
-    """Return the chance of fraud for each kind of order, with the first signal counted so often."""
-    (_, repeated), *others = signals.ORDERS.signals.items()
-    counts = {f"Copy {copy}": repeated for copy in range(copies)} | dict(others)
-    rows = number_rows([[first] * copies + rest for first, *rest in KINDS])
-    return signals.Tally(signals.ORDERS.totals, counts).model().proba(rows)[:, 0]
+    """Return the chance of fraud for each kind of order."""
+    return np.array([signals.chance(*copied(copies, kind)) for kind in range(len(KINDS))])
 
 
 def pairs_kept(before: Floats, after: Floats) -> tuple[int, int]:
@@ -55,17 +61,24 @@ class Echo:
     right_when_sure: float
 
 
-def correlated(correlation: float) -> Echo:
-    """Test a model on synthetic columns that together tell as much at any correlation."""
-    rng, labels = np.random.default_rng(0), np.arange(2 * _ROWS) % 2
+def correlated_orders(correlation: float) -> pd.DataFrame:
+    """Return synthetic columns that together tell as much at any correlation, and “Fraud”."""
+    rng, labels = np.random.default_rng(0), np.arange(2 * ROWS) % 2
     clue, noise = rng.normal(size=(len(labels), 1)), rng.normal(size=(len(labels), N_COLUMNS))
     clue += _SEPARATION * (labels == 0)[:, None]
     # The columns' mean is the clue. The less each strays from it, the more they are correlated.
     stray = np.sqrt(N_COLUMNS * (1 - correlation) / (1 + (N_COLUMNS - 1) * correlation))
     values = clue + stray * (noise - noise.mean(axis=1, keepdims=True))
-    encoder = Encoder(tuple(map(str, range(N_COLUMNS))))
-    train, test, truth = number_rows(values[:_ROWS]), number_rows(values[_ROWS:]), labels[_ROWS:]
-    counted = variants.count(encoder, train, labels[:_ROWS], 2, Recipe("gaussian"))
+    return pd.DataFrame(values).add_prefix("Column ").assign(Fraud=labels == 0)
+
+
+def correlated(correlation: float) -> Echo:
+    """Learn from the first half of the orders, and test on the second."""
+    orders = correlated_orders(correlation)
+    labels = np.where(orders.pop("Fraud"), 0, 1)
+    encoder, values = Encoder(tuple(orders)), orders.to_numpy()
+    train, test, truth = number_rows(values[:ROWS]), number_rows(values[ROWS:]), labels[ROWS:]
+    counted = variants.count(encoder, train, labels[:ROWS], 2, Recipe("gaussian"))
     log_proba = Model(counted, Smoothing()).log_proba(test)
     proba = np.exp(log_proba)
     sure, right = proba.max(axis=1) > SURE, proba.argmax(axis=1) == truth

@@ -1,6 +1,6 @@
 """The lessons' figures. Each leaves room for its controls on a projector."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from nbcore.arrays import Floats, Integers
 from nbcore.charts import distributions
 from nbcore.charts.base import ACCENT, MUTED, Palette, axis, faded, figure, named_axis, rule
 from nbcore.charts.distributions import named_bars
+from nbcore.decision.by_hand import Working
 from nbcore.evaluation import densities
 from nbcore.evaluation.study import Study
 from nbcore.lessons import naive, signals
@@ -20,7 +21,7 @@ from nbcore.wording import number, percent
 
 HEIGHT = 390
 _CHANCE = axis("Chance of fraud", tickformat=".0%", range=[-0.04, 1.04])
-_DOTS_HIGH = 25
+_DOTS_HIGH, _MOST_CLASS_BARS = 25, 4
 
 
 def in_order(names: Sequence[str]) -> Palette:
@@ -73,24 +74,28 @@ def dots(totals: signals.Pair, matching: signals.Pair) -> go.Figure:
 
 
 def one_among(
-    chosen: str, sizes: Mapping[Any, float], spell: Callable[[float], str], title: str
+    chosen: Collection[str], sizes: Mapping[Any, float], spell: Callable[[float], str], title: str
 ) -> go.Figure:
-    """Draw a bar per model, with the chosen one in colour."""
-    colours = [ACCENT if name == chosen else MUTED for name in sizes]
+    """Draw a bar per model, with the chosen ones in colour."""
+    colours = [ACCENT if name in chosen else MUTED for name in sizes]
     labels = list(map(spell, sizes.values()))
     return _roomy(named_bars(list(sizes), list(sizes.values()), labels, colours, title))
 
 
-def class_bars(palette: Palette, sizes: Floats, labels: Sequence[str]) -> go.Figure:
-    colours = [palette.colour(c) for c in range(len(sizes))]
-    return _roomy(named_bars(palette.classes, sizes.tolist(), labels, colours))
+def class_bars(palette: Palette, sizes: Floats, labels: Sequence[str] = ()) -> go.Figure:
+    """Draw the largest classes' bars, in their usual order. The labels default to percentages."""
+    shown = sorted(np.argsort(-sizes, kind="stable")[:_MOST_CLASS_BARS].tolist())
+    names, colours = [palette.classes[c] for c in shown], [palette.colour(c) for c in shown]
+    texts = [labels[c] if labels else percent(sizes[c], 1) for c in shown]
+    return _roomy(named_bars(names, sizes[shown].tolist(), texts, colours))
 
 
-def running_chance(working: signals.Working) -> go.Figure:
+def running_chance(working: Working) -> go.Figure:
     chances = working.running[:, 0].tolist()
     labels = [percent(chance, 1) for chance in chances]
+    steps = [factor.name for factor in working.factors]
     return _roomy(
-        named_bars(working.steps, chances, labels, FRAUD.colour(0), "Chance of fraud so far")
+        named_bars(steps, chances, labels, FRAUD.colour(0), "Chance of fraud so far")
     )
 
 
@@ -175,8 +180,8 @@ def bells(drawn: Drawn, unit: str = "", mark: float | None = None) -> go.Figure:
         drawn.data,
         drawn.curves,
         palette,
-        range(len(palette.classes)),
-        marks=[] if mark is None else [(mark, f"{number(mark)} {unit}")],
+        sorted(palette.shown(drawn.problem.usual_positive)),
+        marks=[] if mark is None else [(mark, f"{number(mark, 6)} {unit}")],
         height=HEIGHT,
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from time import thread_time
+from time import perf_counter
 
 import pandas as pd
 
@@ -13,13 +13,14 @@ from nbcore.evaluation.metrics import METRICS
 from nbcore.lessons.bells import bell_table
 from nbcore.lessons.material import TEXTBOOK, sample_problem
 from nbcore.likelihoods.base import Smoothing
-from nbcore.model import labelled, variants
-from nbcore.model.contributions import parts
+from nbcore.model import variants
+from nbcore.model.recipe import Recipe
 from nbcore.model.model import Model
 from nbcore.wording import percent
 
-BAYES = "Naive Bayes"
-_SECONDS_TIMED = 0.06
+BAYES, AUTO = "Naive Bayes", "Naive Bayes (Auto)"
+_RECIPES = {AUTO: Recipe("auto"), BAYES: TEXTBOOK}
+_SECONDS_TIMED = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,8 @@ def run() -> Race:
     plan, (encoder, rows) = learning.course(problem), rivals.encode(problem)
     entrants, labels = rivals.usual(problem), problem.labels[problem.scored]
     curves = {
-        BAYES: [f.out_of_fold(Smoothing()) for f in learning.of_naive_bayes(problem, TEXTBOOK)]
+        name: [f.out_of_fold(Smoothing()) for f in learning.of_naive_bayes(problem, recipe)]
+        for name, recipe in _RECIPES.items()
     }
     curves |= {rival.name: learning.of_rival(problem, rows, rival) for rival in entrants}
     measure = METRICS["auc"].measure
@@ -48,19 +50,19 @@ def run() -> Race:
     for size in plan.sizes:
         chosen = plan.training[0][:size]
         seen = rows.take(chosen), labels[chosen], len(problem.classes)
-        count = partial(variants.count, encoder, *seen, TEXTBOOK)
+        counts = {n: partial(variants.count, encoder, *seen, r) for n, r in _RECIPES.items()}
         # Each model is timed on rows already prepared for it, so none pays for preparation.
         matrix = rivals.Preparation(seen[0]).matrix(seen[0])
-        fits: dict[str, Callable[[], object]] = {BAYES: count}
+        fits: dict[str, Callable[[], object]] = dict(counts)
         for rival in racing:
             if (
                 fitted := rivals.Trained(rival, seen[0], problem.cases.take(chosen), seen[2]).model
             ) is not None:
                 fits[rival.name] = partial(fitted.fit, matrix, labels[chosen])
-        with one_blas_thread():  # or the clock would miss other threads' work
-            fit_ms.append({name: _milliseconds(fit) for name, fit in fits.items()})
+        with one_blas_thread():
+            fit_ms.append({name: milliseconds(fit) for name, fit in fits.items()})
         stored = matrix.size + size  # rows and their classes
-        model = Model(count(), Smoothing())
+        model = Model(counts[BAYES](), Smoothing())
         kept.append({BAYES: _numbers_in(model), rivals.KNN: stored})
         priors = ["Prior", *map(percent, model.prior)]
         tables[size] = (
@@ -71,17 +73,20 @@ def run() -> Race:
     return Race(by_size(auc), by_size(fit_ms), by_size(kept), tables)
 
 
-def _milliseconds(work: Callable[[], object]) -> float:
-    """Return the mean processor time of repeated runs. It leaves out waits for other visitors."""
-    start, runs = thread_time(), 0
-    while (spent := thread_time() - start) < _SECONDS_TIMED:
+def milliseconds(work: Callable[[], object]) -> float:
+    """Return the quickest of repeated runs, which is the least held up by other visitors.
+
+    Processor time would not do: on Windows its clock ticks every 16 ms.
+    """
+    times: list[float] = []
+    while sum(times) < _SECONDS_TIMED:
+        start = perf_counter()
         work()
-        runs += 1
-    return 1000 * spent / runs
+        times.append(perf_counter() - start)
+    return 1000 * min(times)
 
 
 def _numbers_in(model: Model) -> int:
-    classes = range(len(model.prior))
-    tables = [labelled.probability_table(model, part, classes) for part in parts(model).values()]
-    learned = [*labelled.bells(model, classes), *(t for t in tables if t is not None)]
-    return len(model.prior) + sum(table.size for table in learned)
+    """Count each class's prior, means, variances and shares. A level not yet met has its cell too."""
+    encoder = model.counted.encoder
+    return len(model.prior) * (1 + 2 * len(encoder.numbers) + int(encoder.sizes.sum()))

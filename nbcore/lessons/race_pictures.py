@@ -8,25 +8,25 @@ import plotly.graph_objects as go
 from nbcore.charts.base import MUTED, Palette, axis, faded, figure
 from nbcore.lessons import borders
 from nbcore.lessons.pictures import HEIGHT, lines, one_among
-from nbcore.lessons.race import BAYES
+from nbcore.lessons.race import AUTO, BAYES
 
 
 def models(values: pd.Series, spelling: str, title: str) -> go.Figure:
-    return one_among(BAYES, values.to_dict(), spelling.format, title)
+    return one_among((AUTO, BAYES), values.to_dict(), spelling.format, title)
 
 
-def learning_curves(auc: pd.DataFrame, now: int) -> go.Figure:
-    sizes = auc.index.tolist()
+def learning_curves(scores: pd.DataFrame, now: int) -> go.Figure:
+    sizes = scores.index.tolist()
     return lines(
         sizes,
-        {str(name): scores.tolist() for name, scores in auc.items()},
+        {str(name): curve.tolist() for name, curve in scores.items()},
         now,
         xaxis=axis("Rows to learn from", type="log", tickvals=sizes, showgrid=False),
         yaxis=axis("Ranking (ROC AUC)"),
     )
 
 
-def border(plane: borders.Plane, generative: bool) -> go.Figure:
+def border(plane: borders.Petals, generative: bool) -> go.Figure:
     palette, traces = Palette(plane.problem.classes, (1, 0)), []  # as in the lesson on bells
 
     def contour(z: Any, first: float, last: float, line: dict[str, Any]) -> dict[str, Any]:

@@ -1,20 +1,12 @@
-"""Fraud from yes-or-no signals: a Bernoulli model made from counts that a student can change."""
+"""Fraud from yes-or-no signals, with counts that a student can change."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from nbcore.arrays import Floats
-from nbcore.encoding.encoder import Encoder
+from nbcore.decision.by_hand import Factor, Working, decimal
 from nbcore.errors import InputError
-from nbcore.lessons.material import number_rows
-from nbcore.likelihoods.base import Smoothing
-from nbcore.likelihoods.bernoulli import Bernoulli
-from nbcore.model.contributions import parts
-from nbcore.model.model import Model
-from nbcore.model.terms import Counted, Term
 from nbcore.wording import percent
 
 CLASSES = ("Fraud", "Legitimate")
@@ -40,12 +32,6 @@ class Tally:
                         f"only {total:,}. Lower that count, or raise the total."
                     )
 
-    def model(self, alpha: float = 0) -> Model:
-        yes, totals = np.array(list(self.signals.values()), float).T, np.array(self.totals, float)
-        counted = Bernoulli(np.zeros(len(self.signals)), yes, totals[:, None] + 0 * yes)
-        term = Term("numbers", tuple(range(len(self.signals))), counted)
-        return Model(Counted(Encoder(tuple(self.signals)), (term,), totals), Smoothing(alpha))
-
     def with_fraud(self, fraud: int) -> "Tally":
         """Return as many orders with another prior. Each signal keeps its share of each class."""
         totals = fraud, sum(self.totals) - fraud
@@ -66,73 +52,39 @@ FIRST_ORDER = {HIGH: True, NEW: True, NIGHT: False}
 _ABSENT = {HIGH: "Ordinary amount", NEW: "Known address", NIGHT: "Daytime", CASH: "Paid by card"}
 
 
-@dataclass(frozen=True, eq=False)
-class Working:
-    """One order's calculation. Arrays end in an axis of classes."""
-
-    steps: list[str]  # "Prior", then each signal as this order has it
-    fractions: list[list[str]]
-    factors: Floats
-    scores: Floats
-    running: Floats  # the probabilities after each step
-
-    @property
-    def chance(self) -> float:
-        return float(self.running[-1, 0])
-
-    def written_out(self) -> pd.DataFrame:
-        lines = [
-            [f"{'× ' * (i > 0)}{step}"]
-            + [f"{fraction} = {decimal(x, 3)}" for fraction, x in zip(texts, row, strict=True)]
-            for i, (step, texts, row) in enumerate(
-                zip(self.steps, self.fractions, self.factors, strict=True)
-            )
-        ]
-        lines.append(["= Score", *map(decimal, self.scores)])
-        return pd.DataFrame(lines, columns=["Factor", *CLASSES])
-
-    def verdict(self) -> str:
-        chance = percent(self.chance, 1)
-        if not self.scores.any():
-            return f"A zero rules out both classes, so only the prior is left: {chance} fraud."
-        fraud, legitimate = map(decimal, self.scores)
-        return f"{fraud} against {legitimate}, so the chance of fraud is {chance}."
-
-
 def work_out(tally: Tally, order: Order, alpha: float = 0) -> Working:
-    model = tally.model(alpha)
-    # Row i knows only the first i signals, and a blank gives no evidence.
-    known_from = [list(order).index(n) if n in order else len(order) for n in tally.signals]
-    answers = [order.get(name, np.nan) for name in tally.signals]
-    rows = number_rows(np.where(np.arange(len(order) + 1)[:, None] > known_from, answers, np.nan))
-    by_signal = parts(model)
-    evidence = [by_signal[name].evidence(rows)[:, -1] for name in order]
-    fractions = [[_fraction(total, sum(tally.totals), 0) for total in tally.totals]]
+    factors = [Factor.prior(tally.totals)]
     for name, present in order.items():
-        pairs = zip(tally.counts(name, present), tally.totals, strict=True)
-        fractions.append([_fraction(count, total, alpha) for count, total in pairs])
-    return Working(
-        ["Prior", *(name if present else _ABSENT[name] for name, present in order.items())],
-        fractions,
-        np.exp([model.log_prior, *evidence]),
-        np.exp(model.scores(rows)[:, -1]),
-        model.proba(rows),
-    )
+        label, counts = name if present else _ABSENT.get(name, f"No {name}"), tally.counts(name, present)
+        # The imagined orders are added in, since the lesson typesets Laplace's rule beside them.
+        factors.append(Factor.counted(label, np.add(counts, alpha), np.add(tally.totals, 2 * alpha)))
+    return Working(CLASSES, factors)
 
 
 def chance(tally: Tally, order: Order, alpha: float = 0) -> float:
-    row = number_rows([[order.get(name, np.nan) for name in tally.signals]])
-    return float(tally.model(alpha).proba(row)[0, 0])
+    return float(work_out(tally, order, alpha).chances[0])
 
 
-def decimal(value: float, digits: int = 5) -> str:
-    """Write a small number as on a blackboard, with no exponent.
+def verdict(working: Working) -> str:
+    share = percent(working.chances[0], 1)
+    if working.is_vetoed:
+        return f"A zero rules out both classes, so only the prior is left: {share} fraud."
+    fraud, legitimate = working.scores
+    return f"{fraud} against {legitimate}, so the chance of fraud is {share}."
 
-    >>> decimal(0.0000735), decimal(1 / 22, 3), decimal(0)
-    ('0.0000735', '0.0455', '0')
-    """
-    return np.format_float_positional(value, digits, fractional=False, trim="-")
 
-
-def _fraction(count: int, total: int, alpha: float) -> str:
-    return f"{decimal(count + alpha, 9)}/{decimal(total + 2 * alpha, 9)}"
+def drowning(tally: Tally, order: Order, alpha: float) -> str:
+    """Say whose real orders the imagined ones outnumber, and what that does. Empty if nobody's."""
+    imagined, (fraud, legitimate) = 2 * alpha, tally.totals
+    if imagined <= fraud:
+        return ""
+    if imagined <= legitimate:
+        return (
+            f"{decimal(imagined)} imagined orders drown the {fraud} real frauds, so fraud's "
+            f"factors drift to 1/2. The {legitimate} legitimate orders still hold out."
+        )
+    now, prior = percent(chance(tally, order, alpha), 1), percent(chance(tally, {}), 1)
+    return (
+        f"{decimal(imagined)} imagined orders drown both classes. Every factor drifts to 1/2, "
+        f"so the answer, now {now}, is on its way to the prior of {prior}."
+    )

@@ -16,18 +16,18 @@ _N_SIGNS, _N_ORDERS = 12, 3000
 
 
 @dataclass(frozen=True)
-class Kind:
+class DataKind:
     title: str
     about: str
     column: str  # the one to draw
 
 
 KINDS = {
-    "measurements": Kind(
+    "measurements": DataKind(
         "Measurements", "Italian wines, measured by M. Forina and colleagues.", "Alcohol"
     ),
-    "counts": Kind("Counts", "Items per aisle in synthetic baskets.", "Vegetables"),
-    "flags": Kind("Yes or no", "Warning signs on synthetic orders.", "Sign 1"),
+    "counts": DataKind("Counts", "Items per aisle in synthetic baskets.", "Vegetables"),
+    "flags": DataKind("Yes or no", "Warning signs on synthetic orders.", "Sign 1"),
 }
 
 

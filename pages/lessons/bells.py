@@ -2,98 +2,157 @@
 
 import pandas as pd
 
+from nbcore.arrays import Integers
 from nbcore.charts.base import Palette
-from nbcore.lessons import bells, pictures
+from nbcore.evaluation.problem import Problem
+from nbcore.lessons import bells, pictures, snippets
+from nbcore.lessons.material import sample_problem
 from nbcore.lessons.bells import MEASURES, PER_CENTIMETRE
+from nbcore.model.model import Model
 from nbcore.wording import number, percent
-from pages.ui import controls, course, show
+from pages.ui import controls, course, exercise, show, state
+from pages.ui.cache import cached
 
 PETAL, ASKED_LENGTH = "Petal length", 5.1
 PARTS = {
-    "curves": course.Part(
+    "curves": course.Section(
         "Drag a value",
-        "A measurement seldom repeats, so there is nothing to count. Instead, each species of "
-        "Fisher's irises gets a bell curve. The bell's height at our flower's value is its factor.",
+        "A measurement seldom repeats, so there is nothing to count. Instead, each class, such as "
+        "a species of Fisher's irises, gets a bell curve. Its height at our value is the factor.",
     ),
-    "model": course.Part(
+    "model": course.Section(
         "The model",
         "A mean and a variance fix a bell, so this small table and the priors are the whole "
-        "model. We test it on flowers that it has never seen. Take measurements away, and see "
-        "which species it confuses.",
+        "model. We test it on rows that it has never seen. Take measurements away, and see "
+        "which classes it confuses.",
     ),
-    "skew": course.Part(
+    "skew": course.Section(
         "Skew",
         "Money and waiting times have a long tail, which a bell fits badly. The Yeo-Johnson "
         "transform pulls the tail in before the bell is fitted. Here the result is drawn back in "
-        "real units, for MercaFresh's synthetic customers.",
+        "real units. The example is MercaFresh's synthetic customers.",
     ),
-    "units": course.Part(
+    "units": course.Section(
         "Units",
         "Change the unit of petal length, and leave the other columns in centimetres. Its bells "
         "all stretch alike, so no species gains. Naive Bayes needs no scaling.",
     ),
 }
 trained = course.shared(bells.iris)
+own_column = cached("Fitting the bells")(bells.Measurement.of)
 
 
-def show_flower(iris: bells.Iris, measure: str, value: float, unit: str) -> None:
-    chances, palette = iris.chances(measure, value), Palette.of(iris.problem)
+@course.shared
+def of_flowers(measure: str, unit: str = "cm") -> bells.Measurement:
+    return bells.Measurement.of(trained(unit).problem, measure)
+
+
+@course.shared
+def of_customers(column: str, kind: str) -> bells.Measurement:
+    return bells.Measurement.of(sample_problem("customers"), column, kind)
+
+
+@cached("Looking for measurements")
+def own_measures(problem: Problem) -> list[str]:
+    """Return the number columns, the most telling first."""
+    names = set(bells.measures(problem))
+    return [name for name in state.telling_columns(problem).index if name in names]
+
+
+def show_value(column: bells.Measurement, value: float, unit: str = "") -> None:
+    chances, palette = column.chances(value), Palette.of(column.drawn.problem)
+    winner, spelled = palette.classes[chances.argmax()], f"{number(value, 6)} {unit}"
+    name = column.drawn.name
     with knobs:
-        bars = pictures.class_bars(palette, chances, [percent(p, 1) for p in chances])
-        show.chart(bars, alt="Each species' probability")
+        show.chart(pictures.class_bars(palette, chances), alt="Each class's probability")
     with picture:
-        show.verdict(
-            f"A {measure.lower()} of {number(value)} {unit} points to "
-            f"{palette.classes[chances.argmax()]}: {percent(chances.max(), 1)}."
-        )
-        show.chart(pictures.bells(iris.drawn[measure], unit, value), alt="A bell per species")
+        subject = f"A {name.lower()} of {spelled}" if unit else f"{name} of {spelled}"
+        show.verdict(f"{subject} points to {winner}: {percent(chances.max(), 1)}.")
+        show.chart(pictures.bells(column.drawn, unit, value), alt="A bell per class")
+    course.formula(column.formula(value, chances.argmax()))
 
 
-def exercise() -> None:
+def show_curves(own: course.OwnData | None) -> None:
+    with knobs:
+        if own:
+            measure = controls.select("Measurement", f"{own.prefix}own_measure", own_measures(own.problem))
+            column, label, name, unit = own_column(own.problem, measure), "Our value", f"{own.prefix}at {measure}", ""
+        else:
+            measure = controls.select("Measurement", "measure", MEASURES, PETAL)
+            column, label, name, unit = of_flowers(measure), "Our flower", measure.lower().replace(" ", "_"), "cm"
+        value = controls.steps(label, name, column.stops, column.usual, format_func=lambda x: f"{number(x, 6)} {unit}")
+    show_value(column, value, unit)
+    if not own:
+        course.code(snippets.flower, measure, value)
+        course.code(snippets.from_scratch, [measure], value, title="From scratch")
+
+
+def show_test(problem: Problem, model: Model, confusion: Integers, rows: str) -> None:
+    shown = sorted(Palette.of(problem).shown(problem.usual_positive, 4))
+    names = [problem.classes[c] for c in shown]
+    called = pd.DataFrame(confusion[shown][:, shown].round().astype(int), pd.Index(names), [f"Called {n}" for n in names])
+    with picture:
+        show.verdict(f"It names {confusion.trace():,.0f} of {confusion.sum():,.0f} {rows} rightly.")
+        show.small_table(bells.bell_table(model, problem.classes, shown), alt="Each bell's mean and variance")
+        show.small_table(called.reset_index(names="Really"), alt="The confusion matrix")
+
+
+def show_model(own: course.OwnData | None) -> None:
+    if own:
+        names = own_measures(own.problem)
+        with knobs:
+            used = controls.several("Measurements", f"{own.prefix}own_measures", names, names[:4], max_selections=8)
+        tested = cached("Testing the bells")(bells.tested)(own.problem, tuple(used))
+        show_test(own.problem, *tested, "unseen rows")
+        return
+    with knobs:
+        used = [m for m in MEASURES if controls.toggle(m, f"use_{MEASURES.index(m)}", True)]
     iris = trained("cm")
-    course.guess_chance(
+    show_test(iris.problem, iris.model, iris.confusion(used), "new flowers")
+    if used:
+        course.code(snippets.flowers, used)
+        course.code(snippets.from_scratch, used, title="From scratch")
+
+
+def show_skew(own: course.OwnData | None) -> None:
+    with knobs:
+        if own:
+            name = controls.select("Column", f"{own.prefix}own_measure", own_measures(own.problem))
+        else:
+            name = controls.select("Column", "column", bells.SKEWED)
+        straightened = controls.toggle("Yeo-Johnson", "yeo_johnson")
+    kind = "yeo-johnson" if straightened else "bell"
+    drawn = (own_column(own.problem, name, kind) if own else of_customers(name, kind)).drawn
+    with picture:
+        curves = "After Yeo-Johnson, the curves" if straightened else "Plain bells"
+        show.verdict(f"{curves} cover {percent(drawn.overlap)} of the real shape.")
+        show.chart(pictures.bells(drawn), alt="A skewed column under its curves")
+
+
+def show_units() -> None:
+    with knobs:
+        unit = controls.segments("Unit of petal length", "unit", list(PER_CENTIMETRE), "cm")
+    value, confusion = ASKED_LENGTH * PER_CENTIMETRE[unit], trained(unit).confusion()
+    show_value(of_flowers(PETAL, unit), value, unit)
+    with knobs:
+        show.say(f"With all columns: {confusion.trace()} of {confusion.sum()} right.")
+    course.code(snippets.flower, PETAL, value, unit)
+
+
+def ask() -> None:
+    exercise.guess_chance(
         f"A petal is {ASKED_LENGTH} cm long. From that alone, what is the chance of Virginica?",
-        iris.chances(PETAL, ASKED_LENGTH)[iris.problem.classes.index("Virginica")],
+        of_flowers(PETAL).chances(ASKED_LENGTH)[trained("cm").problem.classes.index("Virginica")],
         "Two bells overlap there, and they share the probability by their heights and priors.",
-        {"part": None, "measure": None, "petal_length": ASKED_LENGTH},
+        {"part": None, "measure": None, "petal_length": ASKED_LENGTH} | course.EXAMPLE,
     )
 
 
-part = course.begin(exercise, PARTS)
-iris = trained("cm")
+part = course.begin(ask, PARTS)
 with course.stage() as (knobs, picture):
-    if part == "curves":
-        with knobs:
-            measure = controls.select("Measurement", "measure", MEASURES, PETAL)
-            seen = iris.problem.table.frame[measure]
-            low, usual, high = (round(x, 1) for x in seen.quantile([0, 0.6, 1]))
-            name = measure.lower().replace(" ", "_")
-            value = controls.slider(
-                "Our flower", name, low, high, usual, step=0.1, format="%.1f cm"
-            )
-        show_flower(iris, measure, value, "cm")
-    elif part == "model":
-        with knobs:
-            used = [m for m in MEASURES if controls.toggle(m, f"use_{MEASURES.index(m)}", True)]
-        confusion, species = iris.test(tuple(used)).confusion, iris.problem.classes
-        with picture:
-            show.verdict(f"It names {confusion.trace()} of {confusion.sum()} new flowers rightly.")
-            show.small_table(iris.learned, alt="Each bell's mean and variance")
-            called = pd.DataFrame(confusion, pd.Index(species), [f"Called {s}" for s in species])
-            show.small_table(called.reset_index(names="Really"), alt="The confusion matrix")
-    elif part == "skew":
-        with knobs:
-            column = controls.select("Column", "column", bells.SKEWED)
-            straightened = controls.toggle("Yeo-Johnson", "yeo_johnson")
-        drawn = course.shared(bells.skewed)(column, straightened)
-        with picture:
-            curves = "After Yeo-Johnson, the curves" if straightened else "Plain bells"
-            show.verdict(f"{curves} cover {percent(drawn.overlap)} of the real shape.")
-            show.chart(pictures.bells(drawn), alt="A skewed column under its curves")
+    if part == "units":
+        show_units()
     else:
         with knobs:
-            unit = controls.segments("Unit of petal length", "unit", list(PER_CENTIMETRE), "cm")
-        show_flower(trained(unit), PETAL, ASKED_LENGTH * PER_CENTIMETRE[unit], unit)
-        with knobs:
-            confusion = trained(unit).test().confusion
-            show.say(f"With all columns: {confusion.trace()} of {confusion.sum()} right.")
+            own = course.own_data()
+        {"curves": show_curves, "model": show_model, "skew": show_skew}[part](own)

@@ -2,12 +2,15 @@
 
 import streamlit as st
 
-from nbcore.lessons import pictures, signals
-from nbcore.lessons.signals import CLASSES, FIRST_ORDER, HIGH, NEW, NIGHT, ORDERS, decimal
-from pages.ui import controls, course, show
+from nbcore.charts.base import Palette
+from nbcore.lessons import formulas, pictures, signals, snippets, tallies
+from nbcore.lessons.signals import CLASSES, FIRST_ORDER, HIGH, NEW, NIGHT, ORDERS
+from pages.ui import controls, course, exercise, show, state
+from pages.ui.cache import cached
 
 MOST_ORDERS = 100_000
 NAMES = {HIGH: "high", NEW: "new", NIGHT: "night"}  # of the settings
+tally = cached("Counting", 4 * tallies.MOST_COLUMNS)(tallies.tally)
 
 
 def counts(title: str, name: str, usual: signals.Pair) -> signals.Pair:
@@ -29,27 +32,22 @@ def row(name: str) -> st.delta_generator.DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="center", key=f"counts-{name}")
 
 
-def exercise() -> None:
+def ask() -> None:
     second_order = {HIGH: False, NEW: True, NIGHT: True}
     asked = signals.work_out(ORDERS, second_order)
-    course.guess_chance(
+    exercise.guess_chance(
         "With the original counts: an ordinary amount goes to a new address in the small hours. "
         "How likely is it to be fraud?",
-        asked.chance,
-        f"The scores are {decimal(asked.scores[0])} against {decimal(asked.scores[1])}. The "
-        f"ordinary amount counts too, as {asked.fractions[1][0]} against {asked.fractions[1][1]}.",
+        asked.chances[0],
+        f"The scores are {' against '.join(asked.scores)}. The ordinary amount counts too, as "
+        f"{' against '.join(asked.factors[1].origins)}.",
         {f"{name}_{label.lower()}": None for name in (*NAMES.values(), "all") for label in CLASSES}
-        | {NAMES[signal]: present for signal, present in second_order.items()},
+        | {NAMES[signal]: present for signal, present in second_order.items()}
+        | course.EXAMPLE,
     )
 
 
-course.begin(
-    exercise,
-    "Start from each class's prior, and multiply in one factor per signal: how often that class "
-    "looks like this order. An absent signal is evidence too. Each score's share of the two is "
-    "its probability. Switch the order's signals, or edit the counts.",
-)
-with course.stage(0.42) as (knobs, picture):
+def show_orders() -> None:
     order, tallied = {}, {}
     with knobs:
         with row("head"):
@@ -62,8 +60,49 @@ with course.stage(0.42) as (knobs, picture):
         with row("all"):
             show.say("All orders")
             totals = counts("All orders", "all", ORDERS.totals)
-    working = signals.work_out(signals.Tally(totals, tallied), order)
+    edited = signals.Tally(totals, tallied)
+    working = signals.work_out(edited, order)
     with picture:
-        show.verdict(working.verdict())
-        show.small_table(working.written_out(), alt="Every factor of both scores")
+        show.verdict(signals.verdict(working))
+        show.small_table(working.table(), alt="Every factor of both scores")
         show.chart(pictures.running_chance(working), alt="The chance of fraud after each factor")
+    if not working.is_vetoed:
+        with knobs:
+            course.formula(formulas.share(working, 0, "fraud"))
+        course.code(snippets.fraud, edited, order)
+
+
+def show_own(own: course.OwnData) -> None:
+    problem, case = own.problem, {}
+    columns = tallies.countable(problem)
+    telling = [name for name in state.telling_columns(problem).index if name in columns]
+    with knobs:
+        usual, most = telling[: tallies.MOST_COLUMNS - 1], tallies.MOST_COLUMNS
+        chosen = controls.several("Columns", f"{own.prefix}columns", columns, usual, max_selections=most)
+        with st.container(horizontal=True):
+            for name in chosen:
+                if values := tallies.choices(counted := tally(problem, name)):
+                    value = controls.select(name, f"{own.prefix}is {name}", values, width=230)
+                    case[name] = counted, value
+    working = tallies.work_out(problem, case)
+    with picture:
+        show.verdict(tallies.verdict(working))
+        show.small_table(working.table(tallies.likeliest(working)), alt="Every factor of each score")
+        show.chart(pictures.class_bars(Palette.of(problem), working.chances), alt="Each class's chance")
+    if not working.is_vetoed:
+        course.formula(formulas.share(working, working.chances.argmax()))
+
+
+course.begin(
+    ask,
+    "Start from each class's prior, and multiply in one factor per signal: how often that class "
+    "looks like this case. An absent signal is evidence too. Each score's share of the sum is "
+    "its probability.",
+)
+with course.stage(0.42) as (knobs, picture):
+    with knobs:
+        own = course.own_data()
+    if own:
+        show_own(own)
+    else:
+        show_orders()

@@ -3,47 +3,53 @@
 import streamlit as st
 
 from nbcore.comparison.rivals import KNN, LOGISTIC
-from nbcore.lessons import batches, borders, pictures, race, race_pictures
+from nbcore.lessons import batches, borders, pictures, race, race_pictures, scarce, snippets
 from nbcore.lessons.race import BAYES
+from nbcore.samples import SAMPLES
 from nbcore.wording import number
-from pages.ui import controls, course, show
+from pages.ui import controls, course, exercise, show
 
 PARTS = {
-    "race": course.Part(
+    "race": course.Section(
         "The race",
         "Which of MercaFresh's synthetic customers will leave? Naive Bayes counts its rows once. "
-        "Logistic regression adjusts its weights step by step, and a tree searches for splits. "
-        "All are tested on the same unseen customers.",
+        "Auto, which the explorer starts with, then weighs its columns. Logistic regression "
+        "adjusts its weights step by step, and a tree searches for splits.",
     ),
-    "generative": course.Part(
+    "generative": course.Section(
         "Generative",
         "Naive Bayes is generative: it describes what each class looks like, and the border "
         "follows from that. Logistic regression is discriminative: it learns only the border.",
     ),
-    "rows": course.Part(
+    "scarce": course.Section(
         "Few rows",
-        "A strong assumption leaves little to learn, so Naive Bayes starts ahead of a tree and "
-        "nearest neighbours, and levels off early. Logistic regression is simple too, and on "
-        "these customers it leads at every size.",
+        "A strong assumption leaves little to learn. Each model sees a handful of real rows, and "
+        "is tested on all the others. Auto lets the classes share their spread, which two rows "
+        "cannot tell. No model wins on every data set.",
     ),
-    "batches": course.Part(
+    "rows": course.Section(
+        "More rows",
+        "Back to the customers. The textbook's Naive Bayes levels off early: more rows cannot mend "
+        "a false assumption. Auto goes on learning, because it chooses and weighs its curves.",
+    ),
+    "batches": course.Section(
         "Batches",
         f"Customers arrive {batches.BATCH_ROWS} at a time. Each batch joins the counts, means "
         "and variances, and is then forgotten. Watch the bells settle on the real shapes.",
     ),
-    "size": course.Part(
+    "size": course.Section(
         "Size",
         "Nearest neighbours (KNN) keeps every row, and searches them for each answer. Naive Bayes "
         "keeps two small tables: the priors, and what each class looks like.",
     ),
-    "choose": course.Part(
+    "choose": course.Section(
         "When to choose it",
         "It is quick to try and easy to explain. Compare it with its rivals on your own data.",
     ),
 }
 ADVICE = {
     "Choose Naive Bayes when": (
-        "Columns are many, as with words.",
+        "Rows are few, or columns are many, as with words.",
         "The model must train at once, or learn as data arrives.",
         "Each answer must be explained, factor by factor.",
         "You need a ranking, or a baseline to beat.",
@@ -52,26 +58,27 @@ ADVICE = {
         "Columns matter in combination: try a tree.",
         "Many columns repeat each other: try logistic regression.",
         "Probabilities must be right, and you cannot calibrate them.",
-        "Accuracy comes first: here logistic regression led, even on few rows.",
+        "A rival wins on your own data: the Compare page will tell.",
     ),
 }
+run = course.shared(race.run)
 
 
-def training_rows(usual: int = -1) -> int:
-    sizes, spelled = results.auc.index.tolist(), "{:,}".format
+def training_rows() -> int:
+    sizes, spelled = run().auc.index.tolist(), "{:,}".format
     with knobs:
         return controls.steps(
-            "Rows to learn from", f"{part}_n", sizes, sizes[usual], format_func=spelled
+            "Rows to learn from", f"{part}_n", sizes, sizes[-1], format_func=spelled
         )
 
 
 def show_race() -> None:
     n_rows = training_rows()
-    times, auc = results.fit_ms.T[n_rows], results.auc.T[n_rows].drop(KNN)
+    times, auc = run().fit_ms.T[n_rows], run().auc.T[n_rows].drop(KNN)
     with knobs:
         show.note(
-            "Processor time, measured on the computer that serves this page. "
-            "Only training is timed: every model gets its rows already prepared."
+            "The quickest of repeated runs, on the computer that serves this page. Every model "
+            "gets its rows already prepared, and is tested on the same unseen customers."
         )
     show.verdict(
         f"{times.idxmin()} trains first, in {times.min():.2f} ms against {times.max():.2f} ms for "
@@ -79,6 +86,27 @@ def show_race() -> None:
     )
     show.chart(race_pictures.models(times, "{:.2f} ms", "Time to train"), alt="Times to train")
     show.chart(race_pictures.models(auc, "{:.3f}", "Ranking (ROC AUC)"), alt="Ranking quality")
+    offer_code(next(iter(scarce.DATA_SETS)), scarce.PER_CLASS[0])
+
+
+def offer_code(key: str, per_class: int) -> None:
+    with below:
+        course.code(snippets.few_rows, key, per_class)
+
+
+def show_scarce() -> None:
+    with knobs:
+        key = controls.segments("Data", "scarce_data", scarce.DATA_SETS)
+        per_class = controls.steps("Rows of each class", "per_class", scarce.PER_CLASS, scarce.PER_CLASS[0])
+        show.note(
+            f"The mean of {scarce.DRAWS} random handfuls. Each rival has the setting that proved "
+            f"best, which flatters it. {SAMPLES[key].credit}"
+        )
+    draws = course.shared(scarce.accuracies)(key, per_class)
+    show.verdict(scarce.verdict(draws, per_class))
+    bars = race_pictures.models(draws.mean(), "{:.1%}", "Right answers on all the other rows")
+    show.chart(bars, alt="Each model's accuracy")
+    offer_code(key, per_class)
 
 
 def show_border() -> None:
@@ -93,11 +121,11 @@ def show_border() -> None:
     show.chart(chart, alt="Flowers, and the model's border between them")
 
 
-def show_few_rows() -> None:
-    n_rows = training_rows(usual=1)
-    first, second = results.auc.T[n_rows].nlargest(2).index
+def show_more_rows() -> None:
+    n_rows = training_rows()
+    first, second = run().auc.T[n_rows].nlargest(2).index
     show.verdict(f"With {n_rows:,} rows, {first} leads, and {second} is next.")
-    show.chart(race_pictures.learning_curves(results.auc, n_rows), alt="Learning curves")
+    show.chart(race_pictures.learning_curves(run().auc, n_rows), alt="Learning curves")
 
 
 def show_batches() -> None:
@@ -112,7 +140,7 @@ def show_batches() -> None:
 
 def show_size() -> None:
     n_rows = training_rows()
-    kept, (priors, bells) = results.numbers_kept.T[n_rows], results.tables[n_rows]
+    kept, (priors, bells) = run().numbers_kept.T[n_rows], run().tables[n_rows]
     with knobs:
         show.small_table(priors, alt="The table of priors")
     show.verdict(f"{BAYES} keeps {kept[BAYES]:,} numbers. KNN keeps {kept[KNN]:,}.")
@@ -131,18 +159,19 @@ def show_advice() -> None:
 VIEWS = {
     "race": show_race,
     "generative": show_border,
-    "rows": show_few_rows,
+    "scarce": show_scarce,
+    "rows": show_more_rows,
     "batches": show_batches,
     "size": show_size,
     "choose": show_advice,
 }
 
 
-def exercise() -> None:
-    results = course.shared(race.run)()
+def ask() -> None:
+    results = run()
     most_rows = results.auc.index[-1]
     small, large = (results.numbers_kept[name].iloc[-1] for name in (BAYES, KNN))
-    course.guess_choice(
+    exercise.guess_choice(
         f"To learn from {most_rows:,} customers, nearest neighbours keeps {large:,} numbers. How "
         "many does Naive Bayes keep?",
         [f"{size:,}" for size in (small, most_rows, large)],
@@ -152,7 +181,8 @@ def exercise() -> None:
     )
 
 
-part = course.begin(exercise, PARTS)
-results = course.shared(race.run)()
-with course.stage(0.5 if part == "choose" else 0.3) as (knobs, picture), picture:
-    VIEWS[part]()
+part = course.begin(ask, PARTS)
+with course.stage(0.5 if part == "choose" else 0.3) as (knobs, picture):
+    below = st.container()
+    with picture:
+        VIEWS[part]()

@@ -1,10 +1,10 @@
 """Which data each classic variant fits, and what the wrong one costs."""
 
-from nbcore.lessons import pictures, variants
+from nbcore.lessons import pictures, snippets, variants
 from nbcore.lessons.variants import CLASSIC, KINDS
 from nbcore.model.recipe import VARIANTS
 from nbcore.wording import percent
-from pages.ui import controls, course, show
+from pages.ui import controls, course, exercise, show
 
 MISFITS = {
     ("measurements", "multinomial"): "It adds up unlike units, so the largest numbers rule.",
@@ -17,10 +17,10 @@ MISFITS = {
 contest = course.shared(variants.contest)
 
 
-def exercise() -> None:
+def ask() -> None:
     asked = variants.accuracies(contest("flags"))
     worst = min(asked, key=asked.__getitem__)
-    course.guess_choice(
+    exercise.guess_choice(
         "Every column is a yes-or-no warning sign, and fraud shows more of them all. Which variant "
         "does worst?",
         [VARIANTS[name] for name in CLASSIC],
@@ -32,7 +32,7 @@ def exercise() -> None:
 
 
 course.begin(
-    exercise,
+    ask,
     "The variants share one rule, and differ in how they describe a column. Gaussian draws a bell "
     "over measurements. Multinomial shares out counts. Bernoulli asks yes or no. Give each the "
     "wrong data, and look at what it sees.",
@@ -49,7 +49,7 @@ with course.stage(0.36) as (knobs, picture):
         studies = contest(kind)
         scores = variants.accuracies(studies)
         bars = pictures.one_among(
-            VARIANTS[variant],
+            [VARIANTS[variant]],
             {VARIANTS[name]: score for name, score in scores.items()},
             lambda score: percent(score, 1),
             "Right answers on unseen rows",
@@ -60,3 +60,4 @@ with course.stage(0.36) as (knobs, picture):
         show.verdict(f"{VARIANTS[variant]} gets {percent(scores[variant], 1)} right. {why}")
         seen = pictures.as_seen(studies[variant], KINDS[kind].column)
         show.chart(seen, alt="What the variant sees")
+    course.code(snippets.variant, studies[variant])

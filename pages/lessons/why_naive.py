@@ -2,27 +2,27 @@
 
 import numpy as np
 
-from nbcore.lessons import naive, pictures
+from nbcore.lessons import naive, pictures, snippets
 from nbcore.lessons.signals import ORDERS
 from nbcore.wording import percent
-from pages.ui import controls, course, show
+from pages.ui import controls, course, exercise, show
 
 MOST_SIGNALS, MOST_COPIES = 30, 6
 CORRELATIONS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 PARTS = {
-    "table": course.Part(
+    "table": course.Section(
         "What it saves",
         "To be exact, we would count every combination of signals, and each new signal doubles "
         "them. The naive shortcut assumes that, within a class, one signal says nothing about "
         "another. Then each can be counted on its own.",
     ),
-    "copies": course.Part(
+    "copies": course.Section(
         "Copies",
         "A copy of a column brings no news, but the model hears a second witness. Its "
         "probabilities run towards 0% and 100%. Yet few lines cross, so a list of the riskiest "
         "orders changes little.",
     ),
-    "correlation": course.Part(
+    "correlation": course.Section(
         "Correlation",
         f"Real columns are partial copies. These {naive.N_COLUMNS} synthetic ones hold the same "
         "information in all, however correlated they are. The model grows surer without growing "
@@ -32,8 +32,8 @@ PARTS = {
 with_copies = course.shared(naive.with_copies)
 
 
-def exercise() -> None:
-    course.guess_chance(
+def ask() -> None:
+    exercise.guess_chance(
         f"Our first order was {percent(with_copies(1)[naive.FIRST_KIND], 1)} likely to be fraud. "
         "By mistake, “high amount” is in the table twice. What does the model say now?",
         with_copies(2)[naive.FIRST_KIND],
@@ -42,7 +42,7 @@ def exercise() -> None:
     )
 
 
-part = course.begin(exercise, PARTS)
+part = course.begin(ask, PARTS)
 with course.stage() as (knobs, picture):
     if part == "table":
         with knobs:
@@ -52,6 +52,7 @@ with course.stage() as (knobs, picture):
         with picture:
             show.verdict(f"The full table needs {joint:,} chances. The naive one needs {apart}.")
             show.chart(pictures.table_growth(MOST_SIGNALS, n_signals), alt="How both tables grow")
+        course.code(snippets.table_size, n_signals)
     elif part == "copies":
         with knobs:
             copies = controls.slider("Times to count “high amount”", "copies", 1, MOST_COPIES, 3)
@@ -66,6 +67,7 @@ with course.stage() as (knobs, picture):
                 else f"Counted once, our order is {once} likely to be fraud."
             )
             show.chart(pictures.copies(chances), alt="Each kind of order, as copies are added")
+        course.code(snippets.fraud, *naive.copied(copies))
     else:
         with knobs:
             correlation = controls.steps("Correlation", "correlation", CORRELATIONS, 0.0)
@@ -77,3 +79,4 @@ with course.stage() as (knobs, picture):
                 f"about {percent(echo.right_when_sure)} of those."
             )
             show.chart(pictures.confidence(echo.counts), alt="The probabilities that it gives")
+        course.code(snippets.correlated, correlation)

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from nbcore.lessons import pictures, words
+from nbcore.decision.by_hand import Working
+from nbcore.lessons import formulas, pictures, reviews, snippets, words
 from nbcore.model.recipe import VARIANTS
-from nbcore.wording import listing, percent
-from pages.ui import controls, course, show
+from nbcore.wording import percent
+from pages.ui import controls, course, exercise, show
 
 MESSAGES = {
     "Spam": "Congratulations, claim your free prize now",
@@ -13,52 +14,83 @@ MESSAGES = {
     "Unknown words": "Zebras juggle xylophones",
 }
 PARTS = {
-    "reviews": course.Part(
+    "reviews": course.Section(
         "Four reviews",
-        "Each word is a signal, and word order is ignored. Multinomial counts every time that a "
-        "word occurs. Bernoulli asks whether each known word is there, so absent words count too. "
-        "Alpha is 1. Write one review a line.",
+        "Each line is a review, and each word of two letters or more is a signal. Order, capitals "
+        "and unknown words are ignored. Multinomial counts every time that a word occurs. "
+        "Bernoulli asks whether each known word is there, so absent words count too.",
     ),
-    "spam": course.Part(
+    "spam": course.Section(
         "A spam filter",
         "The same model, trained on MercaFresh's synthetic inbox. Stop words, such as “the” and "
         "“your”, can be dropped. TF-IDF turns down words that occur everywhere, and gives long and "
         "short messages the same weight.",
     ),
-    "logs": course.Part(
+    "logs": course.Section(
         "Why logarithms",
         "Every word multiplies the score by a small number, and a computer soon rounds the product "
         "to 0. That is underflow. Adding logarithms picks the same winner, and never runs out of "
         "digits.",
     ),
 }
-spam_filter = course.shared(words.spam_filter)
+spam_filter = course.shared(words.SpamFilter.train)
+LONG_TABLE = 6  # factors
 
 
-def show_reading(reader: words.Reader, message: str) -> None:
-    reading, first = reader.read(message), reader.classes[0].lower()
-    chance = percent(reading.chance, 1)
+def show_verdict(working: Working) -> None:
+    chance, first = percent(working.chances[0], 1), working.classes[0].lower()
     show.verdict(
         f"The chance that it is {first} is {chance}."
-        if reading.known
+        if len(working.factors) > 1
         else f"No evidence: it knows none of these words. Only the prior is left, {chance} {first}."
     )
-    show.chart(pictures.word_pushes(reading.pushes, reader.classes), alt="How each word counts")
-    skipped = listing([f"“{word[:30]}”" for word in reading.skipped])
-    show.note("Each bar multiplies one side's odds." + (skipped and f" Skipped: {skipped}."))
+
+
+def show_pushes(working: Working) -> None:
+    bars = pictures.word_pushes(words.pushes(working), working.classes)
+    show.chart(bars, alt="How each word counts")
+    show.note("Each bar multiplies one side's odds.")
+
+
+def show_reviews() -> None:
+    with knobs:
+        with st.container(horizontal=True):
+            positive = text("Positive reviews", "positive", reviews.POSITIVE, area=True)
+            negative = text("Negative reviews", "negative", reviews.NEGATIVE, area=True)
+        review = text("A new review", "review", "This is a good film")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            two = {name: VARIANTS[name] for name in ("multinomial", "bernoulli")}
+            variant = controls.segments("Variant", "variant", two, label_visibility="collapsed")
+            one_letter = controls.toggle("One-letter words", "one_letter")
+    corpus = reviews.Corpus.of(positive, negative, variant, one_letter)
+    working, known = corpus.work_out(review), corpus.known_words(review)
+    with picture:
+        show_verdict(working)
+        with st.container(height=290 if len(working.factors) > LONG_TABLE else "content", border=False):
+            show.small_table(working.table(), alt="Every factor of both scores")
+        show.note(f"{corpus.rule()} {words.skipped(review, known, one_letter)}")
+    word = (known or corpus.counts.index)[0]
+    counts = corpus.counts[reviews.CLASSES[0]][word], corpus.totals[0]
+    course.formula(formulas.laplace(word, "positive", *counts, reviews.ALPHA, corpus.outcomes))
+    show_pushes(working)
+    if (counted := show.folded("Every word's counts")).open:
+        with counted:
+            show.small_table(corpus.counts.reset_index(names="Word"), alt="Each word's counts")
+            show.note(words.skipped(f"{positive}\n{negative}", corpus.counts.index, one_letter))
+    course.code(snippets.review, corpus, review)
 
 
 @course.shared
 def with_no_known_word() -> float:
-    return spam_filter(True, True).read(MESSAGES["Unknown words"]).chance
+    return spam_filter(True, True).read(MESSAGES["Unknown words"])[0].chances[0]
 
 
 def text(label: str, name: str, usual: str, area: bool = False) -> str:
     return controls.text(label, name, usual, area, max_chars=words.MOST_CHARACTERS)
 
 
-def exercise() -> None:
-    course.guess_chance(
+def ask() -> None:
+    exercise.guess_chance(
         f"The spam filter has never seen a word of “{MESSAGES['Unknown words']}”. What chance of "
         "spam does it give?",
         with_no_known_word(),
@@ -68,19 +100,10 @@ def exercise() -> None:
     )
 
 
-part = course.begin(exercise, PARTS)
+part = course.begin(ask, PARTS)
 with course.stage(0.44 if part == "reviews" else 0.34) as (knobs, picture):
     if part == "reviews":
-        with knobs:
-            with st.container(horizontal=True):
-                positive = text("Positive reviews", "positive", words.POSITIVE, area=True)
-                negative = text("Negative reviews", "negative", words.NEGATIVE, area=True)
-            review = text("A new review", "review", "This is a good film")
-            variant = controls.segments(
-                "Variant", "variant", ("multinomial", "bernoulli"), format_func=VARIANTS.get
-            )
-        with picture:
-            show_reading(words.reviews(positive, negative, variant), review)
+        show_reviews()
     elif part == "spam":
         with knobs:
             message = text("A new message", "message", MESSAGES["Spam"])
@@ -89,8 +112,13 @@ with course.stage(0.44 if part == "reviews" else 0.34) as (knobs, picture):
                     controls.button(label, {"message": example})
             tfidf = controls.toggle("TF-IDF", "tfidf", True)
             stop_words = controls.toggle("Drop stop words", "stop_words", True)
+        working, known = spam_filter(tfidf, stop_words).read(message)
         with picture:
-            show_reading(spam_filter(tfidf, stop_words), message)
+            show_verdict(working)
+            show_pushes(working)
+        with knobs:
+            show.note(words.skipped(message, known, stop=stop_words))
+        course.code(snippets.spam, message, tfidf, stop_words)
     else:
         long = course.shared(words.long_message)()
         with knobs:

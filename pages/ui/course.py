@@ -9,8 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit.navigation.page import StreamlitPage
 
 from nbcore.errors import InputError
-from nbcore.wording import percent
-from pages.ui import controls, memory, room, show
+from nbcore.evaluation.problem import Problem
+from nbcore.lessons.snippets import DATA_FILE, Snippet
+from pages.ui import controls, exercise, memory, room, show, sources, state
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -29,7 +30,7 @@ class Lesson(NamedTuple):
         return f"{LESSONS.index(self) + 1} · {self.title}"
 
 
-class Part(NamedTuple):
+class Section(NamedTuple):
     title: str
     sentences: str
 
@@ -45,6 +46,14 @@ LESSONS = (
     Lesson("race", "The race", "Its rivals, and when to choose it."),
 )
 INDEX = "lessons/index.py"
+EXAMPLE = {"own": None, "_own": None}  # the settings that put a lesson back on its example
+
+
+class OwnData(NamedTuple):
+    """The explorer's current data set, as a lesson uses it."""
+
+    problem: Problem
+    prefix: str  # for settings that hold its names or values; an upload's keeps them out of links
 
 
 def pages() -> list[StreamlitPage]:
@@ -58,21 +67,19 @@ def shared(function: Function) -> Function:
     return cast(Function, keep(function))
 
 
-def begin(exercise: Callable[[], None], parts: str | Mapping[str, Part]) -> str:
+def begin(ask: Callable[[], None], parts: str | Mapping[str, Section]) -> str:
     """Head a lesson with its few sentences or its parts, and return the key of the part to show.
 
     An open exercise takes the lesson's place and ends the run, so no picture gives its answer away.
     """
-    guessing = memory.recall("guessing", False)
     place = [lesson.path for lesson in LESSONS].index(memory.scope())
     earlier, later = LESSONS[:place], LESSONS[place + 1 :]
     with st.container(horizontal=True, vertical_alignment="center", key="lesson-head"):
         show.title(LESSONS[place].label)
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
-            if guessing:
-                controls.button("Back to lesson", {"guessing": None})
-            else:
-                controls.button("Guess first", {"guessing": True}, type="primary")
+            guessing = exercise.switch()
+            again = {"icon": ":material/restart_alt:", "type": "tertiary", "key": "reset"}
+            controls.action("Reset", memory.forget_all_but, **again)
             back = earlier[-1].file if earlier else INDEX
             st.page_link(back, label="Previous", icon=":material/arrow_back:")
             st.page_link(
@@ -83,7 +90,7 @@ def begin(exercise: Callable[[], None], parts: str | Mapping[str, Part]) -> str:
             )
             room.draw(LESSONS[place].path)
     if guessing:
-        exercise()
+        ask()
         st.stop()
     if isinstance(parts, str):
         show.say(parts)
@@ -111,40 +118,30 @@ def stage(share: float = 0.3) -> Iterator[Sequence[DeltaGenerator]]:
             show.warning(str(error))
 
 
-def guess_chance(question: str, answer: float, why: str, setup: dict[str, Any]) -> None:
-    """Ask for a probability. `setup` is the settings that show the answer."""
-    with _exercise(question):
-        guess = controls.slider("Your guess", "guess", 0, 100, 50, format="%d%%", width=520)
-        _reveal(f"You guessed {guess}%. It is {percent(answer, 1)}. {why}", setup)
+def own_data() -> OwnData | None:
+    """Draw the switch from the lesson's example to the explorer's current data set."""
+    source = sources.current()
+    prefix = "" if source.sample else "_"
+    about = f"Use “{source.title}”. The Data page takes a file of your own, and sets the target."
+    if not controls.toggle("Our own data", f"{prefix}own", help=about):
+        return None
+    problem = state.problem()
+    show.note(f"“{problem.framing.target}” in {source.title}")
+    return OwnData(problem, prefix)
 
 
-def guess_choice(
-    question: str, options: Sequence[str], answer: str, why: str, setup: dict[str, Any]
-) -> None:
-    with _exercise(question):
-        guess = memory.recall("guess", "", lambda option: option in options)
-        with st.container(horizontal=True):
-            for option in options:
-                chosen = {"type": "primary", "icon": ":material/check:"} if option == guess else {}
-                controls.button(option, {"guess": option}, **chosen)
-        opening = "Right." if guess == answer else f"You guessed “{guess}”." if guess else ""
-        _reveal(f"{opening} The answer is “{answer}”. {why}", setup)
+def formula(latex: str) -> None:
+    """Typeset a formula in the line, where a narrow screen can break it at an equals sign."""
+    with st.container(key="formula"):
+        st.markdown(f"${latex}$")
 
 
-@contextmanager
-def _exercise(question: str) -> Iterator[None]:
-    with st.container(border=True, key="exercise"):
-        show.verdict(question)
-        yield
-
-
-def _reveal(answer: str, setup: dict[str, Any]) -> None:
-    revealed = memory.recall("revealed", False)
-    if revealed:
-        show.info(answer)
-    with st.container(horizontal=True):
-        if revealed:
-            controls.button("Show me", setup | {"guessing": None}, icon=":material/insights:")
-        else:
-            controls.button("Reveal", {"revealed": True}, icon=":material/visibility:")
-        st.button("Start the lesson again", on_click=memory.forget_all_but, type="tertiary")
+def code(make: Callable[..., Snippet], *settings: Any, title: str = "In scikit-learn") -> None:
+    """Offer the view as a few lines of Python, folded away."""
+    if not (fold := show.folded(title)).open:
+        return
+    snippet = make(*settings)
+    with fold:
+        st.code(snippet.code, "python", wrap_lines=True)
+        if (data := snippet.data) is not None:
+            st.download_button(DATA_FILE, lambda: data.to_csv(index=False), DATA_FILE, icon=":material/download:", on_click="ignore")

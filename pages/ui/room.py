@@ -1,13 +1,14 @@
 """The page's style, and the controls for showing it to a room."""
 
 import os
-from functools import lru_cache
+from urllib.parse import urlencode
 
 import streamlit as st
 
 from nbcore.cli import CLASS_URL
 from pages.ui import controls, memory, show
 
+_LONGEST_CODE = 1200  # characters; a denser QR code cannot be read off a projector
 _STYLE = """
 [data-testid=stMainBlockContainer] { padding: 4.5rem clamp(1rem, 3vw, 3rem) 3rem; max-width: 84rem }
 [data-testid=stMain] h1 { padding: 0.25rem 0 0 }
@@ -20,7 +21,15 @@ _STYLE = """
 .st-key-stage :is(th, td) :is(div, p) { font-size: clamp(0.8rem, 3.4vw, 1rem) !important }
 [class*=st-key-counts] > * { flex: 1 1 0 !important; min-width: 0 !important }
 [class*=st-key-counts] > :first-child { flex: 0 0 8.5rem !important }
-[class*=st-key-invitation] img { width: min(100%, 58vh) !important; image-rendering: pixelated }
+[class*=st-key-invitation] img { width: min(100%, 54vh) !important; image-rendering: pixelated }
+[class*=st-key-invitation] code { font-size: 1.1rem; font-weight: 600; overflow-wrap: anywhere }
+.st-key-formula p { text-align: center }
+.st-key-formula .katex { font-size: clamp(0.85rem, 3.6vw, 1.05rem) }
+.st-key-formula .katex .base { margin-block: 0.2rem }
+:has(> .st-key-unseen) { display: none }
+@media (max-width: 1000px) {
+    .st-key-stage [data-testid=stColumn] { min-width: 100% }
+}
 @media (max-width: 640px) {
     .st-key-join { display: none }
     .st-key-lesson-head, .st-key-lesson-head [data-testid=stHorizontalBlock] { gap: 0.25rem }
@@ -63,13 +72,18 @@ def address(path: str) -> str:
 
 
 def invitation(path: str) -> None:
-    url = address(path)
+    """Show the way to the view on screen. Students choose presentation mode for themselves."""
+    settings = {name: value for name, value in st.query_params.items() if name != memory.PRESENT}
+    url = f"{address(path)}?{urlencode(settings)}" if settings else address(path)
+    fits = len(url) <= _LONGEST_CODE
     with st.container(horizontal_alignment="center", key=f"invitation-{path}"):
-        st.image(_qr_code(url), alt=f"A QR code for {url}")
-        st.subheader(show.safe(url), anchor=False, text_alignment="center")
+        st.image(_qr_code(url if fits else address(path)), alt="A QR code for the address below")
+        if not fits:
+            show.note("The code opens the plain lesson: what you typed fits only in this address.")
+        # Unlike escaped Markdown, a code block holds the address and nothing else.
+        st.code(url, None, wrap_lines=True, height="content" if len(url) < 100 else 110)
 
 
-@lru_cache(maxsize=16)
 def _qr_code(url: str) -> str:
     import segno  # only a class needs it
 

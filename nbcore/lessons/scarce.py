@@ -1,0 +1,71 @@
+"""Who learns most from a handful of real rows, averaged over many random handfuls."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+
+from nbcore.arrays import Floats, Integers, one_blas_thread
+from nbcore.comparison.rivals import KNN, LOGISTIC, TREE
+from nbcore.encoding.encoder import Encoder
+from nbcore.lessons.material import number_rows
+from nbcore.lessons.race import AUTO, BAYES
+from nbcore.likelihoods.base import Smoothing
+from nbcore.model import variants
+from nbcore.model.model import Model
+from nbcore.model.recipe import Recipe
+from nbcore.samples import SAMPLES
+from nbcore.wording import listing, percent
+
+DATA_SETS = {"iris": "Iris", "wine": "Wines", "breast-cancer": "Tumours"}
+PER_CLASS, DRAWS = (2, 3, 5, 10, 20), 20
+FREEDOMS, NEIGHBOURS = (0.1, 1, 10, 1000), (1, 3)
+
+
+def accuracies(key: str, per_class: int, seed: int = 0) -> pd.DataFrame:
+    """Return each model's share of right answers (columns) in each draw (rows).
+
+    Each rival has the setting that turned out best on the test rows, which flatters it.
+    """
+    frame = SAMPLES[key].load()
+    X, y = frame.iloc[:, :-1].to_numpy(float), pd.factorize(frame.iloc[:, -1])[0]
+    rng, right = np.random.default_rng(seed), {}
+    with one_blas_thread():
+        for _ in range(DRAWS):
+            drawn = [rng.permutation(np.flatnonzero(y == c))[:per_class] for c in np.unique(y)]
+            train = np.isin(np.arange(len(y)), drawn)
+            scaled = StandardScaler().fit(X[train]).transform(X)
+            for entrant, answers in _answers(scaled[train], y[train], scaled[~train]):
+                right.setdefault(entrant, []).append(np.mean(answers == y[~train]))
+    best = {name: right[name, setting] for name, setting in sorted(right, key=lambda e: np.mean(right[e]))}
+    return pd.DataFrame({name: best[name] for name, _ in right})
+
+
+def verdict(draws: pd.DataFrame, per_class: int) -> str:
+    """Set the best Naive Bayes against the best rival. A gap under two standard errors is a tie."""
+    means = draws.mean()
+    first, second = sorted(
+        (means[[AUTO, BAYES]].idxmax(), means.drop([AUTO, BAYES]).idxmax()), key=lambda n: -means[n]
+    )
+    gaps = draws[first] - draws[second]
+    scores = [percent(means[name], 1) for name in (first, second)]
+    if gaps.mean() <= 2 * gaps.sem():
+        return f"With {per_class} rows a class, {first} and {second} are level: {listing(scores)} right."
+    return f"With {per_class} rows a class, {first} wins: {scores[0]} right, against {scores[1]} for {second}."
+
+
+def _answers(X: Floats, y: Integers, unseen: Floats) -> Iterator[tuple[tuple[str, float], Integers]]:
+    """Yield each model's name and setting, with its answers."""
+    encoder = Encoder(tuple(map(str, range(X.shape[1]))))
+    for name, variant in (AUTO, "auto"), (BAYES, "gaussian"):
+        counted = variants.count(encoder, number_rows(X), y, y.max() + 1, Recipe(variant))
+        yield (name, 0), Model(counted, Smoothing()).proba(number_rows(unseen)).argmax(axis=1)
+    rivals = {(LOGISTIC, c): LogisticRegression(C=c) for c in FREEDOMS}
+    rivals[TREE, 0] = DecisionTreeClassifier(random_state=0)
+    rivals |= {(KNN, k): KNeighborsClassifier(k) for k in NEIGHBOURS}
+    for entrant, model in rivals.items():
+        yield entrant, model.fit(X, y).predict(unseen)
