@@ -10,7 +10,6 @@ import pandas as pd
 from nbcore.arrays import Floats, Integers
 from nbcore.errors import InputError
 from nbcore.evaluation import densities, training
-from nbcore.evaluation.histograms import Histogram, histogram
 from nbcore.evaluation.problem import Problem
 from nbcore.lessons import formulas
 from nbcore.lessons.material import number_rows, numbers_problem
@@ -34,12 +33,12 @@ class Drawn:
 
     problem: Problem
     name: str
-    data: Histogram
+    data: densities.Histogram
     curves: densities.Curves
 
     @classmethod
     def of(cls, problem: Problem, model: Model, name: str) -> "Drawn":
-        data = histogram(problem, name)
+        data = densities.histogram(problem, name)
         return cls(problem, name, data, densities.model_curves(parts(model)[name], data))
 
     @property
@@ -81,7 +80,9 @@ class Measurement:
 
     def formula(self, value: float, c: int) -> str:
         """Typeset the height of one class's bell at this value."""
-        mean, variance = (t.iloc[c, 0] for t in labelled.bells(self.model, self.drawn.problem.classes))
+        mean, variance = (
+            t.to_numpy()[c, 0] for t in labelled.bells(self.model, self.drawn.problem.classes)
+        )
         log_height = self.model.scores(number_rows([[value]]))[c, 0] - self.model.log_prior[c]
         return formulas.bell(value, mean, variance, log_height)
 
@@ -135,7 +136,9 @@ def tested(problem: Problem, names: tuple[str, ...]) -> tuple[Model, Integers]:
     return _model(narrowed, _GAUSSIAN), result.confusion
 
 
-def bell_table(model: Model, classes: Sequence[str], shown: Sequence[int] | None = None) -> pd.DataFrame:
+def bell_table(
+    model: Model, classes: Sequence[str], shown: Sequence[int] | None = None
+) -> pd.DataFrame:
     means, variances = (table.map(number) for table in labelled.bells(model, classes))
     cells = (means + " (" + variances + ")").iloc[slice(None) if shown is None else list(shown)]
     return cells.T.reset_index(names="Mean (variance)")

@@ -37,4 +37,6 @@ def plane() -> Petals:
         False: LogisticRegression().fit(values, fitted.labels).predict_proba(grid),
     }
     scores = np.exp(model.scores(number_rows(grid))).reshape(-1, _GRID, _GRID)
-    return Petals(problem, x, y, scores, {k: p[:, 0].reshape(_GRID, -1) for k, p in chances.items()})
+    return Petals(
+        problem, x, y, scores, {k: p[:, 0].reshape(_GRID, -1) for k, p in chances.items()}
+    )

@@ -33,7 +33,10 @@ def table_sizes(n_signals: int) -> tuple[int, int]:
 
 def copied(copies: int, kind: int = FIRST_KIND) -> tuple[signals.Tally, signals.Order]:
     """Return the counts and one kind of order, with the first signal there so many times."""
-    counts, order = dict(signals.ORDERS.signals), dict(zip(signals.FIRST_ORDER, KINDS[kind], strict=True))
+    counts, order = (
+        dict(signals.ORDERS.signals),
+        dict(zip(signals.FIRST_ORDER, KINDS[kind], strict=True)),
+    )
     for name in (f"Copy {copy}" for copy in range(1, copies)):
         counts[name], order[name] = counts[signals.HIGH], order[signals.HIGH]
     return signals.Tally(signals.ORDERS.totals, counts), order
@@ -76,7 +79,7 @@ def correlated(correlation: float) -> Echo:
     """Learn from the first half of the orders, and test on the second."""
     orders = correlated_orders(correlation)
     labels = np.where(orders.pop("Fraud"), 0, 1)
-    encoder, values = Encoder(tuple(orders)), orders.to_numpy()
+    encoder, values = Encoder(tuple(orders.columns)), orders.to_numpy()
     train, test, truth = number_rows(values[:ROWS]), number_rows(values[ROWS:]), labels[ROWS:]
     counted = variants.count(encoder, train, labels[:ROWS], 2, Recipe("gaussian"))
     log_proba = Model(counted, Smoothing()).log_proba(test)

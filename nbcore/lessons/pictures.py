@@ -94,9 +94,7 @@ def running_chance(working: Working) -> go.Figure:
     chances = working.running[:, 0].tolist()
     labels = [percent(chance, 1) for chance in chances]
     steps = [factor.name for factor in working.factors]
-    return _roomy(
-        named_bars(steps, chances, labels, FRAUD.colour(0), "Chance of fraud so far")
-    )
+    return _roomy(named_bars(steps, chances, labels, FRAUD.colour(0), "Chance of fraud so far"))
 
 
 def lines(

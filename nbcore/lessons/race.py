@@ -14,8 +14,8 @@ from nbcore.lessons.bells import bell_table
 from nbcore.lessons.material import TEXTBOOK, sample_problem
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model import variants
-from nbcore.model.recipe import Recipe
 from nbcore.model.model import Model
+from nbcore.model.recipe import Recipe
 from nbcore.wording import percent
 
 BAYES, AUTO = "Naive Bayes", "Naive Bayes (Auto)"
@@ -87,6 +87,6 @@ def milliseconds(work: Callable[[], object]) -> float:
 
 
 def _numbers_in(model: Model) -> int:
-    """Count each class's prior, means, variances and shares. A level not yet met has its cell too."""
+    """Count each class's prior, means, variances and shares. A level not yet met counts too."""
     encoder = model.counted.encoder
     return len(model.prior) * (1 + 2 * len(encoder.numbers) + int(encoder.sizes.sum()))

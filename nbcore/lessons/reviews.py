@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Floats, Integers
+from nbcore.arrays import Integers
 from nbcore.decision.by_hand import Factor, Working
 from nbcore.errors import InputError
 from nbcore.lessons.words import split_words, within_limit
@@ -25,14 +25,16 @@ class Corpus:
 
     @classmethod
     def of(cls, positive: str, negative: str, variant: str, one_letter: bool = False) -> "Corpus":
-        lines, labels = [], []
+        lines: list[str] = []
+        labels: list[int] = []
         for c, text in enumerate(map(within_limit, (positive, negative))):
             if not split_words([text], one_letter)[0]:
                 rule = "" if one_letter else " A word has two letters or more."
                 raise InputError(f"Write at least one {CLASSES[c].lower()} review.{rule}")
             own = [line.strip() for line in text.splitlines() if line.strip()]
             lines, labels = lines + own, labels + [c] * len(own)
-        is_bernoulli, counts = variant == "bernoulli", {}
+        is_bernoulli = variant == "bernoulli"
+        counts: dict[str, list[int]] = {}
         for c, words in zip(labels, split_words(lines, one_letter), strict=True):
             for word in dict.fromkeys(words) if is_bernoulli else words:
                 counts.setdefault(word, [0, 0])[c] += 1
@@ -40,7 +42,7 @@ class Corpus:
         return cls(lines, np.array(labels), is_bernoulli, one_letter, table)
 
     @property
-    def totals(self) -> Floats:
+    def totals(self) -> Integers:
         """What each class's counts are out of: its reviews under Bernoulli, or else its words."""
         return np.bincount(self.labels) if self.is_bernoulli else self.counts.to_numpy().sum(axis=0)
 
@@ -60,7 +62,9 @@ class Corpus:
             factor = Factor.counted(f"“{word}”", counts.pop(word), totals, ALPHA, self.outcomes)
             factors.append(factor if self.is_bernoulli else factor.repeated(known.count(word)))
         if self.is_bernoulli:
-            factors += [Factor.counted(f"no “{w}”", totals - n, totals, ALPHA) for w, n in counts.items()]
+            factors += [
+                Factor.counted(f"no “{w}”", totals - n, totals, ALPHA) for w, n in counts.items()
+            ]
         return Working(CLASSES, factors)
 
     def rule(self) -> str:

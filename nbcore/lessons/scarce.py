@@ -19,7 +19,7 @@ from nbcore.model import variants
 from nbcore.model.model import Model
 from nbcore.model.recipe import Recipe
 from nbcore.samples import SAMPLES
-from nbcore.wording import listing, percent
+from nbcore.wording import percent
 
 DATA_SETS = {"iris": "Iris", "wine": "Wines", "breast-cancer": "Tumours"}
 PER_CLASS, DRAWS = (2, 3, 5, 10, 20), 20
@@ -33,7 +33,8 @@ def accuracies(key: str, per_class: int, seed: int = 0) -> pd.DataFrame:
     """
     frame = SAMPLES[key].load()
     X, y = frame.iloc[:, :-1].to_numpy(float), pd.factorize(frame.iloc[:, -1])[0]
-    rng, right = np.random.default_rng(seed), {}
+    rng = np.random.default_rng(seed)
+    right: dict[tuple[str, float], list[float]] = {}
     with one_blas_thread():
         for _ in range(DRAWS):
             drawn = [rng.permutation(np.flatnonzero(y == c))[:per_class] for c in np.unique(y)]
@@ -41,24 +42,29 @@ def accuracies(key: str, per_class: int, seed: int = 0) -> pd.DataFrame:
             scaled = StandardScaler().fit(X[train]).transform(X)
             for entrant, answers in _answers(scaled[train], y[train], scaled[~train]):
                 right.setdefault(entrant, []).append(np.mean(answers == y[~train]))
-    best = {name: right[name, setting] for name, setting in sorted(right, key=lambda e: np.mean(right[e]))}
+    best = {
+        name: right[name, setting]
+        for name, setting in sorted(right, key=lambda e: np.mean(right[e]))
+    }
     return pd.DataFrame({name: best[name] for name, _ in right})
 
 
 def verdict(draws: pd.DataFrame, per_class: int) -> str:
     """Set the best Naive Bayes against the best rival. A gap under two standard errors is a tie."""
-    means = draws.mean()
-    first, second = sorted(
-        (means[[AUTO, BAYES]].idxmax(), means.drop([AUTO, BAYES]).idxmax()), key=lambda n: -means[n]
-    )
-    gaps = draws[first] - draws[second]
-    scores = [percent(means[name], 1) for name in (first, second)]
-    if gaps.mean() <= 2 * gaps.sem():
-        return f"With {per_class} rows a class, {first} and {second} are level: {listing(scores)} right."
-    return f"With {per_class} rows a class, {first} wins: {scores[0]} right, against {scores[1]} for {second}."
+    ranked = draws.mean().sort_values(ascending=False, kind="stable").index.tolist()
+    first = ranked[0]
+    second = next(name for name in ranked if (name in (AUTO, BAYES)) != (first in (AUTO, BAYES)))
+    gaps = (draws[first] - draws[second]).to_numpy()
+    best, other = (percent(draws[name].mean(), 1) for name in (first, second))
+    start = f"With {per_class} rows a class"
+    if gaps.mean() <= 2 * gaps.std(ddof=1) / np.sqrt(len(gaps)):
+        return f"{start}, {first} and {second} are level: {best} and {other} right."
+    return f"{start}, {first} wins: {best} right, against {other} for {second}."
 
 
-def _answers(X: Floats, y: Integers, unseen: Floats) -> Iterator[tuple[tuple[str, float], Integers]]:
+def _answers(
+    X: Floats, y: Integers, unseen: Floats
+) -> Iterator[tuple[tuple[str, float], Integers]]:
     """Yield each model's name and setting, with its answers."""
     encoder = Encoder(tuple(map(str, range(X.shape[1]))))
     for name, variant in (AUTO, "auto"), (BAYES, "gaussian"):

@@ -55,9 +55,14 @@ _ABSENT = {HIGH: "Ordinary amount", NEW: "Known address", NIGHT: "Daytime", CASH
 def work_out(tally: Tally, order: Order, alpha: float = 0) -> Working:
     factors = [Factor.prior(tally.totals)]
     for name, present in order.items():
-        label, counts = name if present else _ABSENT.get(name, f"No {name}"), tally.counts(name, present)
+        label, counts = (
+            name if present else _ABSENT.get(name, f"No {name}"),
+            tally.counts(name, present),
+        )
         # The imagined orders are added in, since the lesson typesets Laplace's rule beside them.
-        factors.append(Factor.counted(label, np.add(counts, alpha), np.add(tally.totals, 2 * alpha)))
+        factors.append(
+            Factor.counted(label, np.add(counts, alpha), np.add(tally.totals, 2 * alpha))
+        )
     return Working(CLASSES, factors)
 
 

@@ -28,7 +28,10 @@ def fraud(tally: signals.Tally, order: signals.Order, alpha: float = 0) -> Snipp
     smoothing = f"alpha={alpha:g})" if alpha else "alpha=1e-12)  # at exactly 0, it can give NaN"
     answer = f"model.predict_proba([{[int(present) for present in order.values()]}])[0, 0]"
     if not order:
-        counts, answer = [[n] for n in tally.signals[signals.HIGH]], "np.exp(model.class_log_prior_[0])"
+        counts, answer = (
+            [[n] for n in tally.signals[signals.HIGH]],
+            "np.exp(model.class_log_prior_[0])",
+        )
     return Snippet(f"""import numpy as np
 from sklearn.naive_bayes import BernoulliNB
 

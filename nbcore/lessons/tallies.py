@@ -33,10 +33,13 @@ def tally(problem: Problem, name: str) -> pd.DataFrame:
         values = pd.cut(values, [-np.inf, cut, np.inf], labels=sides)
     codes, levels = pd.factorize(values)
     n_classes, known = len(problem.classes), codes >= 0
-    counts = np.bincount(codes[known] * n_classes + labels[known], minlength=len(levels) * n_classes)
-    counts = counts.reshape(-1, n_classes)
+    weights = None if problem.weights is None else problem.weights[is_labelled][known]
+    cells = codes[known] * n_classes + labels[known]
+    counts = np.bincount(cells, weights, len(levels) * n_classes).reshape(-1, n_classes)
     names = [f"{level:.15g}" if isinstance(level, float) else str(level) for level in levels]
-    return pd.DataFrame(counts, pd.Index(names)).iloc[np.argsort(-counts.sum(axis=1), kind="stable")]
+    return pd.DataFrame(counts, pd.Index(names)).iloc[
+        np.argsort(-counts.sum(axis=1), kind="stable")
+    ]
 
 
 def choices(counts: pd.DataFrame) -> list[str]:

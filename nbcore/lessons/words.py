@@ -34,7 +34,9 @@ class _WithSingleLetters(Text):
         return np.asarray(pc.not_equal(pieces, ""))
 
 
-def split_words(texts: Sequence[str], one_letter: bool = False, stop: bool = False) -> list[list[str]]:
+def split_words(
+    texts: Sequence[str], one_letter: bool = False, stop: bool = False
+) -> list[list[str]]:
     """Split each text as the explorer does, or with its one-letter words kept.
 
     >>> split_words(["I, a fan!"]), split_words(["I, a fan!"], one_letter=True)
@@ -54,7 +56,9 @@ def skipped(text: str, used: Collection[str], one_letter: bool = False, stop: bo
     reasons: dict[str, list[str]] = {}
     for word in dict.fromkeys(split_words([text], one_letter=True)[0]):
         if word not in used:
-            why = "never seen" if word in uncommon else "stop words" if word in long else "one letter"
+            why = (
+                "never seen" if word in uncommon else "stop words" if word in long else "one letter"
+            )
             reasons.setdefault(why, []).append(f"“{word[:30]}”")
     return " ".join(f"Skipped, {why}: {listing(w, len(w))}." for why, w in reasons.items())
 
@@ -86,7 +90,10 @@ class SpamFilter:
 
     @classmethod
     def train(cls, tfidf: bool, stop_words: bool) -> "SpamFilter":
-        weighting, labels = "tfidf" if tfidf else "counts", np.where(inbox()["Kind"] == "Spam", 0, 1)
+        weighting, labels = (
+            "tfidf" if tfidf else "counts",
+            np.where(inbox()["Kind"] == "Spam", 0, 1),
+        )
         recipe = Recipe("multinomial", weighting=weighting, stop_words=stop_words)
         encoder, rows = Encoder(texts=(Text(_MESSAGE, stop_words),)).learn(Columns.of(inbox()))
         return cls(Model(variants.count(encoder, rows, labels, 2, recipe), Smoothing()))
@@ -96,7 +103,10 @@ class SpamFilter:
 
     def read(self, message: str) -> tuple[Working, list[str]]:
         """Return a message's calculation, and the words that it knows."""
-        rows, vocabulary = self.encode([within_limit(message)]), self.model.counted.encoder.texts[0].vocabulary
+        rows, vocabulary = (
+            self.encode([within_limit(message)]),
+            self.model.counted.encoder.texts[0].vocabulary,
+        )
         _, places, evidence = word_evidence(parts(self.model)[_MESSAGE], rows)
         known = [vocabulary[place] for place in places]
         factors = [Factor(f"“{word}”", logs) for word, logs in zip(known, evidence.T, strict=True)]

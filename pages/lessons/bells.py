@@ -6,8 +6,8 @@ from nbcore.arrays import Integers
 from nbcore.charts.base import Palette
 from nbcore.evaluation.problem import Problem
 from nbcore.lessons import bells, pictures, snippets
-from nbcore.lessons.material import sample_problem
 from nbcore.lessons.bells import MEASURES, PER_CENTIMETRE
+from nbcore.lessons.material import sample_problem
 from nbcore.model.model import Model
 from nbcore.wording import number, percent
 from pages.ui import controls, course, exercise, show, state
@@ -69,18 +69,32 @@ def show_value(column: bells.Measurement, value: float, unit: str = "") -> None:
         subject = f"A {name.lower()} of {spelled}" if unit else f"{name} of {spelled}"
         show.verdict(f"{subject} points to {winner}: {percent(chances.max(), 1)}.")
         show.chart(pictures.bells(column.drawn, unit, value), alt="A bell per class")
-    course.formula(column.formula(value, chances.argmax()))
+    course.formula(column.formula(value, int(chances.argmax())))
 
 
 def show_curves(own: course.OwnData | None) -> None:
     with knobs:
         if own:
-            measure = controls.select("Measurement", f"{own.prefix}own_measure", own_measures(own.problem))
-            column, label, name, unit = own_column(own.problem, measure), "Our value", f"{own.prefix}at {measure}", ""
+            measure = controls.select(
+                "Measurement", f"{own.prefix}own_measure", own_measures(own.problem)
+            )
+            column, label, name, unit = (
+                own_column(own.problem, measure),
+                "Our value",
+                f"{own.prefix}at {measure}",
+                "",
+            )
         else:
             measure = controls.select("Measurement", "measure", MEASURES, PETAL)
-            column, label, name, unit = of_flowers(measure), "Our flower", measure.lower().replace(" ", "_"), "cm"
-        value = controls.steps(label, name, column.stops, column.usual, format_func=lambda x: f"{number(x, 6)} {unit}")
+            column, label, name, unit = (
+                of_flowers(measure),
+                "Our flower",
+                measure.lower().replace(" ", "_"),
+                "cm",
+            )
+        value = controls.steps(
+            label, name, column.stops, column.usual, format_func=lambda x: f"{number(x, 6)} {unit}"
+        )
     show_value(column, value, unit)
     if not own:
         course.code(snippets.flower, measure, value)
@@ -90,10 +104,16 @@ def show_curves(own: course.OwnData | None) -> None:
 def show_test(problem: Problem, model: Model, confusion: Integers, rows: str) -> None:
     shown = sorted(Palette.of(problem).shown(problem.usual_positive, 4))
     names = [problem.classes[c] for c in shown]
-    called = pd.DataFrame(confusion[shown][:, shown].round().astype(int), pd.Index(names), [f"Called {n}" for n in names])
+    called = pd.DataFrame(
+        confusion[shown][:, shown].round().astype(int),
+        pd.Index(names),
+        [f"Called {n}" for n in names],
+    )
     with picture:
         show.verdict(f"It names {confusion.trace():,.0f} of {confusion.sum():,.0f} {rows} rightly.")
-        show.small_table(bells.bell_table(model, problem.classes, shown), alt="Each bell's mean and variance")
+        show.small_table(
+            bells.bell_table(model, problem.classes, shown), alt="Each bell's mean and variance"
+        )
         show.small_table(called.reset_index(names="Really"), alt="The confusion matrix")
 
 
@@ -101,7 +121,9 @@ def show_model(own: course.OwnData | None) -> None:
     if own:
         names = own_measures(own.problem)
         with knobs:
-            used = controls.several("Measurements", f"{own.prefix}own_measures", names, names[:4], max_selections=8)
+            used = controls.several(
+                "Measurements", f"{own.prefix}own_measures", names, names[:4], max_selections=8
+            )
         tested = cached("Testing the bells")(bells.tested)(own.problem, tuple(used))
         show_test(own.problem, *tested, "unseen rows")
         return

@@ -78,7 +78,9 @@ def show_own(own: course.OwnData) -> None:
     telling = [name for name in state.telling_columns(problem).index if name in columns]
     with knobs:
         usual, most = telling[: tallies.MOST_COLUMNS - 1], tallies.MOST_COLUMNS
-        chosen = controls.several("Columns", f"{own.prefix}columns", columns, usual, max_selections=most)
+        chosen = controls.several(
+            "Columns", f"{own.prefix}columns", columns, usual, max_selections=most
+        )
         with st.container(horizontal=True):
             for name in chosen:
                 if values := tallies.choices(counted := tally(problem, name)):
@@ -87,10 +89,14 @@ def show_own(own: course.OwnData) -> None:
     working = tallies.work_out(problem, case)
     with picture:
         show.verdict(tallies.verdict(working))
-        show.small_table(working.table(tallies.likeliest(working)), alt="Every factor of each score")
-        show.chart(pictures.class_bars(Palette.of(problem), working.chances), alt="Each class's chance")
+        show.small_table(
+            working.table(tallies.likeliest(working)), alt="Every factor of each score"
+        )
+        show.chart(
+            pictures.class_bars(Palette.of(problem), working.chances), alt="Each class's chance"
+        )
     if not working.is_vetoed:
-        course.formula(formulas.share(working, working.chances.argmax()))
+        course.formula(formulas.share(working, int(working.chances.argmax())))
 
 
 course.begin(

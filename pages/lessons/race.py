@@ -97,7 +97,9 @@ def offer_code(key: str, per_class: int) -> None:
 def show_scarce() -> None:
     with knobs:
         key = controls.segments("Data", "scarce_data", scarce.DATA_SETS)
-        per_class = controls.steps("Rows of each class", "per_class", scarce.PER_CLASS, scarce.PER_CLASS[0])
+        per_class = controls.steps(
+            "Rows of each class", "per_class", scarce.PER_CLASS, scarce.PER_CLASS[0]
+        )
         show.note(
             f"The mean of {scarce.DRAWS} random handfuls. Each rival has the setting that proved "
             f"best, which flatters it. {SAMPLES[key].credit}"

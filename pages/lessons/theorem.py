@@ -79,7 +79,9 @@ with course.stage(0.32) as (knobs, picture):
                 "only makes the scores add up to 100%."
             )
             show.small_table(working.table(), alt="Each class's score")
-            bars = pictures.class_bars(pictures.FRAUD, working.chances, () if divided else working.scores)
+            bars = pictures.class_bars(
+                pictures.FRAUD, working.chances, () if divided else working.scores
+            )
             show.chart(bars, alt="The two classes")
     course.formula(formulas.bayes(tally.totals, matching))
     course.code(snippets.fraud, tally, order)

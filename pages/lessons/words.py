@@ -6,17 +6,18 @@ from nbcore.decision.by_hand import Working
 from nbcore.lessons import formulas, pictures, reviews, snippets, words
 from nbcore.model.recipe import VARIANTS
 from nbcore.wording import percent
-from pages.ui import controls, course, exercise, show
+from pages.ui import controls, course, exercise, memory, show
 
 MESSAGES = {
     "Spam": "Congratulations, claim your free prize now",
     "Wanted": "Can you move my delivery to Tuesday?",
     "Unknown words": "Zebras juggle xylophones",
 }
+WORD = "word" if memory.recall("one_letter", False) else "word of two letters or more"
 PARTS = {
     "reviews": course.Section(
         "Four reviews",
-        "Each line is a review, and each word of two letters or more is a signal. Order, capitals "
+        f"Each line is a review, and each {WORD} is a signal. Order, capitals "
         "and unknown words are ignored. Multinomial counts every time that a word occurs. "
         "Bernoulli asks whether each known word is there, so absent words count too.",
     ),
@@ -66,7 +67,9 @@ def show_reviews() -> None:
     working, known = corpus.work_out(review), corpus.known_words(review)
     with picture:
         show_verdict(working)
-        with st.container(height=290 if len(working.factors) > LONG_TABLE else "content", border=False):
+        with st.container(
+            height=290 if len(working.factors) > LONG_TABLE else "content", border=False
+        ):
             show.small_table(working.table(), alt="Every factor of both scores")
         show.note(f"{corpus.rule()} {words.skipped(review, known, one_letter)}")
     word = (known or corpus.counts.index)[0]

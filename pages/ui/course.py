@@ -144,4 +144,10 @@ def code(make: Callable[..., Snippet], *settings: Any, title: str = "In scikit-l
     with fold:
         st.code(snippet.code, "python", wrap_lines=True)
         if (data := snippet.data) is not None:
-            st.download_button(DATA_FILE, lambda: data.to_csv(index=False), DATA_FILE, icon=":material/download:", on_click="ignore")
+            st.download_button(
+                DATA_FILE,
+                lambda: data.to_csv(index=False),
+                DATA_FILE,
+                icon=":material/download:",
+                on_click="ignore",
+            )

@@ -3,9 +3,12 @@
 import re
 
 import pytest
+from scipy.stats import norm
 
+from nbcore.lessons import race
+from pages.ui import course
 from pages.ui.course import LESSONS
-from pupil import PARTS, attend, board
+from pupil import PARTS, attend, board, formula
 from visitor import widget, words
 
 
@@ -27,7 +30,7 @@ def test_every_part_of_a_lesson_answers_and_asks(lesson):
     assert press(app, "Reveal").info
     assert press(app, "Show me").get("plotly_chart")
     assert press(app, "Guess first").info
-    press(app, "Start the lesson again")
+    press(app, "Reset")
     assert not press(app, "Guess first").info
     assert press(app, "Back to lesson").get("plotly_chart")
 
@@ -43,7 +46,7 @@ def test_a_lesson_opens_without_the_chance_that_it_asks_for(path):
 def test_junk_in_a_link_leaves_a_working_lesson(lesson, junk):
     names = "part fraud signal high high_fraud alpha cash kind variant measure petal_length review"
     app = attend(
-        lesson.path, **dict.fromkeys([*names.split(), "guess", "guessing", "revealed"], junk)
+        lesson.path, **dict.fromkeys([*names.split(), "_guess", "own", "one_letter", "guessing", "revealed"], junk)
     )
     assert "####" in words(app)
 
@@ -55,7 +58,7 @@ def test_a_signal_turns_the_prior_into_a_posterior():
 
 
 def test_the_hand_calculation_writes_out_every_factor():
-    app = attend("by-hand", revealed=True)
+    app = attend("by-hand", _revealed=True)
     assert board(app) == [
         ["Prior", "20/1000 = 0.02", "980/1000 = 0.98"],
         ["× High amount", "14/20 = 0.7", "98/980 = 0.1"],
@@ -64,6 +67,7 @@ def test_the_hand_calculation_writes_out_every_factor():
         ["= Score", "0.0056", "0.013965"],
     ]
     assert "the chance of fraud is 28.6%" in words(app)
+    assert formula(app).endswith(r"\dfrac{0.0056}{0.019565} = \text{28.6\%}$")
     assert "It is 26.6%" in words(press(app, "Guess first"))
 
 
@@ -93,6 +97,7 @@ def test_a_zero_vetoes_until_laplace_lifts_it():
     assert "0 against 0.0000735, so the chance of fraud is 0%" in words(vetoed)
     assert board(smoothed)[-2][1] == "1/22 = 0.0455"
     assert float(board(smoothed)[-1][1]) == pytest.approx(2.395e-4, rel=1e-3)
+    assert formula(smoothed).endswith(r"\dfrac{0 + 1}{20 + 2 \times 1} = 0.0455$")
     by_card = words(attend("zero-veto", cash=False))
     assert "0.0056 against 0.0006615, so the chance of fraud is 89.4%" in by_card
 
@@ -158,13 +163,13 @@ def test_a_corpus_of_one_class_asks_for_the_other(negative):
 
 def test_markup_in_a_review_is_only_words():
     app = attend("words", positive="<b>great</b> **fun**", review="![x](http://a.b) <i>great</i>")
-    assert "Skipped: “http”" in words(app)
+    assert "Skipped, one letter: “x”, “a”, “b” and “i”. Skipped, never seen: “http”" in words(app)
     assert "<i>" not in words(app)
 
 
 @pytest.mark.parametrize("message", ["Zebras juggle xylophones", "the and of", ""])
 def test_a_message_with_no_known_word_gets_the_prior_and_no_verdict(message):
-    app = attend("words", part="spam", message=message, revealed=True)
+    app = attend("words", part="spam", message=message, _revealed=True)
     assert "No evidence" in words(app)
     assert "27.0% spam" in words(app)
     assert "It is 27.0%" in words(press(app, "Guess first"))
@@ -188,3 +193,79 @@ def test_the_race_is_run_once_for_all_visitors(monkeypatch):
     monkeypatch.delattr("nbcore.comparison.rivals.Trained")
     assert words(attend("race")) == first
     assert "trains first" in words(attend("race", race_n=20))
+
+
+def test_the_race_bears_out_what_the_lesson_says_of_more_rows_and_size():
+    results = course.shared(race.run)()
+    auc, kept = results.auc, results.numbers_kept
+    assert auc.iloc[-1].idxmax() == race.AUTO
+    late_gain = auc.iloc[-1] - auc.iloc[-3]
+    assert late_gain[race.BAYES] < late_gain[race.AUTO]
+    assert set(kept[race.BAYES]) == {50}
+    assert (kept["Nearest neighbours"] > 11 * kept.index).all()
+    assert (results.fit_ms > 0).all(axis=None)
+
+
+def test_bayes_theorem_and_the_bell_are_typeset_with_the_current_numbers():
+    theorem = formula(attend("theorem", signal="High amount", fraud=100))
+    assert theorem.endswith(r"\dfrac{0.1 \times 0.7}{0.16} = \text{43.8\%}$")
+    bell = formula(attend("bells", petal_length=5.1))
+    found = re.search(r"\((5.1) - ([\d.]+)\)\^2\}\{2 \\times ([\d.]+)\}.* = ([\d.]+)\$", bell)
+    x, mean, variance, height = map(float, found.groups())
+    assert norm.pdf(x, mean, variance**0.5) == pytest.approx(height, rel=0.005)
+
+
+@pytest.mark.parametrize("signal", [None, "High amount", "Small hours"])
+def test_the_theorem_keeps_its_signal_between_views(signal):
+    app = attend("theorem", part="denominator", signal="New address" if signal else None)
+    if signal:
+        widget(app, "button_group", "A signal that the order shows").set_value(signal).run()
+    widget(app, "button_group", "Part").set_value("dots").run()
+    assert f"orders with “{(signal or 'High amount').lower()}”" in words(app)
+
+
+def test_only_a_guess_that_was_made_is_quoted():
+    app = attend("zero-veto", guessing=True)
+    assert "You guessed" not in words(press(app, "Reveal"))
+    for guess in 30, 50:
+        assert f"You guessed {guess}%" in words(app.slider[0].set_value(guess).run())
+
+
+def test_no_link_holds_a_guess_or_opens_the_answer():
+    app = attend("zero-veto", guessing=True)
+    press(app.slider[0].set_value(30).run(), "Reveal")
+    assert set(app.query_params) == {"guessing"}
+    assert set(press(app, "Show me").query_params) == {"alpha"}
+    assert not press(attend("zero-veto", guess=30, revealed=True), "Guess first").info
+
+
+def test_reset_is_at_hand_in_the_lesson():
+    assert "fraud is 28.6%" in words(press(attend("by-hand", high_fraud=3), "Reset"))
+
+
+RUSSIAN = {
+    "positive": "Я в восторге\nЯ люблю этот фильм и актёров",
+    "negative": "Фильм скучный\nУжасный фильм, а актёры плохие",
+    "review": "Я в кино и фильм скучный",
+}
+
+
+def test_one_letter_words_are_listed_as_skipped_or_else_counted():
+    app = attend("words", **RUSSIAN)
+    assert "each word of two letters or more" in words(app)
+    assert "Skipped, one letter: “я”, “в” and “и”. Skipped, never seen: “кино”." in words(app)
+    assert board(app)[1] == ["× “фильм”", "(1+1)/(5+9) = 0.143", "(2+1)/(6+9) = 0.2"]
+    assert "positive is 27.7%" in words(app)
+    widget(app, "toggle", "One-letter words").set_value(True).run()
+    assert "positive is 71.3%" in words(app)
+    assert "two letters" not in words(app)
+
+
+def test_under_bernoulli_absent_words_and_wordless_reviews_count():
+    app = attend("words", positive="good\n:-)", negative="bad", review="zebra", variant="bernoulli")
+    assert board(app)[:3] == [
+        ["Prior", "2/3 = 0.667", "1/3 = 0.333"],
+        ["× no “good”", "(1+1)/(2+2) = 0.5", "(1+1)/(1+2) = 0.667"],
+        ["× no “bad”", "(2+1)/(2+2) = 0.75", "(0+1)/(1+2) = 0.333"],
+    ]
+    assert "positive is 77.1%" in words(app)

@@ -1,13 +1,20 @@
-from fractions import Fraction
+from itertools import accumulate, cycle
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.naive_bayes import BernoulliNB, MultinomialNB
+from sklearn.pipeline import make_pipeline
 
+from blackboard import as_written
 from nbcore.errors import InputError
-from nbcore.lessons import batches, bells, borders, naive, pictures, race, signals, variants, words
+from nbcore.evaluation.tuning import ALPHAS
+from nbcore.lessons import batches, bells, borders, naive, pictures, race, reviews, scarce, signals, variants, words
+from nbcore.lessons.material import sample_problem
 
 quick = settings(derandomize=True, max_examples=60, deadline=None)
 
@@ -27,18 +34,25 @@ def tallies(draw):
 )
 def test_the_written_fractions_multiply_to_the_models_answer(tally, order, alpha):
     working = signals.work_out(tally, order, alpha)
-    written = np.array(
-        [
-            [float(Fraction(text.split("/")[0]) / Fraction(text.split("/")[1])) for text in row]
-            for row in working.fractions
-        ]
-    )
-    np.testing.assert_allclose(working.factors, written)
+    written = np.array([[as_written(text) for text in factor.origins] for factor in working.factors])
+    np.testing.assert_allclose(np.exp([factor.logs for factor in working.factors]), written)
     scores = written.prod(axis=0)
-    np.testing.assert_allclose(working.scores, scores)
+    np.testing.assert_allclose(np.exp(working.log_scores), scores)
     expected = scores[0] / scores.sum() if scores.any() else written[0, 0]
-    assert working.chance == pytest.approx(expected)
     assert signals.chance(tally, order, alpha) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("cash", [True, False])
+def test_the_note_on_too_much_alpha_names_the_prior_only_on_the_way_there(cash):
+    order = dict.fromkeys(signals.WITH_CASH.signals, True) | {signals.CASH: cash}
+    for alpha in ALPHAS:
+        said = signals.drowning(signals.WITH_CASH, order, alpha)
+        now, later = (signals.chance(signals.WITH_CASH, order, a) for a in (alpha, 2 * alpha))
+        assert bool(said) == (alpha > 10)
+        assert ("prior" in said) == (alpha >= 500)
+        if "prior" in said:
+            assert f"now {now:.1%}" in said
+            assert 0.02 < later < now
 
 
 def test_another_prior_keeps_each_signals_share_of_its_class():
@@ -60,13 +74,14 @@ def test_pairs_kept_counts_the_pairs_that_did_not_swap():
 @pytest.mark.parametrize("unit", bells.PER_CENTIMETRE)
 def test_a_unit_changes_no_probability(unit):
     np.testing.assert_allclose(
-        bells.iris(unit).test().log_proba, bells.iris().test().log_proba, atol=1e-6
+        bells.iris(unit).log_proba(), bells.iris().log_proba(), atol=1e-6
     )
 
 
 @pytest.mark.parametrize("column", bells.SKEWED)
 def test_yeo_johnson_fits_each_skewed_column_better(column):
-    assert bells.skewed(column, False).overlap + 0.05 < bells.skewed(column, True).overlap <= 1
+    plain, bent = (bells.Measurement.of(sample_problem("customers"), column, kind).drawn for kind in ("bell", "yeo-johnson"))
+    assert plain.overlap + 0.05 < bent.overlap <= 1
 
 
 @pytest.mark.parametrize(
@@ -77,34 +92,51 @@ def test_each_variant_wins_on_the_data_that_it_was_made_for(kind, fitting):
     assert scores.pop(fitting) > max(scores.values()) + 0.02
 
 
-PIECES = ["good", "bad", "film", "the", "a", "ever", "x1", "чай", "茶", "<b>", "**", "to", "\n"]
+PIECES = ["good", "bad", "film", "the", "a", "ever", "x1", "чай", "茶", "<b>", "**", "to", "\n", "я", "\n?\n"]
 texts = st.lists(st.sampled_from(PIECES)).map(" ".join)
 
 
 @quick
-@given(texts, texts, texts, st.sampled_from(["multinomial", "bernoulli"]))
-def test_the_bars_of_any_review_add_up_to_its_probability(positive, negative, review, variant):
-    reading = words.reviews(f"fine {positive}", f"poor {negative}", variant).read(review)
-    assert expit(reading.pushes.sum()) == pytest.approx(reading.chance)
+@given(texts, texts, texts, st.sampled_from(["multinomial", "bernoulli"]), st.booleans())
+def test_any_reviews_fractions_and_bars_give_scikit_learns_answer(positive, negative, review, variant, one_letter):
+    corpus = reviews.Corpus.of(f"fine {positive}", f"poor {negative}", variant, one_letter)
+    working = corpus.work_out(review)
+    counter = CountVectorizer(token_pattern=r"\w+" if one_letter else r"\w\w+|茶")
+    model = make_pipeline(counter, BernoulliNB() if variant == "bernoulli" else MultinomialNB())
+    expected = model.fit(corpus.lines, corpus.labels).predict_proba([review])[0, 0]
+    scores = np.prod([[as_written(text) for text in f.origins] for f in working.factors], axis=0)
+    assert scores[0] / scores.sum() == pytest.approx(expected)
+    assert working.chances[0] == pytest.approx(expected)
+    assert expit(words.pushes(working).sum()) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("tfidf", [False, True])
 def test_the_bars_of_a_long_message_add_up_to_its_probability(tfidf):
     message = "claim your free prize and move my delivery order to Tuesday, free free"
-    reading = words.spam_filter(tfidf, stop_words=False).read(message)
-    assert reading.pushes.index[-1].endswith(" more words")
-    assert expit(reading.pushes.sum()) == pytest.approx(reading.chance)
+    trained = words.SpamFilter.train(tfidf, stop_words=False)
+    bars = words.pushes(trained.read(message)[0])
+    assert bars.index[-1].endswith(" more words")
+    assert expit(bars.sum()) == pytest.approx(trained.model.proba(trained.encode([message]))[0, 0])
 
 
 def test_bernoullis_bars_are_the_factors_of_the_hand_calculation():
-    reading = words.reviews(words.POSITIVE, words.NEGATIVE, "bernoulli").read("good film")
-    expected = {"Prior": 1, "“good”": 2, "“film”": 2, "Absent words": 9 / 4}
-    assert np.exp(reading.pushes).to_dict() == pytest.approx(expected)
+    working = reviews.Corpus.of(reviews.POSITIVE, reviews.NEGATIVE, "bernoulli").work_out("good film")
+    odds = {factor.name: np.exp(factor.logs[0] - factor.logs[1]) for factor in working.factors}
+    assert [odds.pop(name) for name in ("Prior", "“good”", "“film”")] == pytest.approx([1, 2, 2])
+    assert np.prod(list(odds.values())) == pytest.approx(9 / 4)
+
+
+def test_every_skipped_word_is_listed_with_its_reason():
+    said = words.skipped("I won the big free aa bb cc dd prize", ["free", "prize"], stop=True)
+    assert said == (
+        "Skipped, one letter: “i”. Skipped, never seen: “won”, “big”, “aa”, “bb”, “cc” and “dd”. "
+        "Skipped, stop words: “the”."
+    )
 
 
 def test_an_overlong_corpus_is_refused():
     with pytest.raises(InputError, match="up to 2,000 characters"):
-        words.reviews("good " * 500, "bad", "multinomial")
+        reviews.Corpus.of("good " * 500, "bad", "multinomial")
 
 
 def test_the_product_follows_the_logarithms_until_it_underflows():
@@ -126,14 +158,20 @@ def test_the_generative_border_is_where_the_classes_scores_tie():
     assert np.mean((plane.chances[True] > 0.5) == (plane.chances[False] > 0.5)) > 0.8
 
 
-def test_the_race_bears_out_what_the_lesson_says_of_few_rows_and_size():
-    results = race.run()
-    few, kept = results.auc.iloc[1], results.numbers_kept
-    assert set(few.nlargest(2).index) == {race.BAYES, "Logistic regression"}
-    assert set(results.auc.idxmax(axis=1)) == {"Logistic regression"}
-    assert kept[race.BAYES].iloc[-1] == kept[race.BAYES].iloc[-3]
-    assert (kept["Nearest neighbours"] > 11 * kept.index).all()
-    assert results.fit_ms.notna().all(axis=None)
+def test_a_quick_fit_is_timed_by_its_quickest_run(monkeypatch):
+    ticks = accumulate(cycle([0, 0.009, 0, 0.0004]))
+    monkeypatch.setattr(race, "perf_counter", lambda: next(ticks))
+    assert race.milliseconds(lambda: None) == pytest.approx(0.4)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_naive_bayes_wins_on_six_irises_whichever_are_drawn(seed):
+    assert "Naive Bayes (Auto) wins" in scarce.verdict(scarce.accuracies("iris", 2, seed), 2)
+
+
+def test_a_gap_within_luck_is_no_win():
+    draws = pd.DataFrame({race.AUTO: [0.9, 0.7], race.BAYES: [0.6, 0.6], "Tree": [0.7, 0.8]})
+    assert "Naive Bayes (Auto) and Tree are level: 80.0% and 75.0%" in scarce.verdict(draws, 2)
 
 
 @pytest.mark.parametrize("matching", [(20, 980), (14, 98), (0, 1), (1, 0)])

@@ -1,0 +1,74 @@
+"""Bells and By hand teach on the explorer's current data set."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import norm
+
+from pupil import board, formula, turn_to
+from visitor import visit, widget, words
+
+# Quinlan's fourteen days of tennis.
+TENNIS = pd.DataFrame(
+    [
+        day.split()
+        for day in (
+            "sunny hot high calm no, sunny hot high windy no, overcast hot high calm yes, "
+            "rainy mild high calm yes, rainy cool normal calm yes, rainy cool normal windy no, "
+            "overcast cool normal windy yes, sunny mild high calm no, sunny cool normal calm yes, "
+            "rainy mild normal calm yes, sunny mild normal windy yes, overcast mild high windy yes, "
+            "overcast hot normal calm yes, rainy mild high windy no"
+        ).split(",")
+    ],
+    columns=["Outlook", "Warmth", "Air", "Wind", "Play"],
+)
+PUPILS = pd.DataFrame(
+    {"Height": [150.5, 155, 160, 171, None, 165, 175, 180.5, 185], "Team": [*"aaaaabbbb"]}
+)
+
+
+def on_own(path, frame, target):
+    app = turn_to(visit(data=frame, target=target), path)
+    return widget(app, "toggle", "Our own data").set_value(True).run()
+
+
+def test_by_hand_counts_an_upload_and_keeps_it_out_of_the_link():
+    app = on_own("by-hand", TENNIS, "Play")
+    for name, value in zip(TENNIS, ["sunny", "cool", "high", "windy"], strict=False):
+        widget(app, "selectbox", name).set_value(value).run()
+    assert "“no” has the highest score, and a chance of 79.5%" in words(app)
+    assert ["× Outlook: sunny", "3/5 = 0.6", "2/9 = 0.222"] in board(app)
+    assert not app.query_params
+
+
+def test_by_hand_cuts_a_number_in_two_and_counts_no_blank():
+    app = on_own("by-hand", PUPILS, "Team")
+    assert board(app)[:2] == [
+        ["Prior", "5/9 = 0.556", "4/9 = 0.444"],
+        ["× Height: up to 165", "3/4 = 0.75", "1/4 = 0.25"],
+    ]
+
+
+def test_bells_are_drawn_over_an_upload_and_keep_it_out_of_the_link():
+    app = on_own("bells", PUPILS, "Team")
+    widget(app, "select_slider", "Our value").set_value(170.0).run()
+    teams = PUPILS.groupby("Team")["Height"]
+    scores = np.array(teams.size() * norm.pdf(170, teams.mean(), teams.std(ddof=0)))
+    assert f"Height of 170 points to b: {scores[1] / scores.sum():.1%}" in words(app)
+    assert "(170 - 176.38)^2" in formula(app)
+    assert not app.query_params
+    for part, said in ("model", "of 9 unseen rows"), ("skew", "of the real shape"):
+        assert said in words(widget(app, "button_group", "Part").set_value(part).run())
+
+
+@pytest.mark.parametrize(
+    ("path", "data", "target", "said"),
+    [
+        ("bells", TENNIS, "Play", "no column of numbers"),
+        ("by-hand", "reviews", "Sentiment", "no column of categories or numbers"),
+    ],
+)
+def test_data_that_a_lesson_cannot_use_is_explained(path, data, target, said):
+    app = on_own(path, data, target)
+    assert said in words(app)
+    assert "####" in words(widget(app, "toggle", "Our own data").set_value(False).run())
