@@ -78,7 +78,11 @@ class Working:
     def running(self) -> Floats:
         """The probabilities after each factor, factors by classes."""
         vetoed = np.isneginf(self._sums).all(axis=1, keepdims=True)
-        return np.asarray(softmax(np.where(vetoed, self._sums[0], self._sums), axis=1))
+        sums = np.where(vetoed, self._sums[0], self._sums)
+        # Rounding settles a tie such as 43.75% as by hand. Only a zero may make anything certain.
+        chances, possible = softmax(sums, axis=1).round(13), np.isfinite(sums)
+        is_open = possible & (possible.sum(axis=1, keepdims=True) > 1)
+        return np.where(is_open, chances.clip(1e-13, 1 - 1e-13), chances)
 
     @property
     def chances(self) -> Floats:

@@ -84,7 +84,7 @@ class Measurement:
             t.to_numpy()[c, 0] for t in labelled.bells(self.model, self.drawn.problem.classes)
         )
         log_height = self.model.scores(number_rows([[value]]))[c, 0] - self.model.log_prior[c]
-        return formulas.bell(value, mean, variance, log_height)
+        return formulas.bell(self.drawn.problem.classes[c], value, mean, variance, log_height)
 
 
 @dataclass(frozen=True, eq=False)

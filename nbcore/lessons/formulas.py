@@ -6,28 +6,29 @@ import unicodedata
 import numpy as np
 
 from nbcore.decision.by_hand import Working, decimal, from_log
-from nbcore.lessons.signals import Pair
 from nbcore.wording import percent
 
+_MOST_TERMS = 3
 
-def bayes(totals: Pair, matching: Pair) -> str:
-    """Bayes' theorem for fraud, where so many of each class's orders show the signal."""
-    prior, likelihood = totals[0] / sum(totals), matching[0] / totals[0]
-    evidence = sum(matching) / sum(totals)
+
+def bayes(working: Working) -> str:
+    """Bayes' theorem for fraud, from a calculation with one signal or none."""
+    prior, *signal = (from_log(factor.logs[0], 4) for factor in working.factors)
+    likelihood = signal[0] if signal else "1"
     return _equal(
         r"P(\text{fraud} \mid \text{signal})",
         _over(r"P(\text{fraud}) \, P(\text{signal} \mid \text{fraud})", r"P(\text{signal})"),
-        _over(rf"{decimal(prior, 4)} \times {decimal(likelihood, 4)}", decimal(evidence, 4)),
-        _percent(prior * likelihood / evidence),
+        _over(rf"{prior} \times {likelihood}", working.total),
+        _percent(working.chances[0]),
     )
 
 
-def share(working: Working, chosen: int, event: str = "class") -> str:
+def share(working: Working, chosen: int) -> str:
     """Bayes' theorem at its last step: one class's score, over the sum of all."""
+    scores = working.scores if len(working.scores) <= _MOST_TERMS else [working.total]
     return _equal(
-        rf"P(\text{{{event}}} \mid \text{{evidence}})",
-        _over(r"\text{its score}", r"\text{sum of the scores}"),
-        _over(_typeset(working.scores[chosen]), _typeset(working.total)),
+        rf"P({_text(working.classes[chosen])} \mid \text{{case}})",
+        _over(_typeset(working.scores[chosen]), " + ".join(map(_typeset, scores))),
         _percent(working.chances[chosen]),
     )
 
@@ -47,7 +48,7 @@ def laplace(event: str, given: str, count: float, total: float, alpha: float, k:
     )
 
 
-def bell(x: float, mean: float, variance: float, log_height: float) -> str:
+def bell(label: str, x: float, mean: float, variance: float, log_height: float) -> str:
     x_, mean_, variance_ = (_signed(value) for value in (x, mean, variance))
 
     def height(x: str, mean: str, variance: str, times: str) -> str:
@@ -56,7 +57,7 @@ def bell(x: float, mean: float, variance: float, log_height: float) -> str:
         return rf"{{{scale} \exp\!\left(-{exponent}\right)}}"
 
     return _equal(
-        r"p(x \mid \text{class})",
+        rf"p(x \mid {_text(label)})",
         height("x", r"\mu", r"\sigma^2", ""),
         height(x_, mean_, variance_, r"\times"),
         _typeset(from_log(log_height, 3)),
@@ -72,8 +73,9 @@ def _over(above: str, below: str) -> str:
 
 
 def _text(name: str) -> str:
-    """Keep a name's letters and digits only, so that it cannot be read as LaTeX."""
-    return rf"\text{{{''.join(filter(str.isalnum, name[:20]))}}}"
+    """Spell every sign by its number, so that a user's text cannot be read as LaTeX."""
+    spelled = (c if c.isalnum() or c == " " else rf"{{\char{ord(c)}}}" for c in name[:24])
+    return rf"\text{{{''.join(spelled)}}}"
 
 
 def _percent(share: float) -> str:

@@ -19,7 +19,7 @@ from nbcore.lessons.bells import Drawn
 from nbcore.lessons.words import LongMessage
 from nbcore.wording import number, percent
 
-HEIGHT = 390
+HEIGHT = 360
 _CHANCE = axis("Chance of fraud", tickformat=".0%", range=[-0.04, 1.04])
 _DOTS_HIGH, _MOST_CLASS_BARS = 25, 4
 

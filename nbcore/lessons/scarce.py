@@ -22,7 +22,7 @@ from nbcore.samples import SAMPLES
 from nbcore.wording import percent
 
 DATA_SETS = {"iris": "Iris", "wine": "Wines", "breast-cancer": "Tumours"}
-PER_CLASS, DRAWS = (2, 3, 5, 10, 20), 20
+PER_CLASS, DRAWS = (2, 3, 5, 10, 20), 100
 FREEDOMS, NEIGHBOURS = (0.1, 1, 10, 1000), (1, 3)
 
 

@@ -8,7 +8,6 @@ import pandas as pd
 from nbcore.evaluation.study import Study
 from nbcore.lessons import naive, reviews, scarce, signals, words
 from nbcore.lessons.bells import MEASURES, PER_CENTIMETRE
-from nbcore.likelihoods.bernoulli import useful_cut
 
 DATA_FILE = "lesson.csv"
 _IRIS = """X, y = load_iris(return_X_y=True)
@@ -122,17 +121,21 @@ def variant(study: Study) -> Snippet:
     problem, name = study.problem, study.recipe.variant
     X = problem.features(problem.scored)
     data = X.assign(Class=problem.labels[problem.scored], Fold=study.result.folds)
-    cuts = [float(f"{useful_cut(X[column].to_numpy(float)):.9g}") for column in X]
-    cut = f"\nX = X > {cuts}  # yes or no" * (name == "bernoulli" and any(cuts))
+    cut = """
+    # Yes or no: above the median or, for a column that is often 0, above 0.
+    cut = X[train].quantile(0.5, interpolation="lower").where((X[train] == 0).mean() < 0.2, 0)"""
+    cut, rows = (cut, "(X > cut)") if name == "bernoulli" else ("", "X")
     return Snippet(
         f"""import pandas as pd
-from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.naive_bayes import {name.title()}NB
 
 X = pd.read_csv("{DATA_FILE}")
-y, folds = X.pop("Class"), PredefinedSplit(X.pop("Fold")){cut}
-answers = cross_val_predict({name.title()}NB(), X, y, cv=folds)
-print(f"{{(answers == y).mean():.1%}}")""",
+y, folds, right = X.pop("Class"), X.pop("Fold"), 0
+for fold in folds.unique():
+    train = folds != fold{cut}
+    model = {name.title()}NB().fit({rows}[train], y[train])
+    right += (model.predict({rows}[~train]) == y[~train]).sum()
+print(f"{{right / len(y):.1%}}")""",
         data,
     )
 

@@ -68,7 +68,7 @@ def show_orders() -> None:
         show.chart(pictures.running_chance(working), alt="The chance of fraud after each factor")
     if not working.is_vetoed:
         with knobs:
-            course.formula(formulas.share(working, 0, "fraud"))
+            course.formula(formulas.share(working, 0))
         course.code(snippets.fraud, edited, order)
 
 

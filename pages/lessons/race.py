@@ -76,16 +76,18 @@ def show_race() -> None:
     n_rows = training_rows()
     times, auc = run().fit_ms.T[n_rows], run().auc.T[n_rows].drop(KNN)
     with knobs:
-        show.note(
-            "The quickest of repeated runs, on the computer that serves this page. Every model "
-            "gets its rows already prepared, and is tested on the same unseen customers."
-        )
+        bars = race_pictures.models(times, "{:.2f} ms", "Time to train")
+        show.chart(bars, alt="Times to train")
     show.verdict(
         f"{times.idxmin()} trains first, in {times.min():.2f} ms against {times.max():.2f} ms for "
         f"the last. {auc.idxmax()} ranks best."
     )
-    show.chart(race_pictures.models(times, "{:.2f} ms", "Time to train"), alt="Times to train")
     show.chart(race_pictures.models(auc, "{:.3f}", "Ranking (ROC AUC)"), alt="Ranking quality")
+    with below:
+        show.note(
+            "Times are the quickest of repeated runs on the serving computer, with the rows already "
+            "prepared. All models are tested on the same unseen customers."
+        )
     offer_code(next(iter(scarce.DATA_SETS)), scarce.PER_CLASS[0])
 
 
@@ -184,7 +186,7 @@ def ask() -> None:
 
 
 part = course.begin(ask, PARTS)
-with course.stage(0.5 if part == "choose" else 0.3) as (knobs, picture):
+with course.stage(0.5 if part in ("race", "choose") else 0.3) as (knobs, picture):
     below = st.container()
     with picture:
         VIEWS[part]()

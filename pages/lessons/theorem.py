@@ -83,5 +83,5 @@ with course.stage(0.32) as (knobs, picture):
                 pictures.FRAUD, working.chances, () if divided else working.scores
             )
             show.chart(bars, alt="The two classes")
-    course.formula(formulas.bayes(tally.totals, matching))
+    course.formula(formulas.bayes(working))
     course.code(snippets.fraud, tally, order)

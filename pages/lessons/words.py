@@ -35,7 +35,6 @@ PARTS = {
     ),
 }
 spam_filter = course.shared(words.SpamFilter.train)
-LONG_TABLE = 6  # factors
 
 
 def show_verdict(working: Working) -> None:
@@ -67,10 +66,8 @@ def show_reviews() -> None:
     working, known = corpus.work_out(review), corpus.known_words(review)
     with picture:
         show_verdict(working)
-        with st.container(
-            height=290 if len(working.factors) > LONG_TABLE else "content", border=False
-        ):
-            show.small_table(working.table(), alt="Every factor of both scores")
+        show.small_table(working.table(), alt="Every factor of both scores")
+    with knobs:
         show.note(f"{corpus.rule()} {words.skipped(review, known, one_letter)}")
     word = (known or corpus.counts.index)[0]
     counts = corpus.counts[reviews.CLASSES[0]][word], corpus.totals[0]

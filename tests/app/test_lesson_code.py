@@ -1,6 +1,8 @@
 """The code that a lesson unfolds runs, and prints the figures that are on the screen."""
 
+import io
 import json
+from contextlib import redirect_stdout
 
 import pytest
 
@@ -35,7 +37,7 @@ VIEWS = [
 
 
 @pytest.mark.parametrize(("path", "settings"), VIEWS)
-def test_the_code_prints_what_the_lesson_shows(path, settings, tmp_path, monkeypatch, capsys):
+def test_the_code_prints_what_the_lesson_shows(path, settings, tmp_path, monkeypatch):
     made, real = [], snippets.Snippet
     monkeypatch.setattr(snippets, "Snippet", lambda *a: made.append(real(*a)) or made[-1])
     monkeypatch.chdir(tmp_path)
@@ -46,9 +48,9 @@ def test_the_code_prints_what_the_lesson_shows(path, settings, tmp_path, monkeyp
     for shown, snippet in zip(app.code, made, strict=True):
         if snippet.data is not None:
             snippet.data.to_csv(snippets.DATA_FILE, index=False)
-        capsys.readouterr()
-        exec(shown.value, {})
-        printed = capsys.readouterr().out.splitlines()
+        with redirect_stdout(io.StringIO()) as output:
+            exec(shown.value, {})
+        printed = output.getvalue().splitlines()
         assert printed
         assert all(line in screen for line in printed), printed
         assert len(shown.value.splitlines()) <= 22

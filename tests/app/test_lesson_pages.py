@@ -46,7 +46,10 @@ def test_a_lesson_opens_without_the_chance_that_it_asks_for(path):
 def test_junk_in_a_link_leaves_a_working_lesson(lesson, junk):
     names = "part fraud signal high high_fraud alpha cash kind variant measure petal_length review"
     app = attend(
-        lesson.path, **dict.fromkeys([*names.split(), "_guess", "own", "one_letter", "guessing", "revealed"], junk)
+        lesson.path,
+        **dict.fromkeys(
+            [*names.split(), "_guess", "own", "one_letter", "guessing", "revealed"], junk
+        ),
     )
     assert "####" in words(app)
 
@@ -67,7 +70,7 @@ def test_the_hand_calculation_writes_out_every_factor():
         ["= Score", "0.0056", "0.013965"],
     ]
     assert "the chance of fraud is 28.6%" in words(app)
-    assert formula(app).endswith(r"\dfrac{0.0056}{0.019565} = \text{28.6\%}$")
+    assert formula(app).endswith(r"\dfrac{0.0056}{0.0056 + 0.013965} = \text{28.6\%}$")
     assert "It is 26.6%" in words(press(app, "Guess first"))
 
 

@@ -9,19 +9,12 @@ from pupil import board, formula, turn_to
 from visitor import visit, widget, words
 
 # Quinlan's fourteen days of tennis.
-TENNIS = pd.DataFrame(
-    [
-        day.split()
-        for day in (
-            "sunny hot high calm no, sunny hot high windy no, overcast hot high calm yes, "
-            "rainy mild high calm yes, rainy cool normal calm yes, rainy cool normal windy no, "
-            "overcast cool normal windy yes, sunny mild high calm no, sunny cool normal calm yes, "
-            "rainy mild normal calm yes, sunny mild normal windy yes, overcast mild high windy yes, "
-            "overcast hot normal calm yes, rainy mild high windy no"
-        ).split(",")
-    ],
-    columns=["Outlook", "Warmth", "Air", "Wind", "Play"],
-)
+DAYS = """sunny hot high calm no, sunny hot high windy no, overcast hot high calm yes,
+rainy mild high calm yes, rainy cool normal calm yes, rainy cool normal windy no,
+overcast cool normal windy yes, sunny mild high calm no, sunny cool normal calm yes,
+rainy mild normal calm yes, sunny mild normal windy yes, overcast mild high windy yes,
+overcast hot normal calm yes, rainy mild high windy no"""
+TENNIS = pd.DataFrame(map(str.split, DAYS.split(",")), columns=["Outlook", "Warmth", "Air", "Wind", "Play"])
 PUPILS = pd.DataFrame(
     {"Height": [150.5, 155, 160, 171, None, 165, 175, 180.5, 185], "Team": [*"aaaaabbbb"]}
 )
