@@ -85,7 +85,7 @@ def show_race() -> None:
     show.chart(race_pictures.models(auc, "{:.3f}", "Ranking (ROC AUC)"), alt="Ranking quality")
     with below:
         show.note(
-            "Times are the quickest of repeated runs on the serving computer, with the rows already "
+            "Times are the quickest of repeated runs on the serving computer, with rows already "
             "prepared. All models are tested on the same unseen customers."
         )
     offer_code(next(iter(scarce.DATA_SETS)), scarce.PER_CLASS[0])

@@ -14,7 +14,9 @@ rainy mild high calm yes, rainy cool normal calm yes, rainy cool normal windy no
 overcast cool normal windy yes, sunny mild high calm no, sunny cool normal calm yes,
 rainy mild normal calm yes, sunny mild normal windy yes, overcast mild high windy yes,
 overcast hot normal calm yes, rainy mild high windy no"""
-TENNIS = pd.DataFrame(map(str.split, DAYS.split(",")), columns=["Outlook", "Warmth", "Air", "Wind", "Play"])
+TENNIS = pd.DataFrame(
+    map(str.split, DAYS.split(",")), columns=["Outlook", "Warmth", "Air", "Wind", "Play"]
+)
 PUPILS = pd.DataFrame(
     {"Height": [150.5, 155, 160, 171, None, 165, 175, 180.5, 185], "Team": [*"aaaaabbbb"]}
 )

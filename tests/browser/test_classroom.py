@@ -1,10 +1,12 @@
 """The lessons as a teacher and a class meet them."""
 
-import base64
 import io
+from urllib.parse import urlencode
 
 import pytest
-import segno
+import zxingcpp
+from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
 from playwright.sync_api import expect
 
 import driver
@@ -15,6 +17,12 @@ from pupil import PARTS
 
 def type_size(page):
     return page.evaluate("parseFloat(getComputedStyle(document.documentElement).fontSize)")
+
+
+def assert_fits_projector(page):
+    for part in page.locator(".st-key-stage, .st-key-formula").all():
+        box = part.bounding_box()
+        assert box["y"] + box["height"] <= driver.HEIGHT
 
 
 def switch(page, label):
@@ -72,8 +80,8 @@ def test_controls_and_picture_fit_a_projector(server, page, path):
             parts.nth(nth).click()
             driver.settle(page)
         driver.assert_no_traceback(page)
-        box = page.locator(".st-key-stage").bounding_box()
-        assert box["y"] + box["height"] <= driver.HEIGHT
+        assert_fits_projector(page)
+        expect(page.locator(".katex-error")).to_have_count(0)
 
 
 def test_nothing_covers_a_lesson_on_a_phone(server, new_page):
@@ -91,20 +99,59 @@ def test_the_lessons_can_be_reached_from_the_explorer_in_presentation_mode(serve
     driver.go(page, "All lessons")
     follow(page, "By hand")
     assert page.url == f"{server.url}/by-hand?present=true"
+    expect(page.get_by_test_id("stSidebar")).not_to_be_in_viewport()
+    assert_fits_projector(page)
 
 
-def test_a_class_gets_a_large_qr_code_and_the_address_in_words(monkeypatch, new_page):
+def test_the_qr_code_and_the_printed_address_open_the_teachers_view(monkeypatch, new_page):
     monkeypatch.setenv(CLASS_URL, "https://school.example/bayes/")
-    page, address = new_page(color_scheme="dark"), "https://school.example/bayes/bells"
+    page, view = new_page(color_scheme="dark"), "words?" + urlencode({"review": "фильм & good"})
     with driver.serve() as server:
-        driver.visit(page, f"{server.url}/bells?present=true")
+        driver.visit(page, f"{server.url}/{view}&present=true")
         page.get_by_role("button", name="Join").click()
         driver.settle(page)
-        dialog = page.get_by_role("dialog")
-        expect(dialog.get_by_text("school.example/bayes/bells")).to_be_in_viewport(ratio=1)
-        code = dialog.get_by_alt_text(f"A QR code for {address}")
+        code, printed = (page.get_by_role("dialog").locator(tag) for tag in ("img", "code"))
+        expect(printed).to_be_in_viewport(ratio=1)
         expect(code).to_be_in_viewport(ratio=1)
         assert code.bounding_box()["height"] > driver.HEIGHT / 2
-        expected = io.BytesIO()
-        segno.make_qr(address).save(expected, "png", scale=16, dark="black", light="white")
-        assert base64.b64decode(code.get_attribute("src").split(",")[1]) == expected.getvalue()
+        [decoded] = zxingcpp.read_barcodes(Image.open(io.BytesIO(page.screenshot())))
+        assert decoded.text == printed.text_content() == f"https://school.example/bayes/{view}"
+
+
+def test_the_keyboard_keeps_its_place_through_a_guess(server, page):
+    driver.visit(page, f"{server.url}/variants?guessing=true")
+    for pressed, then in ("Gaussian", "Gaussian"), ("Reveal", "Show me"), ("Show me", "Guess first"):
+        page.get_by_role("button", name=pressed).press("Enter")
+        driver.settle(page)
+        expect(page.get_by_role("button", name=then)).to_be_focused()
+
+
+@pytest.mark.parametrize("width", [768, 1024])
+def test_a_tablet_shows_every_digit_of_the_counts(server, new_page, width):
+    tablet = new_page(viewport={"width": width, "height": 1024})
+    driver.visit(tablet, f"{server.url}/by-hand?present=true&all_legitimate=100000")
+    boxes = tablet.get_by_test_id("stNumberInputField")
+    assert boxes.evaluate_all("all => all.map(b => b.scrollWidth <= b.clientWidth)") == [True] * 8
+
+
+CUT_OFF_TITLES = """titles => titles.filter(title => {
+    const own = title.getBoundingClientRect(), chart = title.closest("svg").getBoundingClientRect();
+    return own.left < chart.left || own.right > chart.right || own.top < chart.top;
+}).map(title => title.textContent)"""
+
+
+@pytest.mark.parametrize("view", ["why-naive?part=correlation", "variants?", "race?part=scarce"])
+def test_a_phone_in_presentation_mode_cuts_off_no_axis_title(server, new_page, view):
+    phone = new_page(viewport={"width": 360, "height": 800})
+    driver.visit(phone, f"{server.url}/{view}&present=true")
+    titles = phone.locator(".xtitle, .ytitle")
+    assert titles.count()
+    assert titles.evaluate_all(CUT_OFF_TITLES) == []
+
+
+@pytest.mark.parametrize(("view", "scheme"), [("by-hand", "light"), ("words", "dark")])
+def test_axe_finds_nothing_in_a_lesson(server, new_page, view, scheme):
+    page = new_page(color_scheme=scheme)
+    driver.visit(page, f"{server.url}/{view}")
+    found = Axe().run(page, "[data-testid=stMain]").response["violations"]
+    assert [(fault["id"], fault["nodes"][0]["html"]) for fault in found] == []
