@@ -166,7 +166,7 @@ def confidence(counts: Integers) -> go.Figure:
         traces,
         HEIGHT,
         barmode="stack",
-        xaxis=axis("The chance of fraud that the model gives", tickformat=".0%", range=[0, 1]),
+        xaxis=axis("Chance of fraud given", tickformat=".0%", range=[0, 1]),
         yaxis=axis("Orders", range=[0, counts.sum() / 2]),
     )
 

@@ -108,7 +108,7 @@ def show_scarce() -> None:
         )
     draws = course.shared(scarce.accuracies)(key, per_class)
     show.verdict(scarce.verdict(draws, per_class))
-    bars = race_pictures.models(draws.mean(), "{:.1%}", "Right answers on all the other rows")
+    bars = race_pictures.models(draws.mean(), "{:.1%}", "Right when tested")
     show.chart(bars, alt="Each model's accuracy")
     offer_code(key, per_class)
 

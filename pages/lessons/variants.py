@@ -52,7 +52,7 @@ with course.stage(0.36) as (knobs, picture):
             [VARIANTS[variant]],
             {VARIANTS[name]: score for name, score in scores.items()},
             lambda score: percent(score, 1),
-            "Right answers on unseen rows",
+            "Right when tested",
         )
         show.chart(bars, alt="Each variant's accuracy")
     with picture:

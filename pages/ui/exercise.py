@@ -21,8 +21,8 @@ def switch() -> bool:
     if is_open and memory.recall("revealed", False):  # a link can ask to open on the answer
         memory.remember(_REVEALED, True)
     memory.remember_all({"revealed": None, "guess": None})
-    label, look = ("Back to lesson", "secondary") if is_open else ("Guess first", "primary")
-    controls.button(label, {OPEN: None if is_open else True}, type=look, key="guess-first")
+    label = "Back to lesson" if is_open else "Guess first"
+    controls.button(label, {OPEN: None if is_open else True}, type="primary", key="guess-first")
     with st.container(key="unseen"):
         if memory.recall(_LEFT, False):
             memory.remember(_LEFT, None)
@@ -47,8 +47,8 @@ def guess_choice(
         guess = memory.recall(_GUESS, "", lambda option: option in options)
         with st.container(horizontal=True):
             for place, option in enumerate(options):
-                chosen = {"type": "primary", "icon": ":material/check:"} if option == guess else {}
-                controls.button(option, {_GUESS: option}, key=f"option-{place}", **chosen)
+                mark = "check_circle" if option == guess else "radio_button_unchecked"
+                controls.button(option, {_GUESS: option}, key=f"option-{place}", icon=f":material/{mark}:")
         opening = "Right." if guess == answer else f"You guessed “{guess}”." if guess else ""
         _reveal(f"{opening} The answer is “{answer}”. {why}", setup)
 
@@ -61,7 +61,7 @@ def _asking(question: str) -> Iterator[None]:
 
 
 def _reveal(answer: str, setup: dict[str, Any]) -> None:
-    # The button keeps its key and its place on the page, and so the keyboard's focus.
+    # The button keeps its key, its type and its place, and so the keyboard's focus.
     above = st.empty()
     if memory.recall(_REVEALED, False):
         with above:

@@ -36,6 +36,9 @@ _STYLE = """
 }
 """
 _PRESENTING = """
+@media (max-width: 767px) {
+    :is(.js-plotly-plot, #js-plotly-tester) text { font-size: 13px !important }
+}
 @media (min-width: 768px) {
     html { font-size: 20px }
     [data-testid=stTopNavLink] *, [data-testid=stTopNavSection] * { font-size: 16px }

@@ -119,8 +119,9 @@ def test_the_qr_code_and_the_printed_address_open_the_teachers_view(monkeypatch,
 
 
 def test_the_keyboard_keeps_its_place_through_a_guess(server, page):
-    driver.visit(page, f"{server.url}/variants?guessing=true")
-    for pressed, then in ("Gaussian", "Gaussian"), ("Reveal", "Show me"), ("Show me", "Guess first"):
+    driver.visit(page, f"{server.url}/variants")
+    becomes = {"Guess first": "Back to lesson", "Gaussian": "Gaussian", "Reveal": "Show me"}
+    for pressed, then in (becomes | {"Show me": "Guess first"}).items():
         page.get_by_role("button", name=pressed).press("Enter")
         driver.settle(page)
         expect(page.get_by_role("button", name=then)).to_be_focused()
