@@ -22,7 +22,7 @@ SYMBOLS = {
     "star": "M0-1.3L.35-.48L1.24-.4L.57 .19L.76 1.05L0 .6L-.76 1.05L-.57 .19L-1.24-.4L-.35-.48Z",
 }
 _LETTER_WIDTH = 0.52  # of the type size, on average
-_FAR = 1e5  # pixels; an endless value is drawn this far off
+_FAR = 1e7  # pixels; an endless value is drawn this far off
 
 
 class Box(NamedTuple):
@@ -84,11 +84,14 @@ class Canvas:
         shape = {"shape": "text", "place": (float(x), float(y)), "text": text, "size": size}
         self.shapes.append(shape | {"fill": "ink", **look})
 
-    def image(self, box: Box, pixels: NDArray[np.uint8]) -> None:
-        """Stretch rows of red, green, blue and opacity over a box."""
-        place = box.left, box.top, box.right - box.left, box.bottom - box.top
-        packed = {"columns": pixels.shape[1], "pixels": b64encode(pixels.tobytes()).decode()}
-        self.shapes.append({"shape": "image", "place": place, **packed})
+    def image(self, box: Box, pixels: NDArray[np.uint8], palette: NDArray[np.uint8]) -> None:
+        """Stretch rows of pixels over a box. Each picks its red, green, blue and opacity by number."""
+        packed = {
+            "columns": pixels.shape[1],
+            "pixels": _packed(pixels),
+            "palette": _packed(palette),
+        }
+        self.box(box, shape="image", **packed)
 
     def clip(self, box: Box | None = None, radius: float = 0) -> None:
         """Keep the later shapes inside a box, or let them go anywhere again."""
@@ -125,4 +128,8 @@ def _points(x: ArrayLike, y: ArrayLike) -> str:
     pairs = np.empty((np.size(x), 2))
     pairs[:, 0], pairs[:, 1] = np.ravel(x), np.ravel(y)
     np.minimum(np.maximum(pairs, -_FAR, out=pairs), _FAR, out=pairs)
-    return b64encode(pairs.astype("<f4").tobytes()).decode()
+    return _packed(pairs.astype("<f4"))
+
+
+def _packed(array: NDArray[Any]) -> str:
+    return b64encode(array.tobytes()).decode()

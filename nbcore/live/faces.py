@@ -105,10 +105,15 @@ def threshold(plan: Plan, label: str, picture: str) -> Face:
         if picture == "money":
             parts = [Chart(decisions.money(at), "The saving by the number acted on", actions)]
         elif picture == "reach":
-            chart = Chart(decisions.gains(at), "Real cases reached, by the number acted on", actions)
+            chart = Chart(
+                decisions.gains(at), "Real cases reached, by the number acted on", actions
+            )
             parts = [chart, say(advice.reach(at))]
         elif picture == "thousand":
-            parts = [Chart(decisions.thousand(at), "The outcomes of 1,000 cases"), say(advice.thousand(at))]
+            parts = [
+                Chart(decisions.thousand(at), "The outcomes of 1,000 cases"),
+                say(advice.thousand(at)),
+            ]
         return stack(SLIDER, *parts, figures(advice.headlines(at)))
 
     return Face(label, stops, view, plan.costs.level)

@@ -60,7 +60,9 @@ class Plot:
         for trace in self.traces:
             if trace.get("name") and trace.get("mode") == "lines":
                 y = max(self.y(np.interp(place, trace["x"], trace["y"])), box.top)
-                canvas.marks(x, y, "circle", 6.5, fill=trace["line"]["color"], stroke="paper", width=2)
+                canvas.marks(
+                    x, y, "circle", 6.5, fill=trace["line"]["color"], stroke="paper", width=2
+                )
         x = max(half, min(x, canvas.width - half))
         canvas.box(Box(x - half, box.bottom, x + half, box.bottom + 1.7 * em), em, fill="ink")
         canvas.text(x, box.bottom + 0.88 * em, text, em, fill="paper", weight=600)

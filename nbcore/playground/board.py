@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -54,6 +55,7 @@ class Board:
         self._rested = setup  # as it was when the hand last let go
         self._columns = setup.drawing  # what Reset brings back where there is no scene
         self._random = np.random.default_rng(0)
+        self._layout = lru_cache(maxsize=1)(Layout)
         self._fits: dict[Setup, Fit] = {}
         self._auto: Trailing[Fit] = Trailing()
         self._contest: Trailing[Node] = Trailing()
@@ -83,7 +85,9 @@ class Board:
             self._point(event.kind, np.array([event.x, event.y]), self.layout(screen))
 
     def layout(self, screen: Screen) -> Layout:
-        return Layout(self.setup.drawing.sheet, screen.sizes.get(STAGE, (700, 500)), screen.font)
+        return self._layout(
+            self.setup.drawing.sheet, screen.sizes.get(STAGE, (700, 500)), screen.font
+        )
 
     @property
     def probe_values(self) -> Floats:

@@ -1,7 +1,7 @@
 """The Playground's buttons and sliders. Each reports its name, and the place of its option."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -33,7 +33,6 @@ def button(
     return node("button", look, *label, data_name=name, aria_pressed=pressed, **more)
 
 
-@lru_cache(maxsize=256)
 def class_name(label: int, name: str) -> Node:
     glyph = node(
         "span", "glyph", _GLYPHS[label], style=f"color:{COLOURS[label]}", aria_hidden="true"
@@ -53,29 +52,23 @@ def scenes(chosen: str | None) -> Node:
 
 
 def toolbar(board: Board) -> Node:
-    has_points, classes = bool(len(board.setup.drawing.labels)), board.setup.drawing.sheet.classes
-    return _toolbar(
-        classes, board.label, board.tool, bool(board.past), bool(board.future), has_points
-    )
-
-
-@lru_cache(maxsize=256)
-def _toolbar(classes: tuple[str, ...], label: int, tool: str, *can: bool) -> Node:
+    drawing, tool = board.setup.drawing, board.tool
+    can = {"Undo": board.past, "Redo": board.future, "Clear": len(drawing.labels), "Reset": True}
     paints = (
         button(
             "class",
             class_name(c, name),
-            on=c == label and tool == PAINT,
+            on=c == board.label and tool == PAINT,
             value=c,
             aria_label=f"Paint {name}",
             style=f"--accent:{COLOURS[c]}",
         )
-        for c, name in enumerate(classes)
+        for c, name in enumerate(drawing.sheet.classes)
     )
     others = (button("tool", t, on=t == tool, value=TOOLS.index(t)) for t in TOOLS if t != PAINT)
     steps = (
         button(text.lower(), text, aria_disabled=str(not is_possible).lower())
-        for text, is_possible in zip(("Undo", "Redo", "Clear", "Reset"), (*can, True), strict=True)
+        for text, is_possible in can.items()
     )
     return node(
         "div",

@@ -17,7 +17,7 @@ from nbcore.playground.drawing import Drawing, Sheet
 BELLS = "gaussian"
 VARIANTS = (BELLS, "categorical", "bernoulli", "multinomial", "auto")
 GRID = 90, 60
-_CURVE = 200  # points
+_CURVE = 160  # points
 
 
 class Pull(NamedTuple):

@@ -5,11 +5,14 @@ import numpy as np
 from nbcore.arrays import Floats, Integers
 from nbcore.charts.base import COLOURS
 from nbcore.live.canvas import Box, Canvas
-from nbcore.playground.drawing import Drawing
+from nbcore.playground.drawing import MOST_CLASSES, Drawing
 
 SYMBOLS = "circle", "square", "diamond", "triangle-up"
-_PIXELS = np.array([[*bytes.fromhex(colour[1:]), 0] for colour in COLOURS], np.uint8)
-_DEEPEST = 62  # of 255
+_DEPTHS = 256 // MOST_CLASSES  # of each colour, up to a quarter opaque
+_PALETTE = np.array(
+    [[*bytes.fromhex(c[1:]), depth] for c in COLOURS[:MOST_CLASSES] for depth in range(_DEPTHS)],
+    np.uint8,
+)
 _FLOOR = -1e4  # stands in for a veto's minus infinity
 
 
@@ -22,12 +25,12 @@ def shade(
     for c in range(1, len(plane)):  # several times quicker than sorting so short an axis
         winner[plane[c] > best] = c
         best, second = np.maximum(best, plane[c]), np.maximum(second, np.minimum(best, plane[c]))
-    pixels = _PIXELS[classes].take(winner, axis=0)
-    pixels[..., 3] = _DEEPEST * (np.exp(best) - np.exp(np.maximum(second, -30))).clip(0)
+    depth = (_DEPTHS - 1) * (np.exp(best) - np.exp(np.maximum(second, -30))).clip(0)
+    pixels = (_DEPTHS * classes[winner] + depth).astype(np.uint8)
     across = (box.right - box.left) / (winner.shape[1] - 1)
     down = (box.bottom - box.top) / (winner.shape[0] - 1)
     reach = np.array([-across, -down, across, down]) / 2  # a place is the middle of its pixel
-    canvas.image(Box(*(box + reach).tolist()), pixels)
+    canvas.image(Box(*(box + reach).tolist()), pixels, _PALETTE)
     x, y = border(plane, winner, smooth)
     canvas.line(box.left + across * x, box.top + down * y, stroke="ink", width=width)
 

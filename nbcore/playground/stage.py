@@ -47,7 +47,9 @@ def draw(
         canvas.marks(across, up, "circle", tools.ERASER, stroke="ink", dash=(3, 3))
     if fits and len(fits[0].classes) > 1 and layout.width < _PHONE:  # the score is out of sight
         corner = (box.right + layout.width) / 2 + 4, box.top / 2
-        canvas.text(*corner, percent(1 - wrong.mean()), min(0.3 * layout.strip, 2 * layout.em), weight=600)
+        canvas.text(
+            *corner, percent(1 - wrong.mean()), min(0.3 * layout.strip, 2 * layout.em), weight=600
+        )
         canvas.text(corner[0], corner[1] + 1.5 * layout.em, "right", layout.em, alpha=0.7)
     if fits and at:
         _probe(canvas, board, layout, fits, at)

@@ -50,7 +50,9 @@ const SHAPES = {
     pen.fillText(shape.text, 0, 0);
   },
   image(pen, shape) {
-    const pixels = new ImageData(bytes(shape.pixels), shape.columns);
+    const palette = new Uint32Array(bytes(shape.palette).buffer);
+    const colours = new Uint32Array(bytes(shape.pixels)).map((number) => palette[number]);
+    const pixels = new ImageData(new Uint8ClampedArray(colours.buffer), shape.columns);
     const sheet = new OffscreenCanvas(pixels.width, pixels.height);
     sheet.getContext("2d").putImageData(pixels, 0, 0);
     pen.drawImage(sheet, ...shape.place);

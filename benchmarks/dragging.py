@@ -1,0 +1,118 @@
+"""Frames a second while the hand drags: one visitor in Chromium, and a class of thirty.
+
+The thirty speak the app's protocols directly: thirty browsers would time the browsers.
+"""
+
+import asyncio
+import json
+import time
+from itertools import count
+from statistics import median
+from typing import Any
+
+import numpy as np
+from playwright.sync_api import Page
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import connect
+
+import driver
+from nbcore.playground.layout import Layout
+from nbcore.playground.scenes import SCENES
+
+POINTS, VISITORS, SECONDS = 500, 30, 3
+ALONE, AIM, IN_A_CLASS = 30, 60, 8  # frames a second
+_CLOUDS = SCENES["clouds"].drawing
+_MORE = np.random.default_rng(0).normal(size=((POINTS - len(_CLOUDS.labels)) // 2, 2))
+DRAWING = _CLOUDS.plus(_MORE + [5, 4], 0).plus([10, 6] - _MORE, 1)
+LINK = f"drawing={DRAWING.packed()}"
+MOVE_TOOL = {"kind": "choose", "name": "tool", "value": "1"}
+DIALS = "bells", "distributions", "tune", "zero-veto", "decide"
+
+# Moves the held pointer once for each of the screen's frames, as a mouse does. Playwright's own
+# moves each wait for a reply, and so would time Playwright.
+WAVE = """async (canvas, [x, y, reach, seconds]) => {
+    const live = canvas.closest(".live"), start = performance.now(), before = live.dataset.frames;
+    for (let now = start; now < start + 1000 * seconds; now = await new Promise(requestAnimationFrame))
+        canvas.dispatchEvent(new PointerEvent("pointermove", {
+            bubbles: true, pointerId: 1, clientX: x + reach * Math.sin(now / 200), clientY: y,
+        }));
+    return 1000 * (live.dataset.frames - before) / (performance.now() - start);
+}"""
+
+
+def centre_of_a_class(size: tuple[int, int]) -> list[float]:
+    return list(Layout(DRAWING.sheet, size, 16).pixels(DRAWING.moments[0][0]).tolist())
+
+
+def frame_rate(page: Page, url: str) -> float:
+    """Drag a whole class on the Playground, which refits every frame, or else a page's chart."""
+    driver.visit(page, url)
+    page.wait_for_selector(".live[data-frames]")
+    canvas = page.locator("canvas.draggable").first
+    canvas.scroll_into_view_if_needed()
+    box = canvas.bounding_box()
+    assert box
+    x, y = box["width"] / 2, box["height"] / 2
+    if LINK in url:
+        page.get_by_role("button", name="Move", exact=True).click()
+        x, y = centre_of_a_class((round(box["width"]), round(box["height"])))
+    page.mouse.move(x := box["x"] + x, y := box["y"] + y)
+    page.mouse.down()
+    rate = canvas.evaluate(WAVE, [x, y, box["width"] / 5, SECONDS])
+    page.mouse.up()
+    return float(rate)
+
+
+async def open_playground(stream: Any) -> dict[str, Any]:
+    """Run the page, and return what it tells its live picture."""
+    request = BackMsg()
+    request.rerun_script.page_name, request.rerun_script.query_string = "playground", LINK
+    await stream.send(request.SerializeToString())
+    while True:
+        element = ForwardMsg.FromString(await stream.recv()).delta.new_element
+        if element.HasField("bidi_component"):
+            return dict(json.loads(element.bidi_component.json))
+
+
+async def student(url: str, everyone: asyncio.Barrier) -> float:
+    address, size = f"ws{url.removeprefix('http')}", (714, 500)
+    async with connect(f"{address}/_stcore/stream", max_size=None, proxy=None) as stream:
+        given = await open_playground(stream)
+        await everyone.wait()
+        async with connect(address + given["path"], proxy=None) as frames:
+            x, y = centre_of_a_class(size)
+            hand = {"name": "stage", "x": x, "y": y}
+            events, start = [MOVE_TOOL, hand | {"kind": "press"}], time.perf_counter()
+            for frame in count():
+                if (took := time.perf_counter() - start) > 2 * SECONDS:
+                    break
+                asked = {"token": given["token"], "batch": str(frame), "events": events}
+                await frames.send(json.dumps(asked | {"screen": {"sizes": {"stage": size}}}))
+                assert '"image"' in await frames.recv(), "The shading was not drawn again."
+                events = [hand | {"kind": "drag", "x": x + 1 + frame % 100}]
+            return frame / took
+
+
+async def classroom(url: str) -> list[float]:
+    everyone = asyncio.Barrier(VISITORS)
+    return await asyncio.gather(*(student(url, everyone) for _ in range(VISITORS)))
+
+
+def report(name: str, rate: float, required: int) -> None:
+    print(f"  {name:<52}{rate:6.1f} frames a second, {rate / required:.1f}x {required}", flush=True)
+
+
+def main() -> None:
+    with driver.serve() as server:
+        with driver.chromium() as browser, driver.new_page(browser) as page:
+            playground = f"{server.url}/playground?{LINK}"
+            print(f"One visitor, on a screen that shows {AIM} frames a second:")
+            report(f"Playground, {POINTS} points", frame_rate(page, playground), ALONE)
+            report("with the rivals", frame_rate(page, f"{playground}&rivals=true"), ALONE)
+            for path in DIALS:
+                report(f"/{path}", frame_rate(page, f"{server.url}/{path}"), ALONE)
+        rates = asyncio.run(classroom(server.url))
+        print(f"{VISITORS} visitors at once, each with {POINTS} points:")
+        report("the median visitor", median(rates), IN_A_CLASS)
+        report("the slowest", min(rates), IN_A_CLASS)
