@@ -24,7 +24,7 @@ POINTS, VISITORS, SECONDS = 500, 30, 3
 ALONE, AIM, IN_A_CLASS = 30, 60, 8  # frames a second
 _CLOUDS = SCENES["clouds"].drawing
 _MORE = np.random.default_rng(0).normal(size=((POINTS - len(_CLOUDS.labels)) // 2, 2))
-DRAWING = _CLOUDS.plus(_MORE + [5, 4], 0).plus([10, 6] - _MORE, 1)
+DRAWING = _CLOUDS.plus(np.add(_MORE, [5, 4]), 0).plus([10, 6] - _MORE, 1)
 LINK = f"drawing={DRAWING.packed()}"
 MOVE_TOOL = {"kind": "choose", "name": "tool", "value": "1"}
 DIALS = "bells", "distributions", "tune", "zero-veto", "decide"
@@ -33,7 +33,8 @@ DIALS = "bells", "distributions", "tune", "zero-veto", "decide"
 # moves each wait for a reply, and so would time Playwright.
 WAVE = """async (canvas, [x, y, reach, seconds]) => {
     const live = canvas.closest(".live"), start = performance.now(), before = live.dataset.frames;
-    for (let now = start; now < start + 1000 * seconds; now = await new Promise(requestAnimationFrame))
+    const nextFrame = () => new Promise(requestAnimationFrame);
+    for (let now = start; now < start + 1000 * seconds; now = await nextFrame())
         canvas.dispatchEvent(new PointerEvent("pointermove", {
             bubbles: true, pointerId: 1, clientX: x + reach * Math.sin(now / 200), clientY: y,
         }));

@@ -18,10 +18,10 @@ def choose_columns() -> None:
     across = st.selectbox("Across", names)
     up = st.selectbox("Up", [name for name in names if name != across])
     show.note(f"It draws up to {scenes.MOST_ROWS} rows, of up to {MOST_CLASSES} classes.")
-    if source.sample is None:
+    if source.is_private:
         show.note("A drawing made from your file stays out of the link.")
     if st.button("Draw these columns", type="primary"):
-        upload = "" if source.sample else source.key
+        upload = source.key if source.is_private else ""
         playground.open_drawing(scenes.from_columns(problem, across, up, upload))
         st.rerun()
 

@@ -85,7 +85,7 @@ class Canvas:
         self.shapes.append(shape | {"fill": "ink", **look})
 
     def image(self, box: Box, pixels: NDArray[np.uint8], palette: NDArray[np.uint8]) -> None:
-        """Stretch rows of pixels over a box. Each picks its red, green, blue and opacity by number."""
+        """Stretch rows of pixels over a box. Each is the number of a palette's RGBA colour."""
         packed = {
             "columns": pixels.shape[1],
             "pixels": _packed(pixels),

@@ -94,7 +94,7 @@ class Dial:
             plot.cursor(*chart.cursor)
         if name not in screen.sizes:
             plot.canvas.shapes.clear()
-        if chart.places is None:
+        elif chart.places is None:
             self._pixels.pop(name, None)
         elif not self._is_held:  # an axis that rescales must not move the stops under the hand
             self._pixels[name] = plot.x(np.asarray(chart.places, float))

@@ -40,7 +40,7 @@ def _cloud(random: Generator, n: int, x: float, y: float, *spread: float) -> Flo
 
 
 def _streak(random: Generator, x: float, y: float) -> Floats:
-    return _cloud(random, 90, 0, 0, 2.5, 0.33) @ [[0.83, 0.56], [-0.56, 0.83]] + [x, y]
+    return _cloud(random, 90, 0, 0, 2.5, 0.24) @ [[0.83, 0.56], [-0.56, 0.83]] + [x, y]
 
 
 def _squares(random: Generator, *corners: tuple[int, int]) -> Floats:
@@ -67,7 +67,7 @@ SCENES = {
     "correlated": Scene(
         "Correlated columns",
         "The ovals cannot tilt: that is the naive part. Show the rivals. Which follows the slope?",
-        lambda r: [_streak(r, 7, 5.7), _streak(r, 8, 4.3)],
+        lambda r: [_streak(r, 7.25, 5.4), _streak(r, 7.75, 4.6)],
     ),
     "chequerboard": Scene(
         "Chequerboard",

@@ -43,7 +43,8 @@ class Channel:
                 picture = live.picture(request.screen)
             except InputError as error:
                 picture = node("p", "problem", str(error), role="alert")
-            return picture, {"again": live.is_behind, "save": bool(events) and live.is_unsaved}
+            is_released = bool(request.events) and live.is_unsaved
+            return picture, {"again": live.is_behind, "save": is_released}
 
     def rest(self, runs: int) -> None:
         """Let go of a picture that has left the screen, since it may hold on to an upload."""

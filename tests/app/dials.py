@@ -1,0 +1,22 @@
+"""Read and move a page's live picture under AppTest, where no browser does."""
+
+from nbcore.live.picture import Event, Screen, text_of
+
+
+def shown(app):
+    """Return the picture that the page's last run put on screen."""
+    (element,) = app.get("bidi_component")
+    channels = app.session_state["live"].values()
+    return next(channel.live for channel in channels if channel.token in element.proto.json)
+
+
+def live_words(app):
+    return text_of(shown(app).picture(Screen())) if app.get("bidi_component") else ""
+
+
+def slide(app, value):
+    """Hold the slider at a value, and return the picture's words."""
+    dial = shown(app)
+    place = list(dial.face.stops).index(value)
+    dial.handle(Event(kind="slide", name="value", value=str(place)), Screen())
+    return live_words(app)
