@@ -49,8 +49,8 @@ def take() -> None:
         _offer_earlier_choices()
         with st.container(horizontal=True, vertical_alignment="center"):
             show.note(
-                "Your files and choices stay in this server's memory, for this browser alone, "
-                f"until it closes or {workspace.HOURS_KEPT} hours pass unused."
+                f"Your files and choices stay in this server's memory for {workspace.HOURS_KEPT} "
+                "hours after your last click. Only this browser can reach them, until it closes."
             )
             controls.action("Forget my work", _forget, type="tertiary", icon=":material/delete:")
 

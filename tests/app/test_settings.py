@@ -5,22 +5,8 @@ import re
 
 import pandas as pd
 import pytest
-from streamlit.testing.v1 import AppTest
 
-from visitor import ROUTER, plain, project, visit, widget, words
-
-
-def upload(app, name, content):
-    app.file_uploader[0].set_value((name, content, "text/csv")).run()
-    assert not app.exception
-    return app
-
-
-def follow(**link):
-    app = AppTest.from_file(ROUTER, default_timeout=120)
-    app.query_params.update(link)
-    assert not app.run().exception
-    return app
+from visitor import follow, plain, project, upload, visit, widget, words
 
 
 def test_settings_survive_navigation_and_belong_to_their_data_set():

@@ -30,6 +30,19 @@ def visit(page="overview", data="customers", **settings):
     return app
 
 
+def upload(app, name, content):
+    app.file_uploader[0].set_value((name, content, "text/csv")).run()
+    assert not app.exception
+    return app
+
+
+def follow(**link):
+    app = AppTest.from_file(ROUTER, default_timeout=120)
+    app.query_params.update(link)
+    assert not app.run().exception
+    return app
+
+
 def project(app):
     return app.session_state["workspace"].histories[app.session_state["tab"].data_set].project
 

@@ -66,12 +66,18 @@ class Traffic:
     console_errors: list[str] = field(default_factory=list)
 
 
-@contextmanager
-def serve(command: Sequence[str] | None = None, cwd: Path | str | None = None) -> Iterator[Server]:
-    """Run `streamlit run app.py`, or a command that takes its options, on a free loopback port."""
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def serve(
+    command: Sequence[str] | None = None, cwd: Path | str | None = None, port: int | None = None
+) -> Iterator[Server]:
+    """Run `streamlit run app.py`, or a command that takes its options, on a loopback port."""
+    port = port or free_port()
     command = command or [sys.executable, "-m", "streamlit", "run", "app.py"]
     options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     options.append("--logger.hideWelcomeMessage=true")
@@ -81,7 +87,7 @@ def serve(command: Sequence[str] | None = None, cwd: Path | str | None = None) -
         stdin=subprocess.DEVNULL,
     )
     try:
-        _wait_until_listening(process, port)
+        wait_until_listening(process, port)
         yield Server(f"http://127.0.0.1:{port}", process)
     finally:
         process.terminate()
@@ -92,7 +98,7 @@ def serve(command: Sequence[str] | None = None, cwd: Path | str | None = None) -
             process.wait()
 
 
-def _wait_until_listening(process: subprocess.Popen[bytes], port: int) -> None:
+def wait_until_listening(process: subprocess.Popen[bytes], port: int) -> None:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
         with socket.socket() as probe:

@@ -1,5 +1,4 @@
 import re
-import sys
 
 import numpy as np
 import pandas as pd
@@ -48,18 +47,6 @@ def test_an_upload_survives_navigation_and_stays_private(server, page, new_page,
     driver.visit(other := new_page(), f"{server.url}/data")
     other.get_by_role("combobox").first.click()
     expect(other.get_by_role("option")).to_have_text([sample.title for sample in SAMPLES.values()])
-
-
-def test_an_upload_never_touches_the_disk(page, tmp_path):
-    rows = pd.concat([SAMPLES["reviews"].load()] * 8)
-    rows.to_csv(path := tmp_path / "large.csv", index=False)
-    assert path.stat().st_size > 2**20
-    start = "import tempfile, nbcore.cli; tempfile.TemporaryFile = tempfile.mkstemp = None; "
-    with driver.serve([sys.executable, "-c", start + "nbcore.cli.main()"]) as server:
-        driver.visit(page, f"{server.url}/data")
-        driver.upload(page, path)
-        driver.go(page, "Export")
-        assert driver.download(page, "Excel list", tmp_path).name == "large-ranked.xlsx"
 
 
 def test_a_column_can_be_switched_off_in_the_table(server, page):

@@ -1,0 +1,92 @@
+"""Shared work: done once, stopped when unwanted, and never kept half done."""
+
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import pytest
+
+from nbcore import progress
+from nbcore.errors import InputError
+from pages.ui import budget, jobs
+from pages.ui.results import Results
+
+PATIENCE = 60
+
+
+class LeftError(Exception):
+    pass
+
+
+@pytest.fixture
+def leaving(monkeypatch):
+    """The names of the threads whose pages Streamlit is ending."""
+    names = set()
+
+    class SessionState:
+        def __contains__(self, _):
+            if threading.current_thread().name in names:
+                raise LeftError
+
+    monkeypatch.setattr(jobs, "st", SimpleNamespace(session_state=SessionState()))
+    monkeypatch.setattr(jobs.memory, "tab", lambda: SimpleNamespace(progress=None))
+    monkeypatch.setattr(jobs, "_GRACE_SECONDS", 0)
+    return names
+
+
+class Work:
+    def __init__(self):
+        self.starts = 0
+        self.started, self.finish, self.ended = (threading.Event() for _ in range(3))
+
+    def __call__(self):
+        self.starts += 1
+        self.started.set()
+        try:
+            while not self.finish.wait(0.01):
+                progress.checkpoint()
+            return "done"
+        finally:
+            self.ended.set()
+
+
+def ask(results, work, visitor):
+    def nested():
+        return results.get("inner", (), 1, "Inner", work)
+
+    return ThreadPoolExecutor(1, visitor).submit(results.get, "outer", (), 1, "Outer", nested)
+
+
+def test_work_goes_on_while_anyone_waits(leaving):
+    results, work = Results(), Work()
+    first, second = ask(results, work, "first"), ask(results, work, "second")
+    while not any(task._waiting == 2 for task in list(jobs.running)):
+        time.sleep(0.01)
+    leaving.add("first_0")
+    assert isinstance(first.exception(PATIENCE), LeftError)
+    assert not work.ended.wait(0.3)
+    work.finish.set()
+    assert (second.result(PATIENCE), work.starts) == ("done", 1)
+
+
+def test_work_stops_when_nobody_waits_and_starts_again_for_the_next(leaving):
+    results, work = Results(), Work()
+    ask(results, work, "first")
+    assert work.started.wait(PATIENCE)
+    leaving.add("first_0")
+    assert work.ended.wait(PATIENCE)
+    work.finish.set()
+    assert (ask(results, work, "second").result(PATIENCE), work.starts) == ("done", 2)
+
+
+def test_work_that_outgrows_the_budget_is_stopped_with_a_message(leaving, monkeypatch):
+    monkeypatch.setattr(budget, "limit", lambda: 1)
+    monkeypatch.setattr(budget, "_idle_work", tuple)
+    monkeypatch.setattr(budget, "_SECONDS_ALWAYS_ALLOWED", 0)
+    asked = ask(Results(), work := Work(), "first")
+    assert work.started.wait(PATIENCE)
+    budget.enforce()
+    with pytest.raises(InputError, match="does not have the memory"):
+        asked.result(PATIENCE)
+    assert work.ended.wait(PATIENCE)
