@@ -48,7 +48,9 @@ def guess_choice(
         with st.container(horizontal=True):
             for place, option in enumerate(options):
                 mark = "check_circle" if option == guess else "radio_button_unchecked"
-                controls.button(option, {_GUESS: option}, key=f"option-{place}", icon=f":material/{mark}:")
+                controls.button(
+                    option, {_GUESS: option}, key=f"option-{place}", icon=f":material/{mark}:"
+                )
         opening = "Right." if guess == answer else f"You guessed “{guess}”." if guess else ""
         _reveal(f"{opening} The answer is “{answer}”. {why}", setup)
 

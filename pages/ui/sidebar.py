@@ -54,9 +54,7 @@ def target_control() -> str:
 
 def alpha_acts(problem: Problem) -> bool:
     terms = state.fitted(problem, state.recipe()).counted.terms
-    return any(
-        term.weight and term.likelihood.kind not in ("bell", "yeo-johnson") for term in terms
-    )
+    return any(term.weight and term.likelihood.uses_alpha for term in terms)
 
 
 def smoothing_control(acts: bool) -> None:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from nbcore.errors import InputError
 from nbcore.evaluation import problem as posing
-from nbcore.evaluation import summary, training
+from nbcore.evaluation import telling, training
 from nbcore.evaluation.design.choice import AUTO, ROW_ORDER
 from nbcore.evaluation.folds import Folded
 from nbcore.evaluation.metrics import OutOfFold
@@ -168,7 +168,7 @@ def out_of_fold(problem: Problem, recipe: Recipe, smoothing: Smoothing) -> OutOf
 
 @cached("Ranking the columns")
 def telling_columns(problem: Problem) -> pd.Series:
-    return summary.telling_columns(problem)
+    return telling.telling_columns(problem)
 
 
 def _untyped(options: ReadOptions) -> Table:

@@ -7,6 +7,7 @@ import pytest
 from nbcore import cli
 from nbcore.project.project import Project
 from nbcore.project.saved import SavedProject
+from nbcore.samples import SAMPLES
 from pages.ui import budget, contents, markdown, sources, state, workspace
 from visitor import change, follow, project, upload, visit, widget, words
 
@@ -52,10 +53,10 @@ def test_retyping_moves_neither_the_target_nor_a_curve():
 
 def test_undo_takes_back_one_change_at_a_time():
     app = visit("overview", "iris")
-    widget(app, "selectbox", "Variant").select("mixed").run()
+    widget(app, "selectbox", "Variant").select("bernoulli").run()
     widget(app, "selectbox", "Class of interest").select("Virginica").run()
-    assert (project(press(app, "Undo")).variant, project(app).positive) == ("mixed", None)
-    assert widget(press(app, "Undo"), "selectbox", "Variant").value != "mixed"
+    assert (project(press(app, "Undo")).variant, project(app).positive) == ("bernoulli", None)
+    assert widget(press(app, "Undo"), "selectbox", "Variant").value == SAMPLES["iris"].variant
     assert widget(app, "button", "Undo").disabled
 
 
@@ -96,7 +97,9 @@ def test_next_months_file_takes_over_the_choices_and_no_upload_is_pushed_out():
     for month in range(1, 5):
         press(upload(app, f"{month}.csv", members(month)), "Use the same choices")
     assert (project(app).target, project(app).loss) == ("Plan", 70)
-    assert widget(app, "selectbox", "Data set").options[:5] == [f"{n}.csv" for n in range(4, -1, -1)]
+    assert widget(app, "selectbox", "Data set").options[:5] == [
+        f"{n}.csv" for n in range(4, -1, -1)
+    ]
     upload(app, "other.csv", b"x,y\n1.5,a\n2,a\n8,b\n9,b\n")
     assert "newer data" not in words(app)
 
@@ -131,19 +134,19 @@ def test_work_is_forgotten_after_its_stated_time():
 
 
 def test_past_the_budget_idle_work_goes_first_and_then_the_newcomer_is_refused(monkeypatch):
-    idle, busy = change(arrive("idle.csv", members(1)), alpha=5.0), arrive("busy.csv", members(2))
+    idle, busy = change(arrive("idle.csv", members(11)), alpha=5.0), arrive("busy.csv", members(12))
     source_of(idle).seen = source_of(idle).content.seen = -np.inf
     monkeypatch.setattr(budget, "limit", lambda: 100 * 2**20)
     monkeypatch.setattr(budget, "release", lambda: None)
     files = lambda: sum(len(work.uploads) for work in workspace.everyone())  # noqa: E731
     monkeypatch.setattr(budget, "in_use", lambda: files() * 60 * 2**20)
 
-    assert "new.csv has 120 rows" in words(arrive("new.csv", members(3)))
-    assert "has no room for it now" in words(arrive("late.csv", members(4)))
+    assert "new.csv has 120 rows" in words(arrive("new.csv", members(13)))
+    assert "has no room for it now" in words(arrive("late.csv", members(14)))
     assert "busy.csv has 120 rows" in words(busy.run())
     assert "ran short of memory" in words(idle.run())
     press(busy, "Forget my work")
-    assert project(upload(idle, "idle.csv", members(1))).alpha == 5
+    assert project(upload(idle, "idle.csv", members(11))).alpha == 5
 
 
 @pytest.mark.parametrize("class_url", ["", "http://127.0.0.1:8501"])
@@ -168,7 +171,8 @@ def test_an_ordinary_label_reaches_screen_readers_as_it_is(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["*a*", "_a_", "$x$", "[a](b)", "<b>", "`a`", "# a", "1. a", "&amp;", ":red[a]", "a@b.c"]
+    "text",
+    ["*a*", "_a_", "$x$", "[a](b)", "<b>", "`a`", "# a", "1. a", "&amp;", ":red[a]", "a@b.c"],
 )
 def test_a_label_with_markup_is_escaped(text):
     assert markdown.label(text) == markdown.safe(text) != text

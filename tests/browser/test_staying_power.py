@@ -139,15 +139,15 @@ def nginx(folder, port, app_port):
     program = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx is not installed.")
-    location, upstream, sticky = re.findall(r"```nginx\n(.*?)```", MANUAL.read_text("utf-8"), re.S)
+    location, upstream, sticky = re.findall(r"```nginx\n([^`]*)", MANUAL.read_text("utf-8"))
     location = re.sub(r"proxy_pass .*;", lambda _: sticky, location)
     upstream = re.sub(r"( +server .*\n)+", f"server 127.0.0.1:{app_port};\n", upstream)
     # A folder that nginx cannot write to shows that no upload or download is kept on its disk.
     kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
     paths = "".join(f"{kind}_temp_path {folder / 'temporary'};" for kind in kinds)
     (folder / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {paths}"
-        f"{upstream} server {{ listen 127.0.0.1:{port}; {location} }} }}"
+        "daemon off; master_process off; pid nginx.pid; events {} http { access_log off;"
+        f"{paths} {upstream} server {{ listen 127.0.0.1:{port}; {location} }} }}"
     )
     process = subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
     try:
