@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 import plotly.graph_objects as go
+from scipy.special import softmax
 
 from nbcore.arrays import Floats
 from nbcore.charts import decisions, tuning
@@ -15,6 +16,7 @@ from nbcore.decision.plan import Plan
 from nbcore.evaluation.histograms import Histogram
 from nbcore.evaluation.study import Study
 from nbcore.evaluation.tuning import Sweep
+from nbcore.likelihoods.base import Scorer
 from nbcore.live.dial import SLIDER, Chart, Face, beside, figures, note, say, stack
 from nbcore.live.picture import Node, meter, node
 from nbcore.wording import number, percent
@@ -69,6 +71,24 @@ def value_on_bells(
 
     places = list(map(place, stops))
     return Face(label, stops, view, spell)
+
+
+def value_in_column(
+    study: Study, name: str, figure: go.Figure, data: Histogram, scorer: Scorer, with_priors: bool
+) -> Face:
+    """What the curves of this `scorer` make of a value, with no other column."""
+    log_prior = study.model.log_prior if with_priors else np.zeros(len(study.classes))
+    basis = "with the priors" if with_priors else "before the priors"
+
+    def chances(value: float) -> Floats:
+        scores = scorer.score(np.array([[value]]))[:, 0] + log_prior
+        return np.asarray(softmax(scores if np.isfinite(scores).any() else log_prior))
+
+    def headline(value: str, label: str, chance: str) -> Node:
+        return say(f"Drag a value. Alone and {basis}, {value} points to “{label}”: {chance}.")
+
+    palette = Palette.of(study)
+    return value_on_bells(palette.column(name), figure, data, palette, chances, headline)
 
 
 def smoothing(

@@ -141,6 +141,7 @@ class Views(Frozen):
     column: str | None = None
     classes: tuple[str, ...] | None = None
     weighted: bool = False
+    at: float | None = None  # the value dragged along that column
     map_x: str | None = None
     map_y: str | None = None
 

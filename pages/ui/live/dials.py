@@ -7,8 +7,9 @@ from pages.ui import memory
 from pages.ui.live import component
 
 
-def setting(name: str, face: Face, default: float) -> float:
+def setting(name: str, face: Face, default: float | None = None) -> float:
     """Show the dial of a field of the `Project` or, on a lesson, of any name. Return its value."""
+    default = face.stops[len(face.stops) // 2] if default is None else default
     value = memory.recall(name, default, lambda value: value in face.stops)
     bound(name, face, value, lambda new: memory.remember(name, new))
     return value
