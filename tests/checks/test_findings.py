@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nbcore.checks import diagnostics, findings
+from nbcore.checks import diagnostics, findings, leaks
 from nbcore.checks.reliability import reliability
 from nbcore.evaluation.metrics import OutOfFold
 from nbcore.splits import Dependence
@@ -89,11 +89,70 @@ def test_each_poor_bell_gets_its_own_fix(clean, rng, shape, curve):
     assert (fix.column, fix.value) == ("c", curve)
 
 
-def test_copied_rows_are_found_and_share_a_fold(clean):
+def test_copied_rows_are_counted_and_share_a_fold(clean):
     copied = pd.concat([clean, clean.head(200)], ignore_index=True)
-    assert found(copied)["copies"].handled
+    assert (found(copied)["copies"].count, found(copied)["copies"].handled) == (200, True)
     folds = study_of(copied, "y", "mixed").problem.folds
     assert (folds[N:] == folds[:200]).all()
+
+
+def test_an_identifier_proves_copies_among_twins_that_chance_makes(rng):
+    frame = pd.DataFrame(rng.choice([*"pq"], (N, 4)), columns=[*"abcy"]).assign(id=np.arange(N))
+    study = study_of(pd.concat([frame, frame.head(7)], ignore_index=True), "y", "mixed")
+    assert (study.problem.design.n_copies, study.problem.design.group) == (7, None)
+
+
+def test_twins_that_cross_the_classes_are_chance_however_many_columns_agree(rng):
+    day = rng.integers(0, 600, N)
+    frame = pd.DataFrame(rng.normal(size=(600, 5))[day]).add_prefix("rate ")
+    assert "copies" not in found(frame.assign(y=rng.integers(0, 2, N)))
+
+
+def test_words_that_give_away_the_target_are_a_leak(clean, rng):
+    reasons = rng.choice(["moving house", "a price rise", "a late delivery", "the holidays"], N)
+    opening = np.where(clean.y, "Cancelled after", "Asked us about")
+    notes = [
+        f"{o} {reason}, call {i}"
+        for i, (o, reason) in enumerate(zip(opening, reasons, strict=True))
+    ]
+    assert found(clean.assign(notes=notes))["leak"].columns == ("notes",)
+
+
+def test_a_column_filled_for_part_of_one_class_is_shown_as_blank_against_filled(clean, rng):
+    clean["refund"] = np.where(clean.y & (rng.random(N) < 0.5), rng.normal(size=N), np.nan)
+    problem = study_of(clean, "y", "mixed").problem
+    (leak,) = leaks.leaks(problem)
+    filled = leaks.level_shares(problem, leak)["Filled in"]
+    assert filled.tolist() == [0, pytest.approx(0.5, abs=0.05)]
+
+
+@pytest.mark.parametrize("variant", ["auto", "mixed"])
+def test_a_column_that_carries_the_score_is_asked_about(clean, rng, variant):
+    weak = clean.assign(a=clean.a - 0.6 * clean.y, b=clean.b - 0.6 * clean.y)
+    study = study_of(weak.assign(minutes=rng.normal(2 * clean.y)), "y", variant)
+    assert findings.findings(study)[0].headline == "Is “minutes” known before the outcome?"
+    assert all(each.handled for each in findings.findings(study, known_beforehand=["minutes"]))
+    assert "dominant" not in found(clean.assign(c=rng.normal(clean.y)), variant)
+
+
+@pytest.mark.parametrize("codes", [[999_999], [-99], [998, 999], [-1] * 20, [54_321]])
+def test_codes_among_numbers_are_named(clean, rng, codes):
+    age = rng.integers(18, 90, N)
+    age[: len(codes)] = codes
+    odd = found(clean.assign(age=age))["odd-values"]
+    assert (odd.columns, odd.count) == (("age",), len(codes))
+
+
+def test_a_long_tail_or_a_top_score_of_99_is_no_code(clean, rng):
+    tails = {"spend": rng.lognormal(3, 1.5, N).round(), "mark": rng.integers(0, 100, N)}
+    assert "odd-values" not in found(clean.assign(**tails, change=rng.integers(-1, 3, N)))
+
+
+@pytest.mark.parametrize("variant", ["auto", "gaussian", "bernoulli"])
+@pytest.mark.parametrize("data", ["months", "wine"])
+def test_every_open_finding_has_a_fix_or_advice(data, variant):
+    pressing = [f for f in findings.findings(study_of(data, variant=variant)) if not f.handled]
+    assert [f.headline for f in pressing if not (f.fix or f.advice)] == []
 
 
 def test_repeats_that_few_categories_make_by_chance_are_no_finding(rng):
