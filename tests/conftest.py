@@ -1,3 +1,6 @@
+import logging
+from logging.handlers import BufferingHandler
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -35,3 +38,13 @@ def validated_charts(monkeypatch):
         build(*args, **more | {"_validate": True})
 
     monkeypatch.setattr(go.Figure, "__init__", build_validated)
+
+
+@pytest.fixture(autouse=True)
+def no_streamlit_deprecation():
+    """Streamlit logs its deprecations, so the warning filters would not see them."""
+    logger, kept = logging.getLogger("streamlit.deprecation_util"), BufferingHandler(1000)
+    logger.addHandler(kept)
+    yield
+    logger.removeHandler(kept)
+    assert [line.getMessage() for line in kept.buffer] == []

@@ -1,5 +1,6 @@
 """The wheel, the default configuration and the launcher. No test here opens a port."""
 
+import email
 import socket
 import subprocess
 import sys
@@ -9,12 +10,14 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from packaging.requirements import Requirement
 from streamlit import config
 from streamlit.web.cli import main_run
 
 from nbcore import cli
 
 CHECKOUT = Path(__file__).resolve().parents[1]
+REQUIREMENTS = [*map(Requirement, (CHECKOUT / "requirements.txt").read_text("utf-8").split())]
 SETTINGS = tomllib.loads((CHECKOUT / ".streamlit/config.toml").read_text("utf-8"))
 
 
@@ -42,8 +45,17 @@ def test_the_wheel_declares_the_command_and_the_requirements(wheel):
     info = {Path(name).name: wheel.read(name) for name in wheel.namelist() if ".dist-info/" in name}
     assert b"nb-explorer = nbcore.cli:main" in info["entry_points.txt"]
     assert b"MIT License" in info["LICENSE"]
-    for requirement in (CHECKOUT / "requirements.txt").read_bytes().split():
-        assert b"Requires-Dist: " + requirement in info["METADATA"]
+    declared = email.message_from_bytes(info["METADATA"]).get_all("Requires-Dist")
+    assert {each for each in map(Requirement, declared) if not each.marker} == set(REQUIREMENTS)
+
+
+def test_the_lock_pins_every_requirement_to_a_version_that_it_allows():
+    lines = (CHECKOUT / "requirements.lock").read_text("utf-8").splitlines()
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    for wanted in REQUIREMENTS:
+        versions = [next(iter(pin.specifier)).version for pin in pins if pin.name == wanted.name]
+        assert versions
+        assert list(wanted.specifier.filter(versions)) == versions
 
 
 def test_an_unpacked_wheel_finds_its_own_data(wheel, tmp_path):
