@@ -47,13 +47,14 @@ def value_on_bells(
 ) -> Face:
     """`headline` words the value, the likeliest class and its chance."""
     stops = stops or stops_along(data)
+    digits = next((d for d in range(4, 13) if len({number(x, d) for x in stops}) == len(stops)), 13)
 
     def place(value: float) -> float:
         is_bars = data.ranges and not data.has_curves
         return data.ranges.place(value) if is_bars else float(data.stretch.place(value))  # type: ignore[union-attr]
 
     def spell(value: float) -> str:
-        return f"{number(value, 12)} {unit}".strip()
+        return f"{number(value, digits)} {unit}".strip()
 
     def view(value: float) -> Node:
         shares = chances(value)
@@ -114,7 +115,7 @@ def smoothing(
 
 
 def threshold(plan: Plan, label: str, picture: str) -> Face:
-    """The headline figures under the "money", "reach" or "thousand" picture, or under none."""
+    """The headline figures beside the "money", "reach" or "thousand" picture, or alone."""
     stops = plan.thresholds()
     reaching = np.searchsorted(-plan.priority, -np.array(stops), "right")
     actions = np.r_[0, np.cumsum(plan.weights)][reaching].clip(max=plan.costs.capacity or None)
@@ -134,6 +135,7 @@ def threshold(plan: Plan, label: str, picture: str) -> Face:
                 Chart(decisions.thousand(at), "The outcomes of 1,000 cases"),
                 say(advice.thousand(at)),
             ]
-        return stack(SLIDER, *parts, figures(advice.headlines(at)))
+        headlines = figures(advice.headlines(at))
+        return beside(stack(SLIDER, *parts), headlines, 0.72) if parts else stack(SLIDER, headlines)
 
     return Face(label, stops, view, plan.costs.level)
