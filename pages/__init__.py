@@ -11,5 +11,6 @@ EXPLORER = (
     "Explain",
     "Decide",
     "Export",
+    "Story",
 )
 IN_A_MENU = ("Checks", "Explain", "Decide", "Export")  # the top bar has room for the rest

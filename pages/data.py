@@ -1,8 +1,10 @@
 """What is in the data, and was it read right?"""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from nbcore.charts import distributions
@@ -15,16 +17,33 @@ from nbcore.tables.changes import some_of
 from nbcore.tables.schema import Role
 from nbcore.tables.targets import suggest_cuts
 from nbcore.wording import counted
-from pages.ui import controls, files, memory, show, sidebar, sources, state, testing, upload
+from pages.ui import (
+    controls,
+    files,
+    memory,
+    own_words,
+    show,
+    sidebar,
+    sources,
+    state,
+    testing,
+    upload,
+)
 from pages.ui.cache import cached
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 100
+MOST_LISTED = 100  # any more columns, and their table scrolls
 listed_columns = cached("Counting blanks")(column_summary.columns)
 
 
 def edit_column(row: int, field: str, value: Any) -> None:
     column, changes = table.schema.columns[row], {}
+    if field == "Shown as":
+        own_words.rename("column_names", column.name, value)
+        return
     if field == "Use":
+        if value and column.name in unusable:
+            st.session_state["refusal"] = f"“{column.name}” cannot be used. {unusable[column.name]}"
         changes = state.project().with_entry("left_out", column.name, not value)
         if not value or column.role.is_evidence:
             state.change(**changes)
@@ -33,7 +52,7 @@ def edit_column(row: int, field: str, value: Any) -> None:
     try:
         state.retype(column.name, value, **changes)
     except InputError as error:
-        st.session_state["refused type"] = str(error)
+        st.session_state["refusal"] = str(error)
 
 
 def move_cut(place: int, to: float) -> None:
@@ -72,9 +91,10 @@ except InputError:
     raise
 files.ask(table, table.schema.roles, memory.remember)
 
-problem = None
+problem, unusable = None, {}
 try:
     problem = state.problem()
+    unusable = column_summary.unusable(problem, state.fitted(problem, state.recipe()))
 except InputError as error:
     with answer:
         show.error(error)
@@ -82,7 +102,8 @@ else:
     with answer:
         show.verdict(
             f"{source.title} has {counted(len(table.frame), 'row')}. "
-            f"{counted(len(problem.roles), 'column')} can help to predict “{framing.target}”."
+            f"{counted(len(problem.roles.keys() - unusable), 'column')} can help to predict "
+            f"“{state.phrasing(problem).column(framing.target)}”."
         )
         is_given = source.sample or framing.target == table.declared_target
         if not is_given and state.project().target != framing.target:
@@ -125,33 +146,46 @@ with choice:
         )
 if problem:
     with classes:
-        show.chart(
-            distributions.balance(problem.class_count, Palette.of(problem)),
-            alt="The size of each class",
-        )
+        names = tuple(map(state.phrasing(problem).label, problem.classes))
+        palette = replace(Palette.of(problem), classes=names)
+        show.chart(distributions.balance(problem.class_count, palette), "The size of each class")
+        if len(names) > distributions.MOST_BARS + 1:
+            with show.folded(f"All {len(names)} classes"):
+                show.table(
+                    pd.DataFrame({"Class": names, "Rows": problem.class_count}), "All classes"
+                )
 
-testing.question(table, framing, problem, Phrasing())
+testing.question(table, framing, problem, state.phrasing(problem) if problem else Phrasing())
+
+if problem:
+    show.heading("In your own words", help="All optional. Headlines, lists and slides use them.")
+    own_words.fields(problem)
 
 show.heading("Columns")
-show.note(
-    "Tick the columns to use, and double-click a type to change it. "
-    "A blank cell gives no evidence; its row stays."
+show.say(
+    "Tick the columns to use. Double-click a cell to change a type, or to give a clearer name."
 )
 with st.container():  # it holds the message's place, so that the table is not drawn anew
-    if refusal := st.session_state.pop("refused type", None):
+    if refusal := st.session_state.pop("refusal", None):
         show.error(refusal)
 listed = listed_columns(table).copy()
-listed.insert(0, "Use", listed["Column"].isin(problem.roles if problem else []))
-listed.loc[listed["Column"] == framing.target, "Why this type"] = "This is the target."
+used = problem.roles.keys() - unusable if problem else set()
+listed.insert(0, "Use", listed["Column"].isin(used))
+listed.insert(
+    2, "Shown as", [state.project().column_names.get(name, "") for name in table.schema.roles]
+)
+why = listed["Column"].map(unusable | {framing.target: "This is the target."})
+listed["Why this type"] = why.fillna(listed["Why this type"])
 controls.editor(
     listed,
     edit_column,
     alt="Each column's type and use",
     disabled=["Column", "Blanks", "Examples", "Why this type"],
     column_config={
-        "Type": st.column_config.SelectboxColumn(options=[r.value for r in Role], required=True)
+        "Type": st.column_config.SelectboxColumn(options=[r.value for r in Role], required=True),
+        "Shown as": own_words.name_column(),
     },
-    height=min(36 * len(listed) + 38, 560),
+    height=35 * min(len(listed), MOST_LISTED) + 38,
 )
 
 show.heading("The first rows")

@@ -31,12 +31,12 @@ def show_outcomes(plan: Plan) -> None:
 
 plan = decision.current_plan()
 
-show.title(f"How many {plan.study.story.rows} should we act on?")
+show.title(plan.study.words.say("How many {rows} should we act on?"))
 show.verdict(advice.verdict(plan))
 with st.container():  # it holds the warnings' place, so that the controls keep the focus
     notices.tested(plan.study)
-    if assumed := advice.placeholders(plan.costs, plan.study.problem.n_labelled):
-        show.warning(f"{assumed} Enter what a missed case loses, and the volume under More.")
+    if assumed := advice.placeholders(plan.policy()):
+        show.warning(assumed)
 if not show.presenting():
     decision.cost_controls(plan)
 
@@ -63,13 +63,14 @@ show.figures(*advice.headlines(plan))
 if show.presenting() and (costs := show.folded("Change the costs")).open:
     with costs:
         decision.cost_controls(plan)
-show.note(f"{plan.policy().rule} {advice.assumptions(plan.costs)}")
-for line in filter(None, [*advice.caveats(plan), advice.two_numbers(plan.policy())]):
-    show.note(line)
-if not show.presenting():
-    show.note(
-        "The recommended threshold is where acting saves just what it costs, or where the "
-        "capacity runs out. It was not tuned to flatter the saving, and each row was scored by a "
-        "model that had not seen it. Ranges are 95% intervals."
-    )
+for caveat in advice.caveats(plan):
+    show.info(caveat)
+if (working := show.folded("How this was worked out")).open:
+    with working:
+        show.say(f"{plan.policy().rule} {advice.assumptions(plan.policy())}")
+        show.say(
+            "The recommended threshold is where acting brings in just what it costs. It was not "
+            "tuned to flatter the result. "
+            f"Ranges are 95% intervals. {advice.two_numbers(plan.policy())}"
+        )
 st.page_link("export.py", label="Get the ranked list and the report", icon=":material/download:")

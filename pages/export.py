@@ -1,10 +1,9 @@
-"""What can I hand over? A ranked list, a report, a script and the model."""
+"""What can I hand over? A ranked list first; then the report, slides, a script and the model."""
 
-import re
+import zlib
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import PurePath
 
 import numpy as np
 import streamlit as st
@@ -12,170 +11,155 @@ import streamlit as st
 from nbcore.decision import advice
 from nbcore.decision.plan import Plan
 from nbcore.errors import InputError
-from nbcore.export import ranking, report, script, sheets
-from nbcore.export.ranking import Progress, Ranking
+from nbcore.export import ranking, script, sheets
+from nbcore.export.ranked_list import Ranking
 from nbcore.model.recipe import VARIANTS
 from nbcore.model.saved import Saved
-from nbcore.own_words import OwnWords
-from nbcore.tables.reader import Table
-from nbcore.wording import counted
-from pages.ui import controls, decision, files, notices, show, sources, state
+from pages.ui import controls, decision, files, handouts, notices, show, sources, state
+from pages.ui.cache import cached
 
-THESE, UNKNOWN, ANOTHER, LOADED = "data", "open", "file", "model"
-SCORED = {
-    THESE: "This data",
-    UNKNOWN: "Rows with no target",
-    ANOTHER: "Another file",
-    LOADED: "Saved model",
-}
+OPEN, THESE, ANOTHER, LOADED = "open", "data", "file", "model"
+SCORED = {OPEN: "Open cases", THESE: "This data", ANOTHER: "Another file", LOADED: "Saved model"}
 PREVIEW_ROWS = 8
 QUICK_EXCEL_CELLS, QUICK_CSV_CELLS = 300_000, 3_000_000
+top_of_training = cached("Ranking the rows", entries=2)(ranking.rank_training)
 
 
-def stem(table: Table) -> str:
-    return re.sub(r"\W+", "-", PurePath(table.name).stem).strip("-")[:60] or "data"
+def to_saved(plan: Plan) -> Saved:
+    return ranking.to_saved(plan, notices.leak_warning(plan.study))
 
 
-def lead_with(sentence: str) -> None:
-    with lead:
-        show.verdict(sentence)
-
-
-def offer_list(
-    table: Table, n_rows: int, saved: Saved, rank: Callable[[Progress], Ranking], key: Hashable
+def show_list(
+    top: Ranking,
+    whole: Callable[[], Ranking],
+    name: str,
+    key: Hashable,
+    saved: Saved,
+    plan: Plan | None,
 ) -> None:
-    def excel(progress: Progress) -> bytes:
-        ranked = rank(lambda done: progress(0.1 * done))
-        return sheets.to_excel(ranked, ranked.about(saved), lambda done: progress(0.1 + 0.9 * done))
+    """Show a list's top, and offer the whole of it."""
+    beside = advice.beside_list(plan, top.tally.rows, top.tally.marked) if plan else ""
+    show.verdict(top.verdict)
+    if beside:
+        show.say(beside)
+    if plan:
+        notices.tested(plan.study)
+    if warnings := [
+        *filter(None, [top.known_outcomes, advice.placeholders(top.policy)]),
+        *top.notes,
+    ]:
+        show.warnings(warnings)
 
-    def csv(progress: Progress) -> bytes:
-        ranked = rank(lambda done: progress(0.8 * done))
-        return sheets.to_csv(ranked, lambda done: progress(0.8 + 0.2 * done))
+    def excel(_: object) -> bytes:
+        return sheets.to_excel(whole(), top.about(name, beside, *ranking.cautions_of(saved)))
 
-    name, cells = f"{stem(table)}-ranked", n_rows * (table.frame.shape[1] + 6)
-    slow = key if cells > QUICK_EXCEL_CELLS else None
-    if cells <= sheets.MOST_EXCEL_CELLS:
-        files.offer("Excel list", f"{name}.xlsx", excel, slow, type="primary")
+    stem, cells = f"{files.stem(name)}-ranked", top.tally.rows * (top.table.frame.shape[1] + 6)
+    fits = cells <= sheets.MOST_EXCEL_CELLS
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if fits:
+            slow = key if cells > QUICK_EXCEL_CELLS else None
+            files.offer("Excel list", f"{stem}.xlsx", excel, slow, type="primary")
+        slow, look = key if cells > QUICK_CSV_CELLS else None, "tertiary" if fits else "primary"
+        files.offer("CSV list", f"{stem}.csv", lambda _: sheets.to_csv(whole()), slow, type=look)
+        if not fits:
+            show.note(f"Too large for Excel, which takes {sheets.MOST_EXCEL_CELLS:,} cells here.")
+    decision.show_ranking(top, "The top of the list", PREVIEW_ROWS)
+    show.say(f"{top.policy.rule} {top.testing if top.tally.untested else ''}")
+
+
+def score_a_file(saved: Saved, model_key: Hashable, plan: Plan | None = None) -> None:
+    label = "A file to score, with the same column names as in training"
+    upload = files.take(label, "File to score", sources.current().key if plan else "")
+    if not upload:
+        show.verdict("Upload a file of new cases, to get them ranked with reasons.")
+    elif table := files.read(upload, saved.schema):
+        key = model_key, upload.key, table.options
+        ranked = files.latest("Scoring", key, lambda _: ranking.rank_new(saved, table))
+        show_list(ranked, lambda: ranked, upload.name, key, saved, plan)
+        with show.folded("How the file was read"):
+            show.say(" ".join(table.notes))
     else:
-        about = f"An Excel list holds up to {sheets.MOST_EXCEL_CELLS:,} cells. Take the CSV list."
-        st.button("Too large for Excel", disabled=True, help=about)
-    files.offer("CSV list", f"{name}.csv", csv, key if cells > QUICK_CSV_CELLS else None)
-
-
-def offer_study(plan: Plan) -> None:
-    source, table = sources.current(), plan.study.problem.table
-    sample, name = source.sample, stem(table)
-    options = replace(state.project().reading, types=table.options.types)
-    origin = script.Origin(sample=sample.key) if sample else script.Origin(file=source.table.name)
-    credit = sample.credit if sample else ""
-    files.offer(
-        "Report", f"{name}-report.html", lambda _: report.to_html(plan, credit), type="primary"
-    )
-    files.offer(
-        "Python script",
-        "reproduce.py",
-        lambda _: script.to_script(plan, options, origin, sample.words if sample else OwnWords()),
-    )
-    files.offer("Model", f"{name}-model.json", lambda _: ranking.to_saved(plan).to_json())
-
-
-def show_scored(saved: Saved, table: Table, key: Hashable, rows: np.ndarray | None = None) -> None:
-    ranked = files.latest("Scoring", key, lambda bar: ranking.rank_new(saved, table, rows, bar))
-    size = counted(len(ranked.rows), "row")
-    lead_with(f"The list ranks {size}, and marks {ranked.n_acted:,} to act on.")
-    with buttons:
-        offer_list(table, len(ranked.rows), saved, lambda _: ranked, key)
-    for note in filter(None, [ranked.known_outcomes, *ranked.notes]):
-        show.warning(note)
-    decision.show_ranking(ranked, "The top of the list", PREVIEW_ROWS)
-    if rows is None:
-        show.note(" ".join(table.notes))
-
-
-def score_a_file(saved: Saved, model_key: Hashable, data_key: str = "") -> None:
-    upload = files.take(
-        "A file to score, with the same column names as in training", "File to score", data_key
-    )
-    if upload and (table := files.read(upload, saved.schema)):
-        show_scored(saved, table, (model_key, upload.key, table.options))
-    elif upload:
-        lead_with("Answer the question below, and the file will be ranked.")
-    else:
-        lead_with("Upload a file of new cases below, to get them ranked with reasons.")
+        show.verdict("Answer the question above, and the file will be ranked.")
 
 
 def use_a_saved_model() -> None:
     upload = files.take("A model saved from this page, or from Python (.json)", "Model file")
     if not upload:
-        lead_with("Upload a saved model below, and then a file of cases for it to rank.")
+        show.verdict("Upload a saved model, and then a file of cases for it to rank.")
         return
     saved = files.latest("Opening the model", upload.key, lambda _: Saved.from_json(upload.data))
     policy = ranking.policy_of(saved)
-    event = f"{saved.target} = " * bool(saved.target) + str(saved.classes[policy.positive])
-    show.note(
-        f"{VARIANTS[saved.recipe.variant]} model for “{event}”. "
-        f"{policy.rule} {advice.two_numbers(policy)} The sidebar's settings do not apply to it."
-    )
-    if assumed := advice.placeholders(policy.costs, saved.model.counted.class_count.sum()):
-        show.warning(assumed)
+    about = "{variant} model of {rows} that {outcome}. The sidebar's settings do not apply to it."
+    leak, tested = ranking.cautions_of(saved)
+    show.say(f"{policy.words.say(about, variant=VARIANTS[saved.recipe.variant])} {tested}")
+    if leak:
+        show.warning(leak)
     if not saved.decision and saved.recipe.variant != "auto":
         show.warning(
-            "This is a textbook model saved from Python: its probabilities are uncalibrated."
+            "This textbook model was saved from Python: its probabilities are uncalibrated."
         )
-    score_a_file(saved, upload.key)
+    policy = decision.saved_cost_controls(policy, f"{zlib.crc32(upload.data):08x}")
+    score_a_file(replace(saved, decision=saved.decision | policy.to_dict()), (upload.key, policy))
 
 
 def use_the_study(plan: Plan, what: str) -> None:
-    problem, saved, policy = plan.study.problem, ranking.to_saved(plan), plan.policy()
-    try:
-        if what == ANOTHER:
-            score_a_file(saved, (sources.current().key, plan.key), sources.current().key)
-        elif what == UNKNOWN:
-            key = sources.current().key, plan.key
-            show_scored(saved, problem.table, key, np.flatnonzero(problem.labels < 0))
-        else:
-            show_training(plan, saved)
-    finally:  # a file that cannot be scored takes nothing away
-        with buttons:
-            offer_study(plan)
-    show.note(f"{policy.rule} {advice.two_numbers(policy)}")
-    if assumed := advice.placeholders(plan.costs, problem.n_labelled):
-        show.warning(assumed)
-    st.page_link("decide.py", label="Set the costs and the threshold", icon=":material/tune:")
-    show.note(
-        "The report opens offline, and its first page prints as a summary. The model file holds "
-        "the decision and what was learned, category names and words included, but no rows."
-    )
-
-
-def show_training(plan: Plan, saved: Saved) -> None:
-    problem = plan.study.problem
-    n_rows = len(problem.labels)
-    marked = f"marks {plan.n_acted:,} to act on"
-    if len(plan.rows) < n_rows:
-        marked = f"marks about {plan.n_acted * n_rows / len(plan.rows):,.0f} to act on"
-    lead_with(f"The list ranks all {n_rows:,} {plan.study.story.rows}, and {marked}, with reasons.")
-    show.warning(advice.known_outcomes(problem.framing.target, problem.n_labelled, n_rows))
-    with buttons:
-        key = sources.current().key, plan.key, THESE
-        offer_list(problem.table, n_rows, saved, lambda bar: ranking.rank_training(plan, bar), key)
-    decision.show_rows(plan, np.arange(min(PREVIEW_ROWS, len(plan.rows))), "The top of the list")
-    if len(plan.rows) < n_rows:
-        show.note(
-            f"This preview ranks the {len(plan.rows):,} rows tested. The files hold every row."
+    problem, saved, source = plan.study.problem, to_saved(plan), sources.current()
+    key = source.key, plan.key, what
+    if what == ANOTHER:
+        score_a_file(saved, key, plan)
+    elif what == OPEN:
+        rows = np.flatnonzero(problem.labels < 0)
+        ranked = files.latest(
+            "Scoring", key, lambda _: ranking.rank_new(saved, problem.table, rows)
         )
-    notices.tested(plan.study)
+        show_list(ranked, lambda: ranked, source.title, key, saved, plan)
+    else:
+        top = top_of_training(plan, PREVIEW_ROWS)
+        show_list(top, lambda: ranking.rank_training(plan), source.title, key, saved, plan)
     notices.left_out(plan.study)
+    st.page_link("decide.py", label="Set the costs and the threshold", icon=":material/tune:")
+
+
+def offer_study(plan: Plan) -> None:
+    source, table = sources.current(), plan.study.problem.table
+    options = replace(state.project().reading, types=table.options.types)
+    origin = (
+        script.Origin(pasted=source.data) if source.is_pasted else script.Origin(file=source.name)
+    )
+    origin = script.Origin(sample=source.sample.key) if source.sample else origin
+    saved, own = to_saved(plan), state.own_words(plan.study.problem)
+    show.heading("Other things to hand over")
+    with st.container(horizontal=True, gap="medium"):
+        about = "One page to print, and the details behind it. It opens offline."
+        handouts.offer_report(plan, "Report", type="tertiary", help=about)
+        handouts.offer_slides(plan, "Slides", type="tertiary", help="The story, for PowerPoint.")
+        files.offer(
+            "Python script",
+            "reproduce.py",
+            lambda _: script.to_script(plan, options, origin, own),
+            type="tertiary",
+        )
+        files.offer(
+            "Model",
+            f"{files.stem(source.title)}-model.json",
+            lambda _: saved.to_json(),
+            type="tertiary",
+            help="The decision and what was learned, with category names and words, but no rows.",
+        )
 
 
 show.title("Hand it over")
-lead, buttons = st.container(), st.container(horizontal=True)
-choices = [THESE, ANOTHER, LOADED]
+choices = {key: label for key, label in SCORED.items() if key != OPEN}
 with suppress(InputError):  # a saved model needs no usable data
-    if state.problem().n_unlabelled:
-        choices.insert(1, UNKNOWN)
-what = controls.segments("What to score", "score", {key: SCORED[key] for key in choices}, wrap=True)
+    choices = SCORED if state.problem().n_unlabelled else choices
+what = controls.segments("What to score", "score", choices, wrap=True)
 if what == LOADED:
     use_a_saved_model()
 else:
-    use_the_study(decision.current_plan(), what)
+    plan, main = decision.current_plan(), st.container()
+    offer_study(plan)  # first, so that a file that cannot be scored takes nothing away
+    with main:
+        try:
+            use_the_study(plan, what)
+        except InputError as error:
+            show.error(error)

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from nbcore.charts import distributions
 from nbcore.charts.base import Palette
 from nbcore.evaluation import summary
 from pages.ui import notices, show, sources, state, testing, views
 
 NEXT_STEPS = (
+    ("story.py", "Present it as a story", "co_present"),
     ("data.py", "Use your own spreadsheet", "upload_file"),
     ("checks.py", "Can the model be trusted?", "fact_check"),
     ("decide.py", "How many should we act on?", "euro"),
@@ -16,10 +16,9 @@ NEXT_STEPS = (
 )
 
 study = state.current_study()
-problem, story, source = study.problem, study.story, sources.current()
-palette = Palette.of(problem)
+problem, source = study.problem, sources.current()
 
-show.title(story.question)
+show.title(study.words.question)
 show.verdict(summary.verdict(study))
 notices.left_out(study)
 show.figures(*summary.headlines(study))
@@ -27,7 +26,7 @@ notices.tested(study)
 other_tests = st.container()
 
 show.heading("What tells the classes apart")
-shown = palette.shown(study.positive, most=3)
+shown = Palette.of(study).shown(study.positive, most=3)
 n_charts = 3 if len(shown) == 2 and not show.presenting() else 2  # a legend needs its room
 telling = [name for name in state.telling_columns(problem).index if name in study.parts][:n_charts]
 for column, name in zip(st.columns(len(telling)), telling, strict=True):
@@ -36,12 +35,8 @@ for column, name in zip(st.columns(len(telling)), telling, strict=True):
 
 testing.timeline(study)
 
-balance, onward = st.columns([3, 2], gap="large")
-with balance:
-    show.heading(f"How the {problem.n_labelled:,} {story.rows} divide")
-    show.chart(distributions.balance(problem.class_count, palette), alt="The size of each class")
-with onward:
-    show.heading("Where next")
+show.heading("Where next")
+with st.container(horizontal=True, gap="small"):
     for page, label, icon in NEXT_STEPS:
         st.page_link(page, label=label, icon=f":material/{icon}:")
 

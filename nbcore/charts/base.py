@@ -79,7 +79,7 @@ class Palette:
         problem = source.problem if isinstance(source, Study) else source
         first, sizes = problem.usual_positive, problem.class_count
         order = tuple(sorted(range(len(sizes)), key=lambda c: (c != first, -sizes[c])))
-        return cls(source.classes, order)
+        return cls(source.classes, order, source.words.column if isinstance(source, Study) else str)
 
     def shown(self, positive: int, most: int = MOST_CLASSES_SHOWN) -> list[int]:
         """Return as many classes as a chart can hold: the class of interest, then the largest."""
@@ -127,9 +127,15 @@ def named_axis(
     return axis(**{"showgrid": False, "ticklabeloverflow": "allow", **ticks, **settings})
 
 
-def rule(x: float, text: str = "", colour: str = MUTED) -> dict[str, Any]:
+def rule(x: float, text: str = "", colour: str = MUTED, anchor: str = "center") -> dict[str, Any]:
     """Return a vertical line for a figure's `shapes`, with a label at its top."""
-    label = {"text": literal(text), "textposition": "end", "textangle": 0, "yanchor": "bottom"}
+    label: dict[str, Any] = {
+        "text": literal(text),
+        "textposition": "end",
+        "textangle": 0,
+        "yanchor": "bottom",
+    }
+    label["xanchor"] = anchor
     line = {"color": colour, "width": 2, "dash": "dot"}
     return {
         "type": "line",

@@ -5,13 +5,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from scipy.special import logit
+from scipy.special import expit, logit
 
-from nbcore.charts.base import ACCENT, COLOURS, MUTED, axis, faded, figure, literal, named_axis
+from nbcore.charts.base import (
+    ACCENT,
+    COLOURS,
+    MUTED,
+    axis,
+    faded,
+    figure,
+    literal,
+    literals,
+    named_axis,
+)
 from nbcore.charts.distributions import named_bars
+from nbcore.decision import advice
 from nbcore.decision.calibration import odds_in_percent
 from nbcore.decision.plan import OUTCOMES, Plan
 from nbcore.decision.reasons import STRONGEST
+from nbcore.evaluation.phrasing import Phrasing
 from nbcore.wording import number
 
 TOWARDS, AWAY = COLOURS[:2]
@@ -20,29 +32,29 @@ _TICKS = np.array([1e-5, 0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999, 1 - 1e-5])
 
 
 def money(plan: Plan, height: int = 340) -> go.Figure:
-    """Draw the saving against the number acted on, beside acting on none and on all."""
+    """Draw the saving against the number acted on, beside acting on none and at random."""
     curve, costs = plan.curve(), plan.costs
     everyone = curve["saving"].iloc[-1]
     # Where acting on all loses a fortune, the whole curve would flatten the part that matters.
     shown = curve[curve["saving"].cummin() >= -2 * curve["saving"].max()]
     if len(shown) < 10 or shown["actions"].iloc[-1] < plan.actions:
         shown = curve
-    label = f"At random, up to all {costs.monthly_volume:,}: {costs.estimate(everyone)}"
     traces = [
-        _line([0, shown["actions"].iloc[-1]], [0, 0], f"None: {costs.money(0)}", MUTED, "dot"),
-        _line([0, costs.monthly_volume], [0, everyone], label, AWAY, "dash"),
-        _line(shown["actions"], shown["saving"], "By the model's ranking", ACCENT),
+        _line([0, shown["actions"].iloc[-1]], [0, 0], "Doing nothing", MUTED, "dot"),
+        _line([0, costs.monthly_volume], [0, everyone], "Picked at random", AWAY, "dash"),
+        _line(shown["actions"], shown["saving"], "Picked by the model", ACCENT),
         _point(plan.actions, plan.saving.value, costs.estimate(plan.saving.value))
         | {"error_y": {"array": [plan.saving.high - plan.saving.value], "color": TOWARDS}},
     ]
     low = min(shown["saving"].min(), plan.saving.low)
     high = max(shown["saving"].max(), plan.saving.high)
+    title = f"{advice.gain_title(costs)} ({costs.currency})"
     pad = 0.08 * (high - low) or 1
     return figure(
         traces,
         height,
         xaxis=_actions_axis(plan, range=[0, 1.02 * shown["actions"].iloc[-1]]),
-        yaxis=axis(f"Saving a month ({costs.currency})", range=[low - pad, high + 2.5 * pad]),
+        yaxis=axis(title, range=[low - pad, high + 2.5 * pad], tickformat=","),
     )
 
 
@@ -50,35 +62,42 @@ def gains(plan: Plan, height: int = 340) -> go.Figure:
     curve, caught = plan.curve(), plan.monthly[0]
     ends = curve.iloc[[0, -1]]
     traces = [
-        _line(ends["actions"], ends["reached"], "At random", AWAY, "dash"),
-        _line(curve["actions"], curve["reached"], "By the model's ranking", ACCENT),
+        _line(ends["actions"], ends["reached"], "Picked at random", AWAY, "dash"),
+        _line(curve["actions"], curve["reached"], "Picked by the model", ACCENT),
         _point(plan.actions, caught, f"{caught:,.0f}") | {"textposition": "bottom right"},
     ]
-    return figure(traces, height, xaxis=_actions_axis(plan), yaxis=axis("Real cases reached"))
+    reached = axis(plan.study.words.say("Reached: {rows} that {outcome}"), tickformat=",")
+    return figure(traces, height, xaxis=_actions_axis(plan), yaxis=reached)
 
 
-def thousand(plan: Plan, height: int = 340) -> go.Figure:
+def thousand(plan: Plan, height: int = 340, size: int = 9) -> go.Figure:
     """Draw a mark per case: filled if acted on, and a diamond if it is a real case."""
     counts = plan.per_thousand()
     groups = np.split(np.arange(1000), np.cumsum(counts)[:-1])
     symbols = "diamond", "circle", "diamond-open", "circle"
-    looks = zip(symbols, (TOWARDS, AWAY, TOWARDS, faded(MUTED, 0.35)), (10, 9, 9, 6), strict=True)
+    looks = zip(
+        symbols,
+        (TOWARDS, AWAY, TOWARDS, faded(MUTED, 0.35)),
+        (size + 1, size, size, size * 2 // 3),
+        strict=True,
+    )
     traces = [
         {
             "type": "scatter",
             "mode": "markers",
             "x": places // _DOTS_HIGH,
             "y": -(places % _DOTS_HIGH),
-            "marker": {"symbol": symbol, "color": colour, "size": size},
+            "marker": {"symbol": symbol, "color": colour, "size": width},
             "name": f"{name}: {len(places)}",
             "hoverinfo": "skip",
         }
-        for name, places, (symbol, colour, size) in zip(OUTCOMES, groups, looks, strict=True)
+        for name, places, (symbol, colour, width) in zip(OUTCOMES, groups, looks, strict=True)
     ]
-    return figure(traces, height, xaxis={"visible": False}, yaxis={"visible": False})
+    across = {"visible": False, "range": [-1, 1000 // _DOTS_HIGH]}
+    return figure(traces, height, xaxis=across, yaxis={"visible": False, "range": [-_DOTS_HIGH, 1]})
 
 
-def waterfall(odds: pd.Series, last: str, event: str, is_large: bool = False) -> go.Figure:
+def waterfall(odds: pd.Series, last: str, title: str, is_large: bool = False) -> go.Figure:
     """Draw steps in log-odds, on an axis that is marked in probabilities."""
     totals, chances = odds.to_numpy(), [odds_in_percent(total) for total in odds]
     finite = np.abs(totals[np.isfinite(totals)]).max(initial=0)
@@ -119,31 +138,68 @@ def waterfall(odds: pd.Series, last: str, event: str, is_large: bool = False) ->
     return figure(
         [path, bars, labels],
         (56 if is_large else 40) * len(names) + 70,
-        xaxis=axis(f"Chance of {event}", range=[x.min() - span / 20, x.max() + span / 10], **marks),
-        yaxis=named_axis(names, ticktext=list(map(_wrapped, names)), range=[len(x) + 0.6, -0.6]),
-        margin={"l": 0, "r": 80 if is_large else 60, "t": 8, "b": 8},  # room for the last label
+        xaxis=axis(title, range=[x.min() - span / 20, x.max() + span / 10], **marks),
+        yaxis=named_axis(names, ticktext=_wrapped(names), range=[len(x) + 0.6, -0.6]),
+        margin={"l": 0, "r": 60, "t": 8, "b": 8},  # room for the last label
         showlegend=False,
     )
 
 
-def importance(sizes: pd.Series, most: int = 12) -> go.Figure:
+def outline(odds: pd.Series, words: Phrasing) -> go.Figure:
+    """Draw a case's main steps on a plain scale of chance, from the usual one to its own."""
+    chances = expit(odds.to_numpy())
+    ends, starts = np.r_[chances, chances[-1]], np.r_[0, chances[:-1], 0]
+    turns = [(TOWARDS, "▲") if move >= 0 else (AWAY, "▼") for move in np.diff(chances)]
+    colours, arrows = zip((MUTED, ""), *turns, (ACCENT, ""), strict=True)
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "base": np.minimum(starts, ends),
+        "x": np.abs(ends - starts),
+        "y": np.arange(len(ends)),
+        "text": [
+            f"{arrow} {odds_in_percent(end, None)}"
+            for arrow, end in zip(arrows, [*odds, odds.iloc[-1]], strict=True)
+        ],
+        "textposition": "outside",
+        "constraintext": "none",
+        "cliponaxis": False,
+        "marker": {"color": list(colours)},
+        "hoverinfo": "skip",
+    }
+    title = words.say("Chance that the {row} {outcome_of_one}")
+    return figure(
+        [bars],
+        xaxis=axis(title, range=[0, 1.2 * ends.max()], showticklabels=False, showgrid=False),
+        yaxis=named_axis([*odds.index, words.say("This {row}")], most=44, autorange="reversed"),
+    )
+
+
+def importance(sizes: pd.Series, words: Phrasing, most: int = 12) -> go.Figure:
     shown = sizes.head(most)
     labels = [f"{number(factor)}×" for factor in np.exp(shown)]
     title = "Typical change in the odds"
-    return named_bars(shown.index.tolist(), shown.tolist(), labels, ACCENT, title)
+    return named_bars(
+        [words.column(name) for name in shown.index], shown.tolist(), labels, ACCENT, title
+    )
 
 
-def _wrapped(name: str) -> str:
+def _wrapped(names: list[str]) -> list[str]:
     """Put a long step on two short lines, which leaves room for its bar on a phone."""
-    column, equals, value = name.partition(" = ")
-    if not equals:
-        return literal(name, 22)
-    gap = " " if len(name) <= 19 else "<br>"
-    return f"{literal(column, 22)}{gap}= <b>{literal(value, 20)}</b>"
+    columns, equals, values = zip(*(name.partition(" = ") for name in names), strict=True)
+    steps = zip(names, literals(columns, 26), equals, values, strict=True)
+    return [
+        f"{column}{' ' if len(name) <= 19 else '<br>'}= <b>{literal(value, 24)}</b>"
+        if is_pair
+        else column
+        for name, column, is_pair, value in steps
+    ]
 
 
 def _actions_axis(plan: Plan, **settings: Any) -> dict[str, Any]:
-    return axis(f"{plan.study.story.rows.capitalize()} acted on a month", **settings)
+    words = plan.study.words
+    title = words.say("{actions} a month" if words.action else "{rows} acted on a month")
+    return axis(title, tickformat=",", **settings)
 
 
 def _line(x: Any, y: Any, name: str, colour: str, dash: str = "solid") -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """One column, class by class: bells over histograms, probability bars and telling words."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,19 +9,26 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from nbcore.arrays import Floats, Integers
-from nbcore.charts.base import MUTED, Palette, axis, faded, figure, named_axis, rule
-from nbcore.evaluation.densities import Curves, Histogram
-from nbcore.wording import number, percent
+from nbcore.charts.base import MUTED, Palette, axis, faded, figure, literal, named_axis, rule
+from nbcore.evaluation.densities import Curves
+from nbcore.evaluation.histograms import Histogram
+from nbcore.wording import number, numbers, percent
 
 MOST_BARS = 12
+_MOST_TICKS = 6
 
 
-def balance(class_count: Integers, palette: Palette) -> go.Figure:
-    shown = np.argsort(-class_count, kind="stable")[:MOST_BARS].tolist()
+def balance(
+    class_count: Integers, palette: Palette, positive: int | None = None, most: int = MOST_BARS
+) -> go.Figure:
+    """Draw the largest classes, and the class of interest however small it is."""
+    by_size = np.argsort(-class_count, kind="stable").tolist()
+    kept = sorted(by_size, key=lambda c: c != positive)[: most + (len(by_size) == most + 1)]
+    shown = [c for c in by_size if c in kept]
     names, counts = [palette.classes[c] for c in shown], class_count[shown].tolist()
     colours = [palette.colour(c) for c in shown]
     if rest := len(class_count) - len(shown):
-        names, colours = [*names, f"{rest} more"], [*colours, MUTED]
+        names, colours = [*names, f"{rest} other classes"], [*colours, MUTED]
         counts.append(int(class_count.sum()) - sum(counts))
     labels = [f"{count:,} ({percent(count / class_count.sum())})" for count in counts]
     return named_bars(names, counts, labels, colours)
@@ -39,21 +47,22 @@ def named_bars(
         "orientation": "h",
         "x": list(sizes),
         "y": list(range(len(names))),
-        "text": list(labels),
-        "textposition": "auto",  # inside a long bar, so that a narrow chart cuts off no label
-        "insidetextfont": {"color": "black"},
+        "text": [literal(label) for label in labels],
+        "textposition": "outside",  # in the page's own colour, which no bar's is sure to suit
         "textangle": 0,
         "constraintext": "none",
         "cliponaxis": False,
         "marker": {"color": colour},
+        "width": 0.7,
         "hoverinfo": "skip",
     }
-    reach = [0, 1.25 * max(sizes, default=1) or 1]
+    reach = [0, max(sizes, default=1) or 1]
     return figure(
         [bars],
         height=32 * len(names) + (70 if title else 40),
         xaxis=axis(title, showticklabels=False, showgrid=False, range=reach),
-        yaxis=named_axis(names, most=26, autorange="reversed"),
+        yaxis=named_axis(names, most=30, autorange="reversed"),
+        margin={"l": 8, "r": 16 + 9 * max(map(len, labels), default=0), "t": 8, "b": 8},
     )
 
 
@@ -70,38 +79,62 @@ def bells(
     height: int = 400,
 ) -> go.Figure:
     """Draw each class's histogram under its curve, with thin curves `beside` for comparison."""
-    scale = np.ones(len(data.density)) if priors is None else priors
+    if data.ranges and not data.has_curves:
+        return ranges(name, data, palette, shown, marks, height)
+    scale, stretch = np.ones(len(data.density)) if priors is None else priors, data.stretch
+    edges = stretch.place(data.edges)
+    bars = data.density * np.diff(data.edges) / np.diff(edges) * scale[:, None]
+    width = 0.9 * np.diff(edges) / len(shown)  # side by side, since overlapping colours turn brown
+
+    def drawn(some: Curves, c: int) -> dict[str, Any]:
+        heights = some.density[c] * stretch.pace(some.x) * scale[c]
+        return {"type": "scatter", "mode": "lines", "x": stretch.place(some.x), "y": heights}
+
     traces: list[dict[str, Any]] = []
-    for c in shown:
-        common = {"type": "scatter", "mode": "lines", "legendgroup": str(c), "hoverinfo": "skip"}
+    for place, c in enumerate(shown):
+        common = {"legendgroup": str(c), "hoverinfo": "skip"}
         quiet = common | {"showlegend": False}
-        bars = {"x": np.repeat(data.edges, 2)[1:-1], "y": np.repeat(data.density[c] * scale[c], 2)}
-        fill = {
-            "fill": "tozeroy",
-            "fillcolor": faded(palette.colour(c), 0.25),
-            "line": {"width": 0},
-        }
-        traces.insert(0, quiet | bars | fill)
+        x = (edges[1:] + edges[:-1]) / 2 + width * (place + 0.5 - len(shown) / 2)
+        look = {"color": faded(palette.colour(c), 0.4), "line": {"width": 0}}
+        traces.insert(
+            0, quiet | {"type": "bar", "x": x, "y": bars[c], "width": width, "marker": look}
+        )
         if beside:
             thin = {"color": palette.colour(c), "width": 1.2}
-            traces.append(quiet | {"x": beside.x, "y": beside.density[c] * scale[c], "line": thin})
-        own = {"x": curves.x, "y": curves.density[c] * scale[c], "line": palette.line(c)}
-        traces.append(common | own | {"name": palette.label(c)})
+            traces.append(quiet | drawn(beside, c) | {"line": thin})
+        own = {"line": palette.line(c), "name": palette.label(c)}
+        traces.append(common | drawn(curves, c) | own)
     # A class with no spread has a needle for a bell, which must not flatten the rest.
-    tallest_bar, tallest_curve = (
-        (d * scale[:, None])[list(shown)].max() for d in (data.density, curves.density)
-    )
+    tallest_bar = bars[list(shown)].max()
+    tallest_curve = max(drawn(curves, c)["y"].max() for c in shown)
     top = 1.12 * max(tallest_bar, min(tallest_curve, 1.6 * tallest_bar)) or 1
-    ends = [data.edges[0], data.edges[-1], *(x for x, _ in marks)]
+    ends = stretch.place(np.array([data.edges[0], data.edges[-1], *(x for x, _ in marks)]))
     margin = 0.02 * np.ptp(ends)
+    across = {"range": [ends.min() - margin, ends.max() + margin], "showgrid": False}
     return figure(
         traces,
         height,
-        xaxis=axis(name, range=[min(ends) - margin, max(ends) + margin], showgrid=False),
+        barmode="overlay",
+        xaxis=axis(palette.column(name), **across, **_stretched_ticks(data)),
         yaxis=axis("How common", range=[0, top], showticklabels=False, showgrid=False),
-        shapes=[rule(x, text) for x, text in marks],
+        shapes=[_mark(float(stretch.place(x)), text, ends) for x, text in marks],
         showlegend=True,
     )
+
+
+def ranges(
+    name: str,
+    data: Histogram,
+    palette: Palette,
+    shown: Sequence[int],
+    marks: Sequence[tuple[float, str]] = (),
+    height: int = 400,
+) -> go.Figure:
+    """Draw each class's share of rows at each of a few values, or ranges of values."""
+    assert data.ranges
+    traces = side_by_side(data.ranges.shares.to_numpy(), palette, shown)
+    shapes = [rule(data.ranges.place(x), text) for x, text in marks]
+    return _shares(traces, palette.column(name), data.ranges.shares.columns, height, shapes=shapes)
 
 
 def chances(
@@ -113,47 +146,86 @@ def chances(
     height: int = 400,
 ) -> go.Figure:
     """Draw each class's smoothed probabilities as bars, with the raw shares as marks on them."""
-    most = min(MOST_BARS if raw is not None else 6, max(4, 24 // len(shown)))
+    most = min(MOST_BARS, max(4, 30 // len(shown)))
     weight = np.nan_to_num((smoothed if raw is None else raw).to_numpy()[list(shown)]).max(axis=0)
-    kept = np.sort(np.argsort(-weight, kind="stable")[:most])
-    width, traces = 0.8 / len(shown), []
-    for place, c in enumerate(shown):
-        x = np.arange(len(kept)) - 0.4 + width * (place + 0.5)
-        bar = {
+    kept = np.sort(np.argsort(-weight, kind="stable")[: most + (len(weight) == most + 1)])
+    names = smoothed.columns[kept].tolist()
+    if n_others := len(weight) - len(kept):
+        names.append(f"{n_others:,} others")
+
+    def gathered(table: pd.DataFrame) -> Floats:
+        values = table.to_numpy()
+        rest = np.delete(values, kept, axis=1).sum(axis=1, keepdims=True)
+        return np.hstack([values[:, kept], rest])[:, : len(names)]
+
+    traces = side_by_side(gathered(smoothed), palette, shown)
+    if raw is not None:
+        edge = {"color": "black", "width": 1.5}
+        mark = {"symbol": "diamond", "size": 9, "color": "white", "line": edge}
+        dots = {"type": "scatter", "mode": "markers", "marker": mark, "cliponaxis": False}
+        dots |= {"name": "Raw share", "hoverinfo": "y+name", "legendrank": 2000}
+        traces += [
+            dots | {"x": bar["x"], "y": gathered(raw)[c], "showlegend": c == shown[0]}
+            for c, bar in zip(shown, list(traces), strict=True)
+        ]
+    return _shares(traces, palette.column(name), names, height)
+
+
+def words(ratios: pd.Series, palette: Palette, label: int, title: str = "") -> go.Figure:
+    """Draw how many times likelier each word is in one class than in the others."""
+    times = [f"{number(ratio, 2)}×" for ratio in ratios]
+    return named_bars(
+        ratios.index.tolist(), np.log(ratios).tolist(), times, palette.colour(label), title
+    )
+
+
+def side_by_side(shares: Floats, palette: Palette, shown: Sequence[int]) -> list[dict[str, Any]]:
+    width = 0.8 / len(shown)
+    return [
+        {
             "type": "bar",
-            "x": x,
+            "x": np.arange(shares.shape[1]) - 0.4 + width * (place + 0.5),
+            "y": shares[c],
             "width": width,
             "marker": palette.bar(c),
             "name": palette.label(c),
+            "hoverinfo": "y+name",
         }
-        traces.append(bar | {"y": smoothed.to_numpy()[c, kept], "hoverinfo": "y+name"})
-        if raw is not None:
-            mark = {
-                "symbol": "diamond",
-                "size": 9,
-                "color": "white",
-                "line": {"color": "black", "width": 1.5},
-            }
-            dots = {
-                "type": "scatter",
-                "mode": "markers",
-                "x": x,
-                "marker": mark,
-                "cliponaxis": False,
-            }
-            legend = {"name": "Raw share", "showlegend": place == 0, "legendrank": 2000}
-            traces.append(dots | legend | {"y": raw.to_numpy()[c, kept], "hoverinfo": "y+name"})
-    cut = f" (top {len(kept)})" if len(kept) < smoothed.shape[1] else ""
+        for place, c in enumerate(shown)
+    ]
+
+
+def _mark(x: float, text: str, ends: Floats) -> dict[str, Any]:
+    """Turn a label at either end of the axis inwards, since the plot's edge would cut it."""
+    along = (x - ends.min()) / (np.ptp(ends) or 1)
+    return rule(x, text, anchor="left" if along < 0.15 else "right" if along > 0.85 else "center")
+
+
+def _shares(
+    traces: list[dict[str, Any]], title: str, names: Any, height: int, **layout: Any
+) -> go.Figure:
     return figure(
         traces,
         height,
         barmode="overlay",
-        xaxis=named_axis(smoothed.columns[kept].tolist(), most=16, title=name + cut),
+        xaxis=named_axis(list(names), most=28, wrap=14 if len(names) <= 6 else 0, title=title),
         yaxis=axis("Share of the class", tickformat=".2~%", hoverformat=".2%", rangemode="tozero"),
+        showlegend=True,
+        **layout,
     )
 
 
-def words(ratios: pd.Series, palette: Palette, label: int) -> go.Figure:
-    """Draw how many times likelier each word is in one class than in the others."""
-    times = [f"{number(ratio, 2)}×" for ratio in ratios]
-    return named_bars(ratios.index.tolist(), np.log(ratios).tolist(), times, palette.colour(label))
+def _stretched_ticks(data: Histogram) -> dict[str, Any]:
+    """Return round values to mark on a stretched axis, far enough apart to be read."""
+    stretch = data.stretch
+    if not stretch.scale:
+        return {}
+    spots = stretch.evenly(data.edges[0], data.edges[-1], _MOST_TICKS + 1)
+    values = []
+    for low, high in pairwise(spots):
+        middle = float(stretch.value((stretch.place(low) + stretch.place(high)) / 2))
+        near = stretch.evenly(low, high, 5)[[1, 3]]
+        steps = np.outer(10.0 ** (np.ceil(np.log10(high - low)) - np.arange(4)), [1, 0.5, 0.2])
+        rounded = (np.round(middle / steps.ravel()) * steps.ravel() + 0.0).tolist()
+        values.append(next((x for x in rounded if near[0] <= x <= near[1]), middle))
+    return {"tickvals": stretch.place(np.array(values)), "ticktext": numbers(values)}

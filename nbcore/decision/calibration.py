@@ -50,13 +50,13 @@ def own_odds(log_proba: Floats, positive: int) -> Floats:
     return log_odds(log_proba, positive).round(10)
 
 
-def odds_in_percent(odds: float) -> str:
+def odds_in_percent(odds: float, decimals: int | None = 1) -> str:
     """Write log-odds as a probability, which is 0% or 100% only where they are infinite.
 
     >>> odds_in_percent(0.0), odds_in_percent(90.0), odds_in_percent(np.inf)
     ('50.0%', 'over 99.9%', '100%')
     """
-    return percent(expit(np.clip(odds, -30, 30) if np.isfinite(odds) else odds), 1)
+    return percent(expit(np.clip(odds, -30, 30) if np.isfinite(odds) else odds), decimals)
 
 
 def calibrations(study: Study) -> dict[int, Calibration]:

@@ -10,31 +10,26 @@ import pandas as pd
 from scipy.special import logsumexp
 
 from nbcore.arrays import Floats
-from nbcore.decision import reasons
+from nbcore.decision import case_selection, reasons
 from nbcore.decision.calibration import OWN, odds_in_percent, own_odds
 from nbcore.decision.costs import ACT, NO_ACTION
 from nbcore.decision.plan import Plan
 from nbcore.encoding.encoder import Encoded
 from nbcore.encoding.features import Columns
 from nbcore.evaluation.problem import Problem
-from nbcore.evaluation.study import FINAL, Story, Study, encode
+from nbcore.evaluation.study import FINAL, encode
 from nbcore.model import contributions
 from nbcore.model.model import Model
 from nbcore.wording import listing, number, percent
 
 _MOST_STEPS = 8
+_FAINT = 0.05  # log-odds; a smaller push is not worth naming
+_NEAR = 0.25  # log-odds; a case that ends this near its start has hardly moved
 _NOTES = {
     contributions.BLANK: "Blank, so no evidence",
     contributions.UNSEEN: "Never seen in training, so no evidence",
     contributions.OUT_OF_RANGE: "Outside the range seen in training, so treat with care",
 }
-
-
-def event(study: Study) -> str:
-    """Name the class of interest, with its column where “Yes” or “1” alone might say nothing."""
-    target, label = study.problem.framing.target, study.classes[study.positive]
-    has_own_words = study.story.outcome != Story.of(study.problem, study.positive).outcome
-    return f"“{label}”" if has_own_words else f"“{target} = {label}”"
 
 
 def values_of(problem: Problem, row: int | None, edits: Mapping[str, Any]) -> pd.DataFrame:
@@ -69,7 +64,7 @@ class Case:
         return encode(self.model, self.values)
 
     @cached_property
-    def _parts(self) -> dict[str, contributions.Part]:
+    def _parts(self) -> dict[str, contributions.Contribution]:
         return contributions.parts(self.model)
 
     @cached_property
@@ -95,7 +90,7 @@ class Case:
     def _push(self, evidence: Floats) -> float:
         return float(self._contest.push(evidence[:, None])[0])
 
-    def _words(self, part: contributions.Part) -> dict[str, Floats]:
+    def _words(self, part: contributions.Contribution) -> dict[str, Floats]:
         vocabulary = self.model.counted.encoder.texts[part.term.positions[0]].vocabulary
         _, words, evidence = reasons.word_evidence(part, self.encoded)
         return {vocabulary[word]: evidence[:, place] for place, word in enumerate(words)}
@@ -103,11 +98,13 @@ class Case:
     @cached_property
     def _evidence(self) -> list[tuple[str, Floats]]:
         """What each column or word adds to every class's score, strongest first."""
-        found = []
+        found, shown = [], self.plan.study.words.column
         for name, part in self._parts.items():
             whole = part.evidence(self.encoded)[:, 0]
             if part.term.source != "words":
-                label = reasons.values_in_words(self.model, part, self.encoded, np.array([0]))
+                label = reasons.values_in_words(
+                    self.model, part, self.encoded, np.array([0]), shown
+                )
                 found.append((label[0].as_py(), whole))
                 continue
             words = self._words(part) if part.term.weight else {}
@@ -117,9 +114,9 @@ class Case:
                 found += [
                     (self._word_step(name, word), evidence) for word, evidence in words.items()
                 ]
-                found.append((f"the rest of {name}" if words else name, rest))
+                found.append((f"the rest of {shown(name)}" if words else shown(name), rest))
             else:  # a veto cannot be shared out among words
-                found.append((name, whole))
+                found.append((shown(name), whole))
         found = [] if self.is_vetoed else [step for step in found if np.abs(step[1]).max() > 1e-12]
         return sorted(found, key=lambda step: -abs(self._push(step[1])))
 
@@ -161,31 +158,65 @@ class Case:
                 }
             )
 
-    def sentence(self) -> str:
-        study, odds = self.plan.study, self.steps()
-        label, pushes = study.classes[study.positive], odds.clip(-1e9, 1e9).diff().iloc[1:]
-        pushes = pushes.iloc[: min(_MOST_STEPS, len(pushes) - self.is_calibrated)]
-        start = f"The chance of {event(study)} is {odds_in_percent(odds.iloc[-1])}"
-        if self.against is not None:
-            share = odds_in_percent(odds.iloc[-1])
-            start = f"Between “{label}” and “{study.classes[self.against]}”, the first has {share}"
-        sign = 1 if pushes.sum() >= 0 else -1
-        main = [name[:60] for name, push in pushes.items() if sign * push > 0.05][:2]  # type: ignore[index]
-        if not main:
-            return f"{start}: nothing here moves it far from where every case starts."
-        return f"{start}, {'raised' if sign > 0 else 'lowered'} most by {listing(main)}."
+    def outline(self, most: int = 4) -> pd.Series:
+        """Return the log-odds at the start, after each main push, and after all the rest."""
+        odds, start = self.steps(most=None), self.plan.study.words.say("Any {row}")
+        main = odds.iloc[: min(most + 1, len(odds) - self.is_calibrated)]
+        main = main.set_axis([start, *main.index[1:]])
+        rest = odds.iloc[-1:].set_axis(["Everything else"])
+        return pd.concat([main, rest]) if len(main) < len(odds) else main
 
-    def figures(self, is_edited: bool) -> list[tuple[str, str, str]]:
-        """Return the probability, the decision and the truth as (label, value, a line below it)."""
+    def sentence(self, wanted: str = "") -> str:
+        """Name the case, by the id that was `wanted` too, and give its chance and the reasons."""
+        study, odds = self.plan.study, self.steps(most=None).clip(-1e9, 1e9)
+        said = "{name}: the chance that this {row} {outcome_of_one} is {chance}."
+        if self.against is not None:
+            said = "{name}: between “{first}” and “{second}”, the first has {chance}."
+        move, pushes = (
+            odds.iloc[-1] - odds.iloc[0],
+            odds.diff().iloc[1 : len(odds) - self.is_calibrated],
+        )
+        along = (np.sign(move) * pushes).sort_values(ascending=False, kind="stable")
+        main = [str(name)[:60] for name in along.index[along > _FAINT][:2]]
+        if abs(move) < _NEAR:
+            why = "That is near the usual {start}."
+            if (pushes.abs() > _NEAR).any():
+                why = "Its signs cancel out, which leaves it near the usual {start}."
+        elif main:
+            why = "It is raised most by {main}." if move > 0 else "It is lowered most by {main}."
+        elif along.sum() > abs(move) / 2:
+            why = "Many small signs together moved it from {start}."
+        else:
+            why = "Calibration moved it from {start}: that is how such scores turn out."
+        return study.words.say(
+            f"{said} {why}",
+            name="A new case"
+            if self.row is None
+            else case_selection.row_name(study.problem, self.row, wanted),
+            chance=odds_in_percent(self.steps().iloc[-1]),
+            start=odds_in_percent(self.steps().iloc[0]),
+            first=study.classes[study.positive],
+            second=study.classes[self.against or 0],
+            main=listing(main),
+        )
+
+    def figures(self, is_edited: bool, is_marked: bool | None = None) -> list[tuple[str, str, str]]:
+        """Return the probability, the decision and the truth as (label, value, a line below it).
+
+        `is_marked` is the list's decision, which a capacity can set apart from the threshold's.
+        """
         plan, study, policy = self.plan, self.plan.study, self.plan.policy(self.fold)
         priority = plan.costs.priority(np.array([self.chance]), plan.costs.amounts(self.values))
-        acts = bool(priority[0] >= plan.threshold)
-        if not is_edited and (places := np.flatnonzero(plan.rows == self.row)).size:
-            acts = bool(plan.acted[places[0]])  # the capacity may cut through a tie
+        pays = bool(priority[0] >= plan.threshold)
+        acts = pays if is_marked is None or is_edited else is_marked
         own = f"{OWN}: {odds_in_percent(self.own[0])}. " * policy.calibration.alters
         if len(study.classes) > 2:
             own += f"Likeliest class: “{study.classes[self.log_proba.argmax()]}”. "
-        loss = f"Expected loss: {plan.costs.level(priority[0])}. " * bool(plan.costs.loss_column)
+        loss = f"{plan.costs.stake}: {plan.costs.level(priority[0])}. " * bool(
+            plan.costs.loss_column
+        )
+        example = " It rests on example costs." * plan.costs.are_placeholders
+        full = f" Better cases fill the capacity of {plan.costs.capacity:,}." * (pays and not acts)
         found = [
             (
                 policy.calibration.name,
@@ -195,7 +226,7 @@ class Case:
             (
                 "Decision",
                 ACT if acts else NO_ACTION,
-                f"{loss}Threshold: {plan.costs.level(plan.threshold)}.",
+                f"{loss}Threshold: {plan.costs.level(plan.threshold)}.{example}{full}",
             ),
         ]
         if (
@@ -203,18 +234,40 @@ class Case:
             and not is_edited
             and (label := study.problem.labels[self.row]) >= 0
         ):
-            found.append(("What happened", study.classes[label], "The model was not told."))
+            told = (
+                "The model learned from this row."
+                if self.is_untested
+                else "The model was not told."
+            )
+            found.append(("What happened", study.classes[label], told))
         return found
+
+    @property
+    def is_untested(self) -> bool:
+        return self.row is not None and bool(self.plan.study.problem.untested[self.row])
 
     def notes(self) -> list[str]:
         if self.is_vetoed:
             return ["At alpha 0 every class rules this case out, so it is given the prior."]
         marks = contributions.cell_notes(self.model, Columns.of(self.values), self.encoded).iloc[0]
+        found = {meaning: marks.index[marks == mark].tolist() for mark, meaning in _NOTES.items()}
+        found["No weight in this model, so changing it does nothing"] = self.weightless
+        shown = self.plan.study.words.column
         return [
-            f"{meaning}: {listing([f'“{name}”' for name in marks.index[marks == mark]])}."
-            for mark, meaning in _NOTES.items()
-            if (marks == mark).any()
+            *["Not tested: the model learned from this row, so its score may flatter."]
+            * self.is_untested,
+            *(
+                f"{meaning}: {listing([f'“{shown(name)}”' for name in names])}."
+                for meaning, names in found.items()
+                if names
+            ),
         ]
+
+    @cached_property
+    def weightless(self) -> list[str]:
+        """The table's columns that this case's model reads, but gives no say."""
+        heard = {part.column for part in self._parts.values() if part.term.weight}
+        return [name for name in self.model.counted.encoder.columns if name not in heard]
 
     def reading(self, name: str) -> list[tuple[str, float | None]]:
         """Split a text into pieces, each with its push, or None where it has no known word."""
@@ -236,4 +289,5 @@ class Case:
         return [(piece, totals.get(place)) for place, piece in enumerate(pieces)]
 
     def _word_step(self, name: str, word: str) -> str:
-        return f"“{word}”{f' in {name}' * (len(self.model.counted.encoder.texts) > 1)}"
+        column = self.plan.study.words.column(name)
+        return f"“{word}”{f' in {column}' * (len(self.model.counted.encoder.texts) > 1)}"

@@ -1,7 +1,9 @@
 """What acting costs and saves, and the rule that follows from it."""
 
 import math
-from dataclasses import asdict, dataclass
+import re
+import unicodedata
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,11 +12,28 @@ import pandas as pd
 from nbcore.arrays import Flags, Floats
 from nbcore.decision.calibration import Calibration
 from nbcore.errors import InputError
+from nbcore.evaluation.phrasing import Phrasing
 from nbcore.evaluation.problem import Problem
 from nbcore.wording import number, percent
 
 ACT, NO_ACTION = "Act", "No action"
 NOBODY = 1e18  # a threshold that no case reaches; JSON has no infinity
+INPUTS = ("action_cost", "loss", "prevented", "monthly_volume")  # all that money rests on
+CURRENCIES = ("€", "$", "£", "¥", "₹", "₽", "R$", "CHF", "kr", "zł", "MXN", "CAD", "AUD")
+_CURRENCY_CODES = (
+    "EUR",
+    "USD",
+    "GBP",
+    "JPY",
+    "CNY",
+    "INR",
+    "RUB",
+    "BRL",
+    "SEK",
+    "NOK",
+    "DKK",
+    "PLN",
+)
 
 
 @dataclass(frozen=True)
@@ -27,13 +46,23 @@ class Costs:
     currency: str = "€"
     capacity: int = 0  # actions a month; 0 for no limit
     base_rate: float | None = None  # where the data's own share is not the true one
-    are_placeholders: bool = False
+    assumed: tuple[str, ...] = ()  # the INPUTS that are made up, and not the user's
+    is_sale: bool = False  # the same sums, worded as a sale won and not as a loss prevented
 
     @classmethod
-    def placeholders(cls, share: float, n_rows: int) -> "Costs":
+    def placeholders(cls, share: float, volume: int) -> "Costs":
         """Make up costs under which it pays to act at about twice the usual odds."""
         loss = math.ceil(20 / (2 * share / (1 + share)))
-        return cls(10.0, float(loss), 0.5, n_rows, are_placeholders=True)
+        return cls(10.0, float(loss), 0.5, volume, assumed=INPUTS)
+
+    @property
+    def are_placeholders(self) -> bool:
+        return bool(self.assumed)
+
+    def given(self, **entered: Any) -> "Costs":
+        """Return these costs with the user's own in place. None stands for not entered."""
+        own = {name: value for name, value in entered.items() if value is not None}
+        return replace(self, **own, assumed=tuple(n for n in self.assumed if n not in own))
 
     @property
     def break_even(self) -> float:
@@ -41,6 +70,11 @@ class Costs:
         at_stake = self.prevented * (1 if self.loss_column else self.loss)
         pays = at_stake > (0 if self.loss_column else self.action_cost)
         return self.action_cost / at_stake if pays else NOBODY
+
+    @property
+    def stake(self) -> str:
+        """What a row's probability times its amount is called."""
+        return "Expected sale" if self.is_sale else "Expected loss"
 
     def amounts(self, frame: pd.DataFrame) -> Floats:
         """Return what each row would lose. A negative amount has nothing to lose."""
@@ -83,40 +117,64 @@ class Policy:
     costs: Costs
     threshold: float
     calibration: Calibration
+    words: Phrasing = field(default_factory=Phrasing)
 
-    def acts(self, priority: Floats, most: int | None = None) -> Flags:
-        """Mark the rows that reach the threshold, keeping the best `most` of them.
-
-        Left out, `most` is the capacity: a month's, or more for over a month's rows.
-        """
+    def acts(self, priority: Floats) -> Flags:
+        """Mark the best rows that reach the threshold. One list is one month's work."""
         acts = priority >= self.threshold
-        if most is None and self.costs.capacity:
-            most = int(self.costs.capacity * max(1, len(priority) / self.costs.monthly_volume))
-        if most is not None and acts.sum() > most:
-            acts[np.argsort(-priority, kind="stable")[most:]] = False
+        if 0 < self.costs.capacity < acts.sum():
+            acts[np.argsort(-priority, kind="stable")[self.costs.capacity :]] = False
         return acts
+
+    def under(self, costs: Costs) -> "Policy":
+        """Return the policy for other costs, which bring their own threshold."""
+        is_same = replace(costs, assumed=()) == replace(self.costs, assumed=())
+        return replace(self, costs=costs, threshold=self.threshold if is_same else costs.break_even)
 
     @property
     def rule(self) -> str:
-        costs, name = self.costs, self.calibration.name.lower()
+        costs, say = self.costs, self.words.say
         if self.threshold >= NOBODY:
-            return "Act on no case."
-        measure = f"expected loss ({name} × {costs.loss_column})" if costs.loss_column else name
-        limit = f", on at most {costs.capacity:,} a month" if costs.capacity else ""
-        return f"Act when the {measure} is {costs.level(self.threshold)} or more{limit}."
+            return say("Act on no {row}.")
+        rule = "Act when the {chance} is {level} or more."
+        if costs.loss_column:
+            rule = "Act when the {chance} times “{column}” is {level} or more."
+        if costs.capacity:
+            rule += " Take the best first, up to {capacity:,} a month."
+        slots = {"chance": self.calibration.name.lower(), "level": costs.level(self.threshold)}
+        return say(rule, column=costs.loss_column or "", capacity=costs.capacity, **slots)
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        saved = asdict(self)
+        saved["costs"]["are_placeholders"] = self.costs.are_placeholders
+        return saved
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Policy":
         try:
             line = saved["calibration"]
             calibration = Calibration(tuple(line["scores"]), tuple(line["odds"]), line["shift"])
-            costs = Costs(**saved["costs"])
-            return cls(int(saved["positive"]), costs, float(saved["threshold"]), calibration)
+            inputs, words = dict(saved["costs"]), dict(saved.get("words", {}))
+            assumed = INPUTS if inputs.pop("are_placeholders") else ()
+            costs = Costs(assumed=tuple(inputs.pop("assumed", assumed)), **inputs)
+            for names in "columns", "classes":
+                words[names] = tuple(map(tuple, words.get(names, ())))
+            threshold = float(saved["threshold"])
+            return cls(int(saved["positive"]), costs, threshold, calibration, Phrasing(**words))
         except (LookupError, TypeError, ValueError) as error:
             raise InputError("The model's decision settings are damaged. Save it again.") from error
+
+
+def file_currency(problem: Problem, loss_column: str | None = None) -> str | None:
+    """Return the currency in the cells or the name of the loss column, or else of any amount."""
+    amounts = [column for column in problem.table.schema.columns if column.role.is_amount]
+    for column in sorted(amounts, key=lambda column: column.name != loss_column):
+        for word in re.findall(r"R\$|[^\W\d_]+|\S", f"{column.unit} {column.name}"):
+            if word.upper() in _CURRENCY_CODES:
+                return str(word.upper())
+            if word in CURRENCIES or unicodedata.category(word[0]) == "Sc":
+                return str(word)
+    return None
 
 
 def loss_columns(problem: Problem) -> dict[str, float]:
@@ -128,3 +186,9 @@ def loss_columns(problem: Problem) -> dict[str, float]:
             if amounts.max() > 0:
                 found[name] = float(amounts.median())
     return found
+
+
+def starting_costs(problem: Problem, positive: int) -> Costs:
+    """Return placeholders, but for the file's own currency and, from its dates, volume."""
+    costs = Costs.placeholders(problem.shares[positive], problem.n_labelled)
+    return costs.given(monthly_volume=problem.monthly_volume, currency=file_currency(problem))

@@ -1,8 +1,8 @@
 """A rule tried on out-of-fold rows: whom it acts on, and what that saves.
 
-The recommended threshold follows from the costs and the capacity, and never from the outcomes,
-so the rows that measure the saving have no say in it. All that they can do is veto a plan that
-clearly loses money.
+The recommended threshold follows from the costs, and never from the outcomes, so the rows that
+measure the saving have no say in it. All that they can do is veto a plan that clearly loses money.
+A capacity leaves the threshold alone: it keeps the best of the rows that reach it.
 """
 
 from collections.abc import Hashable
@@ -22,6 +22,7 @@ from nbcore.evaluation.study import FINAL, Study
 
 OUTCOMES = ("Caught", "False alarms", "Missed", "Rightly ignored")
 _POINTS = 200
+_FEWEST_JUDGES = 50  # tested rows that a small capacity is judged on
 
 
 class Estimate(NamedTuple):
@@ -70,7 +71,10 @@ class Plan:
         return replace(self, chosen=threshold)
 
     def policy(self, fold: int = FINAL) -> Policy:
-        return Policy(self.study.positive, self.costs, self.threshold, self.calibrations[fold])
+        study = self.study
+        return Policy(
+            study.positive, self.costs, self.threshold, self.calibrations[fold], study.words
+        )
 
     @cached_property
     def priority(self) -> Floats:
@@ -94,29 +98,50 @@ class Plan:
         return self.real * self.amounts * self.costs.prevented - self.costs.action_cost
 
     @cached_property
-    def _room(self) -> int:
-        """How many of the top rows fit in the capacity."""
-        capacity = self.costs.capacity or np.inf
-        return int(np.searchsorted(np.cumsum(self.weights), capacity + 1e-6))
+    def recommended(self) -> float:
+        return NOBODY if self._loses else self.costs.break_even
 
     @cached_property
-    def recommended(self) -> float:
-        threshold = self.costs.break_even
-        if self._room < len(self.rows):
-            threshold = max(threshold, float(self.priority[max(self._room - 1, 0)]))
-        return NOBODY if self.at(threshold).saving.high < 0 else threshold
+    def _loses(self) -> bool:
+        """Whether acting where it should pay clearly loses, within the capacity and without it."""
+        tried = self.at(self.costs.break_even)
+        unlimited = replace(tried, costs=replace(self.costs, capacity=0))
+        return tried.saving.high < 0 and unlimited.saving.high < 0
+
+    @property
+    def is_vetoed(self) -> bool:
+        return self.chosen is None and self._loses
 
     @property
     def threshold(self) -> float:
         return self.recommended if self.chosen is None else self.chosen
 
     @cached_property
-    def n_acted(self) -> int:
-        return min(self._room, int(np.count_nonzero(self.priority >= self.threshold)))
+    def wanted(self) -> float:
+        """How many of a month's cases reach the threshold."""
+        return float(self.weights[self.priority >= self.threshold].sum())
 
     @property
     def is_at_capacity(self) -> bool:
-        return self.n_acted == self._room < len(self.rows)
+        return 0 < self.costs.capacity < round(self.wanted)
+
+    @cached_property
+    def n_acted(self) -> int:
+        """How many of the top rows stand for a month's actions."""
+        n_reaching = int(np.count_nonzero(self.priority >= self.threshold))
+        if not self.is_at_capacity:
+            return n_reaching
+        filling = int(np.searchsorted(np.cumsum(self.weights), self.costs.capacity - 1e-6)) + 1
+        # Where a row stands for many cases, a row or two would fill the capacity, and say nothing.
+        fewest = _FEWEST_JUDGES if self.weights.max() > 1 + 1e-6 else 0
+        return min(max(filling, fewest), n_reaching)
+
+    @cached_property
+    def _effort(self) -> Floats:
+        """The share of each row's cases that is acted on. It fills a capacity exactly."""
+        if not self.is_at_capacity:
+            return self.acted.astype(float)
+        return self.acted * (self.costs.capacity / self.weights[self.acted].sum())
 
     @cached_property
     def acted(self) -> Flags:
@@ -130,7 +155,8 @@ class Plan:
     @cached_property
     def monthly(self) -> Floats:
         """A month's cases in each of the OUTCOMES."""
-        return np.bincount(self.outcomes, self.weights, len(OUTCOMES))  # type: ignore[return-value]
+        shares = self._effort, 1 - self._effort
+        return np.concatenate([np.bincount(~self.real, self.weights * s, 2) for s in shares])
 
     @property
     def actions(self) -> int:
@@ -139,12 +165,12 @@ class Plan:
     @cached_property
     def saving(self) -> Estimate:
         """Against acting on nobody."""
-        return self._estimate(self.acted * self.gains)
+        return self._estimate(self._effort * self.gains)
 
     @cached_property
     def added(self) -> Estimate:
         """Against the best that the same costs allow with no model."""
-        return self._estimate((self.acted - self._blind) * self.gains)
+        return self._estimate((self._effort - self._blind) * self.gains)
 
     @cached_property
     def _blind(self) -> Floats:
@@ -168,9 +194,16 @@ class Plan:
         near = np.linspace(0, min(n_rows, 4 * self.n_acted), _POINTS)
         stops = np.unique(np.r_[near, np.linspace(0, n_rows, _POINTS), self.n_acted].astype(int))
         each = {"actions": np.ones(n_rows), "saving": self.gains, "reached": 1.0 * self.real}
-        return pd.DataFrame(
+        curve = pd.DataFrame(
             {name: np.r_[0, np.cumsum(self.weights * v)][stops] for name, v in each.items()}
         )
+        if self.is_at_capacity:  # the plan's own point may lie between two rows
+            own = curve[stops == self.n_acted] * self._effort[0]
+            lower = curve[curve["actions"] < self.costs.capacity]
+            curve = pd.concat(
+                [lower if self._effort[0] > 0.9 else lower[:1], own, curve[stops > self.n_acted]]
+            )
+        return curve
 
     def per_thousand(self) -> Integers:
         """Return the OUTCOMES of 1,000 cases, as whole numbers that keep the base rate."""
@@ -185,10 +218,11 @@ class Plan:
         """Return the recommended plan with each input halved and doubled."""
         costs, found = self.costs, {"As entered": self.at(None)}
         for word, factor in ("half", 0.5), ("double", 2.0):
+            at_stake = "A sale is worth" if costs.is_sale else "The loss is"
             changes = {
                 f"Acting costs {word}": replace(costs, action_cost=costs.action_cost * factor),
                 # The loss only ever counts times the share prevented, and may be a column.
-                f"The loss is {word}": replace(costs, prevented=costs.prevented * factor),
+                f"{at_stake} {word}": replace(costs, prevented=costs.prevented * factor),
                 f"The base rate is {word}": replace(
                     costs, base_rate=min(self.base_rate * factor, max(self.base_rate, 0.99))
                 ),

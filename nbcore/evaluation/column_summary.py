@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.training import Fitted
 from nbcore.tables.table import Table
 
 
@@ -21,3 +23,18 @@ def columns(table: Table) -> pd.DataFrame:
         }
         for column in table.schema.columns
     )
+
+
+def unusable(problem: Problem, fitted: Fitted) -> dict[str, str]:
+    """Return the columns that a tick cannot bring into the model, each with the reason."""
+    design = problem.design
+    tested_by = {
+        design.wished_group: "It keeps rows together in the test, so it is no predictor.",
+        design.time: "It puts the rows in order for the test, so it is no predictor.",
+        design.weight: "It says how many cases each row stands for.",
+    }
+    return {
+        name: why
+        for name, why in tested_by.items()
+        if name and name in problem.table.frame and name not in problem.roles
+    } | {name: f"Left out by this variant. {why}" for name, why in fitted.left_out.items()}

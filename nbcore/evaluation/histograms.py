@@ -10,6 +10,7 @@ from nbcore.evaluation.problem import Problem
 from nbcore.likelihoods.gaussian import Gaussian
 from nbcore.wording import counted, number, numbers, percent
 
+SQUEEZED = "The axis is squeezed towards its far end, to fit a long tail."
 _BARS, _POINTS, _RANGES = 30, 240, 5
 _FEW_VALUES = 12
 _CROWDED = 0.3  # one value that holds this share of the rows would dwarf every other bar
@@ -76,10 +77,9 @@ class Histogram:
         """Say what a reader must know about the axis, or nothing."""
         if not self.has_curves:
             return "A few values hold most of the rows, so bars show each class's share."
-        lines = ["The axis is squeezed towards its far end, to fit a long tail."]
-        lines *= bool(self.stretch.scale)
+        lines = [SQUEEZED] * bool(self.stretch.scale)
         if self.hidden.any():
-            worst = percent((self.hidden / np.maximum(self.bell.count[:, 0], 1)).max())
+            worst = percent((self.hidden / np.maximum(self.bell.count[:, 0], 1)).max(initial=0.001))
             rows = counted(int(self.hidden.sum()), "row")
             lines.append(f"The axis leaves out {rows}: at most {worst} of any class.")
         return " ".join(lines)

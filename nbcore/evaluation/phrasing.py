@@ -45,15 +45,15 @@ class Phrasing:
         )
         usual = usual_words(problem, positive, sample)
         row, rows = noun_forms(own.row.strip() or usual.row or "row")
-        slots = {"rows": rows, "target": names.column(target), "label": names.label(label)}
         one, several = verb_forms(own.outcome.strip() or usual.outcome)
         if several:
             question = f"Which {rows} {several}?"
         else:
-            one, several, question = (text.format(**slots) for text in _unnamed(slots["label"]))
+            one, several, question = unnamed_outcome(names.column(target), names.label(label), rows)
             if len(problem.classes) > 2:
-                question = "Can we predict “{target}”?".format(**slots)
-        if sample and sample.target == target and not (own.row.strip() or own.outcome.strip()):
+                question = names.say("Can we predict “{column}”?", column=target)
+        is_as_usual = own.row in ("", usual.row) and own.outcome in ("", usual.outcome)
+        if sample and sample.target == target and is_as_usual:
             question = sample.question if usual.outcome or len(problem.classes) > 2 else question
         action = own.action.strip() or usual.action
         actions = noun_forms(action)[1] or "actions"
@@ -66,7 +66,7 @@ class Phrasing:
             if slot in slots:
                 slots[slot] = shown(slots[slot])
         text = template.format_map(vars(self) | slots)
-        is_own_name = template.startswith(("{column", "{label"))
+        is_own_name = template.startswith(("{column", "{label", "{name"))
         return text if is_own_name else text[:1].upper() + text[1:]
 
     def column(self, name: str) -> str:
@@ -94,14 +94,18 @@ def usual_words(problem: Problem, positive: int, sample: Sample | None) -> OwnWo
     return sample.words
 
 
-def _unnamed(label: str) -> tuple[str, str, str]:
-    """Return templates for an outcome that nobody has named: of one, of several, and asked."""
-    if len(label) > _LONGEST_BARE_LABEL and not any(map(str.isdigit, label)):
-        return "is marked “{label}”", "are marked “{label}”", "Which {rows} are marked “{label}”?"
+def unnamed_outcome(target: str, label: str, rows: str = "rows") -> tuple[str, str, str]:
+    """Word an outcome that nobody has named: of one row, of several, and as a question."""
+    if not target or (len(label) > _LONGEST_BARE_LABEL and not any(map(str.isdigit, label))):
+        return (
+            f"is marked “{label}”",
+            f"are marked “{label}”",
+            f"Which {rows} are marked “{label}”?",
+        )
     return (
-        "is marked “{label}” under “{target}”",
-        "are marked “{label}” under “{target}”",
-        "Can we predict when “{target}” is “{label}”?",
+        f"is marked “{label}” under “{target}”",
+        f"are marked “{label}” under “{target}”",
+        f"Can we predict when “{target}” is “{label}”?",
     )
 
 

@@ -17,7 +17,7 @@ from nbcore.evaluation.phrasing import Phrasing
 from nbcore.evaluation.problem import NO_SPLIT, Problem
 from nbcore.evaluation.training import Fitted
 from nbcore.likelihoods.base import Smoothing
-from nbcore.model.contributions import Part, parts
+from nbcore.model.contributions import Contribution, parts
 from nbcore.model.model import Model
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted
@@ -71,7 +71,7 @@ class Study:
         return Model(self.fitted.counted, self.smoothing)
 
     @cached_property
-    def parts(self) -> dict[str, Part]:
+    def parts(self) -> dict[str, Contribution]:
         return parts(self.model)
 
     def model_of(self, fold: int) -> Model:

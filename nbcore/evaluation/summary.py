@@ -26,30 +26,39 @@ def baseline(problem: Problem) -> OutOfFold:
 
 
 def verdict(study: Study) -> str:
-    problem, result, story = study.problem, study.result, study.story
-    if not _beats_chance(study):
-        return "The model does no better than guessing: these columns say little about the target."
+    problem, result, say = study.problem, study.result, study.words.say
+    if not beats_chance(study):
+        return say(
+            "The model does no better than guessing: these columns say little about “{column}”.",
+            column=problem.framing.target,
+        )
     if problem.is_lopsided and len(study.classes) == 2:
         rare = int(problem.shares.argmin())
         top = 0.1 if problem.shares[rare] < 0.1 else 0.25
         hits, misses = result.ranked_counts(rare)
         found = np.interp(top * (hits + misses)[-1], hits + misses, hits) / hits[-1]
-        cases = story.outcome if rare == study.positive else f"are “{study.classes[rare]}”"
-        return (
-            f"The {top:.0%} of {story.rows} that the model ranks highest include "
-            f"{percent(found)} of those that {cases}."
+        return say(
+            "The {top} of {rows} that the model ranks highest include {found} of those that "
+            "{outcome}."
+            if rare == study.positive
+            else "The {top} of {rows} that the model ranks lowest include {found} of those marked "
+            "“{label}”.",
+            top=percent(top),
+            found=percent(found),
+            label=problem.classes[rare],
         )
     if problem.is_lopsided:
-        return (
-            f"In the average class the model recognises "
-            f"{percent(METRICS['balanced'].measure(result, 0))} of {story.rows}, "
-            f"where guessing gets {percent(1 / len(study.classes))}."
+        return say(
+            "In the average class the model recognises {ours} of {rows}, where guessing "
+            "gets {luck}.",
+            ours=percent(METRICS["balanced"].measure(result, 0)),
+            luck=percent(1 / len(study.classes)),
         )
-    return (
-        f"The model is right for {percent(METRICS['accuracy'].measure(result, 0))} of "
-        f"{story.rows}, "
-        f"where always guessing “{study.classes[problem.shares.argmax()]}” gets "
-        f"{percent(METRICS['accuracy'].measure(baseline(problem), 0))}."
+    return say(
+        "The model is right for {ours} of {rows}, where always guessing “{label}” gets {luck}.",
+        ours=percent(METRICS["accuracy"].measure(result, 0)),
+        label=problem.classes[problem.shares.argmax()],
+        luck=percent(METRICS["accuracy"].measure(baseline(problem), 0)),
     )
 
 
@@ -63,7 +72,7 @@ def headlines(study: Study) -> list[tuple[str, str, str]]:
         (
             f"Share of “{label}”",
             share,
-            f"{problem.class_count[study.positive]:,} of {problem.n_labelled:,} {study.story.rows}",
+            f"{problem.class_count[study.positive]:,} of {problem.n_labelled:,} {study.words.rows}",
         )
     ]
     for name in "auc", "balanced" if problem.is_lopsided and len(study.classes) > 2 else "accuracy":
@@ -141,7 +150,7 @@ def telling_columns(problem: Problem) -> pd.Series:
     return removed.sort_values(ascending=False, kind="stable").clip(lower=0)
 
 
-def _beats_chance(study: Study) -> bool:
+def beats_chance(study: Study) -> bool:
     """Whether the result is two standard errors better than chance."""
     result, k = study.result, len(study.classes)
     sizes, dependence = np.unique_counts(result.labels).counts, study.problem.tested.dependence

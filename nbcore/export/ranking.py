@@ -1,30 +1,32 @@
 """A table's rows ranked by a model, each with its probability, decision and reasons."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from scipy.special import expit, logit
 
-from nbcore.arrays import Flags, Integers
-from nbcore.decision import advice, reasons
+from nbcore.arrays import Flags, Floats, Integers
+from nbcore.decision import reasons
 from nbcore.decision.calibration import OWN, Calibration, own_odds
 from nbcore.decision.costs import ACT, NO_ACTION, Costs, Policy
 from nbcore.decision.plan import Plan
 from nbcore.errors import InputError
+from nbcore.evaluation.design.wording import how_tested
+from nbcore.evaluation.phrasing import Phrasing, unnamed_outcome
 from nbcore.evaluation.study import encode
+from nbcore.export.ranked_list import TESTED, Ranking, Tally
 from nbcore.model.contributions import parts
 from nbcore.model.model import Model
 from nbcore.model.saved import Saved
-from nbcore.tables.schema import Role
+from nbcore.progress import part, steps
+from nbcore.tables.labels import label_key
 from nbcore.tables.table import Table
 from nbcore.wording import counted, listing
 
 Progress = Callable[[float], object]
-EXPECTED_LOSS = "Expected loss"
 _BLOCK_CELLS = 4_000_000
 
 
@@ -32,193 +34,156 @@ def unwatched(_share_done: float) -> None:
     """The progress report for work that nobody watches."""
 
 
-@dataclass(frozen=True, eq=False)
-class Ranking:
-    table: Table
-    rows: Integers  # positions in the table, best first
-    scores: pd.DataFrame  # our columns, in that order
-    policy: Policy
-    target: str
-    notes: tuple[str, ...] = ()
-    is_out_of_fold: bool = False
-
-    def about(self, saved: Saved) -> list[str]:
-        """Return the lines that a reader needs beside the list."""
-        policy, costs = self.policy, self.policy.costs
-        lines = [
-            (
-                f"{self.table.name}: {counted(len(self.rows), 'row')}, ranked by "
-                f"{'expected loss' if costs.loss_column else 'probability'}. The probability is "
-                f"that of {saved.target or 'the class'} being “{saved.classes[policy.positive]}”."
-            ),
-            self.known_outcomes,
-            f"{policy.rule} That marks {counted(self.n_acted, 'row')} “{ACT}”.",
-            advice.assumptions(costs),
-            advice.placeholders(costs, saved.model.counted.class_count.sum()),
-            advice.two_numbers(policy),
-            "Rows that were used in training are scored by a model that had not seen them."
-            * self.is_out_of_fold,
-            "The reasons are the values that moved the probability most. They need not be causes.",
-            *self.notes,
-        ]
-        return [line for line in lines if line]
-
-    @cached_property
-    def known_outcomes(self) -> str:
-        """A warning if some of these rows are already settled."""
-        if self.target not in self.table.frame:
-            return ""
-        n_known = self.table.frame[self.target].take(self.rows).count()
-        return advice.known_outcomes(self.target, n_known, len(self.rows))
-
-    @property
-    def n_acted(self) -> int:
-        return int((self.scores["Decision"] == ACT).sum())
-
-    @cached_property
-    def names(self) -> dict[str, str]:
-        """The headers of our columns, which give way where the user's have taken a name."""
-        taken, names = {str(name).casefold() for name in self.table.original}, {}
-        for name in map(str, self.scores):
-            tried = (f"{name}{' (model)' * times}" for times in range(len(taken) + 1))
-            names[name] = next(free for free in tried if free.casefold() not in taken)
-        return names
-
-    def frame(self, part: slice = slice(None)) -> pd.DataFrame:
-        """Return our columns and then theirs, with an id second and the target by the decision."""
-        theirs = self.table.original.take(self.rows[part]).reset_index(drop=True)
-        ours = self.scores.iloc[part].reset_index(drop=True).rename(columns=self.names)
-        columns = list(enumerate(self.table.schema.columns))
-        target = [j for j, column in columns if column.name == self.target]
-        ids = [j for j, column in columns if column.role is Role.IDENTIFIER and j not in target][:1]
-        rest = [j for j, _ in columns if j not in ids + target]
-        cut = self.scores.columns.tolist().index("Decision") + 1
-        pieces = [
-            ours.iloc[:, :1],
-            theirs.iloc[:, ids],
-            ours.iloc[:, 1:cut],
-            theirs.iloc[:, target],
-        ]
-        return pd.concat([*pieces, ours.iloc[:, cut:], theirs.iloc[:, rest]], axis=1)
-
-    @property
-    def figures(self) -> dict[str, bool]:
-        """The headers of our columns of fractions, each with whether it is a probability."""
-        fractions = map(str, self.scores.select_dtypes(float))
-        return {self.names[name]: name != EXPECTED_LOSS for name in fractions}
-
-
-def to_saved(plan: Plan) -> Saved:
+def to_saved(plan: Plan, leak: str = "") -> Saved:
+    """Return the model with its decision, how it was tested and any warning of a `leak`."""
     study, problem = plan.study, plan.study.problem
     return Saved(
         study.model,
         study.recipe,
-        study.classes,
+        problem.classes,
         tuple(problem.roles),
         target=problem.framing.target,
         schema=problem.table.schema,
-        decision=plan.policy().to_dict(),
+        decision=plan.policy().to_dict()
+        | {"leak": leak, "tested": how_tested(problem, study.words)},
     )
+
+
+def cautions_of(saved: Saved) -> tuple[str, str]:
+    """Return the saved warning of a leak, and how the model was tested. Either may be empty."""
+    return str(saved.decision.get("leak", "")), str(saved.decision.get("tested", ""))
 
 
 def policy_of(saved: Saved) -> Policy:
     """Return the saved decision. A model from Python has none, and looks for its rarest class."""
     if saved.decision:
-        return Policy.from_dict(saved.decision)
-    count = saved.model.counted.class_count
-    positive = len(count) - 1 - int(np.where(count > 0, count, np.inf)[::-1].argmin())
-    costs = Costs.placeholders(count[positive] / count.sum(), int(count.sum()))
-    return Policy(positive, costs, costs.break_even, Calibration())
+        policy = Policy.from_dict(saved.decision)
+    else:
+        count = saved.model.counted.class_count
+        positive = len(count) - 1 - int(np.where(count > 0, count, np.inf)[::-1].argmin())
+        costs = Costs.placeholders(count[positive] / count.sum(), int(count.sum()))
+        policy = Policy(positive, costs, costs.break_even, Calibration())
+    if policy.words != Phrasing():
+        return policy
+    one, several, _ = unnamed_outcome(saved.target, str(saved.classes[policy.positive]))
+    return replace(policy, words=Phrasing(outcome=several, outcome_of_one=one))
+
+
+def marks(plan: Plan) -> tuple[Floats, Flags]:
+    """Return each table row's priority, and whether the list marks it.
+
+    Open cases do not compete with settled ones for the capacity.
+    """
+    labels, policy = plan.study.problem.labels, plan.policy()
+    scores = _out_of_fold(plan, np.arange(len(labels)), with_reasons=False)
+    priority, acts = scores["priority"].to_numpy(), np.zeros(len(labels), bool)
+    for some in labels >= 0, labels < 0:
+        acts[some] = policy.acts(priority[some])
+    return priority, acts
 
 
 def rank_places(plan: Plan, places: Integers) -> Ranking:
-    """Return a few of the plan's rows, given by their rising places in it."""
-    scores = _out_of_fold(plan, plan.rows[places], unwatched)
-    scores = _decided(scores, plan.acted[places], places + 1, plan.policy())
-    problem = plan.study.problem
-    return Ranking(problem.table, plan.rows[places], scores, plan.policy(), problem.framing.target)
+    """Return a few of the plan's tested rows, given by their rising places in it."""
+    problem, rows, acts = plan.study.problem, plan.rows[places], plan.acted[places]
+    scores = _decided(_out_of_fold(plan, rows), acts, places + 1, plan.policy())
+    tally = Tally(len(rows), int(acts.sum()), int(acts.sum()), len(rows))
+    return Ranking(problem.table, rows, scores, plan.policy(), problem.framing.target, tally)
 
 
-def rank_training(plan: Plan, progress: Progress = unwatched) -> Ranking:
-    """Rank every row of the training file, each by a model that never saw it."""
+def rank_training(plan: Plan, most: int | None = None) -> Ranking:
+    """Rank the training file, by models that never saw its rows, and keep the top `most`."""
     problem, policy = plan.study.problem, plan.policy()
-    rows, known = np.arange(len(problem.labels)), problem.labels >= 0
-    scores = _out_of_fold(plan, rows, progress)
-    priority, acts = scores["priority"].to_numpy(), np.zeros(len(rows), bool)
-    most = plan.n_acted * problem.n_labelled // len(plan.rows) if plan.is_at_capacity else len(rows)
-    acts[known], acts[~known] = policy.acts(priority[known], most), policy.acts(priority[~known])
-    ranked = _ranked(problem.table, rows, scores, acts, policy, problem.framing.target)
-    return replace(ranked, is_out_of_fold=True)
+    with part(0.8 if most else 0.2):
+        priority, acts = marks(plan)
+    rows, settled = np.argsort(-priority, kind="stable")[:most], problem.labels >= 0
+    with part(0.2 if most else 0.8):
+        scores = _decided(_out_of_fold(plan, rows), acts[rows], np.arange(len(rows)) + 1, policy)
+    if problem.untested.any():
+        tested = np.select([problem.untested[rows], settled[rows]], ["No", "Yes"], "")
+        scores.insert(scores.columns.tolist().index("Decision") + 1, TESTED, tested)
+    tally = _tally(priority, acts, settled, policy)._replace(untested=int(problem.untested.sum()))
+    if 0 < policy.costs.capacity < tally.marked or tally.marked < tally.paying:
+        tally = tally._replace(settled_marked=0 if settled.all() else int(acts[settled].sum()))
+    target = problem.framing.target
+    return Ranking(problem.table, rows, scores, policy, target, tally, is_training=True)
 
 
-def rank_new(
-    saved: Saved, table: Table, rows: Integers | None = None, progress: Progress = unwatched
-) -> Ranking:
+def rank_new(saved: Saved, table: Table, rows: Integers | None = None) -> Ranking:
     """Rank a table that was read by the saved schema, or some rows of it."""
     policy, rows = policy_of(saved), np.arange(len(table.frame)) if rows is None else rows
     frame, notes = _fitted_to(saved.model, policy.costs, table.frame.take(rows))
-    blocks = []
-    for block in _blocks(saved.model, np.arange(len(rows))):
-        blocks.append(_score(saved.model, policy, saved.classes, frame.take(block)))
-        progress((block[-1] + 1) / len(rows))
-    scores = pd.concat(blocks, ignore_index=True)
-    acts = policy.acts(scores["priority"].to_numpy())
-    return replace(_ranked(table, rows, scores, acts, policy, saved.target), notes=notes)
+    blocks = steps(_blocks(saved.model, np.arange(len(rows))))
+    scores = pd.concat(_score(saved.model, policy, saved.classes, frame.take(b)) for b in blocks)
+    priority = scores["priority"].to_numpy()
+    acts, order = policy.acts(priority), np.argsort(-priority, kind="stable")
+    ranked = _decided(scores.take(order), acts[order], np.arange(len(rows)) + 1, policy)
+    tally = _tally(priority, acts, _settled(saved, frame), policy)
+    return Ranking(table, rows[order], ranked, policy, saved.target, tally, notes)
 
 
-def _out_of_fold(plan: Plan, rows: Integers, progress: Progress) -> pd.DataFrame:
-    study, blocks, done = plan.study, [], 0
-    folds, frame = study.fold_of(rows), study.problem.table.frame
-    for fold in np.unique(folds).tolist():
-        model = study.model_of(fold)
-        for block in _blocks(model, np.flatnonzero(folds == fold)):
-            scores = _score(model, plan.policy(fold), study.classes, frame.take(rows[block]))
-            blocks.append(scores.set_axis(block))
-            done += len(block)
-            progress(done / len(rows))
-    return pd.concat(blocks).sort_index()
+def _tally(priority: Floats, acts: Flags, settled: Flags, policy: Policy) -> Tally:
+    paying = priority >= policy.threshold
+    return Tally(len(acts), int(paying.sum()), int(acts.sum()), int(settled.sum()))
 
 
-def _blocks(model: Model, rows: Integers) -> Iterator[Integers]:
+def _settled(saved: Saved, frame: pd.DataFrame) -> Flags:
+    """Mark the rows whose outcome is known. A word such as "pending" is no outcome."""
+    if saved.target not in frame:
+        return np.zeros(len(frame), bool)
+    outcomes = frame[saved.target]
+    if outcomes.dtype.kind in "biuf":
+        return outcomes.notna().to_numpy()
+    classes = set(map(label_key, saved.classes))
+    known = [value for value in outcomes.dropna().unique() if label_key(value) in classes]
+    return outcomes.isin(known).to_numpy()
+
+
+def _out_of_fold(plan: Plan, rows: Integers, with_reasons: bool = True) -> pd.DataFrame:
+    study, scores = plan.study, []
+    folds, problem = study.fold_of(rows), study.problem
+    for fold in steps(np.unique(folds).tolist()):
+        model, policy = study.model_of(fold), plan.policy(fold)
+        for block in steps(_blocks(model, np.flatnonzero(folds == fold))):
+            frame = problem.table.frame.take(rows[block])
+            scores.append(
+                _score(model, policy, problem.classes, frame, with_reasons).set_axis(block)
+            )
+    return pd.concat(scores).sort_index()
+
+
+def _blocks(model: Model, rows: Integers) -> list[Integers]:
     encoder = model.counted.encoder
     width = len(encoder.columns) + len(model.prior) * (1 + 20 * len(encoder.texts))
     step = max(100, min(100_000, _BLOCK_CELLS // width))
-    return (rows[start : start + step] for start in range(0, len(rows), step))
+    return [rows[start : start + step] for start in range(0, len(rows), step)]
 
 
 def _score(
-    model: Model, policy: Policy, classes: tuple[object, ...], frame: pd.DataFrame
+    model: Model,
+    policy: Policy,
+    classes: tuple[object, ...],
+    frame: pd.DataFrame,
+    with_reasons: bool = True,
 ) -> pd.DataFrame:
     rows, positive, costs = encode(model, frame), policy.positive, policy.costs
     log_proba = model.log_proba(rows)
     own = own_odds(log_proba, positive)
     chance = policy.calibration.chance(own)
     priority = costs.priority(chance, costs.amounts(frame))
+    if not with_reasons:
+        return pd.DataFrame({"priority": priority})
     columns = {"priority": priority, policy.calibration.name: chance}
     if policy.calibration.alters:
         columns[OWN] = expit(own)
     if costs.loss_column:
-        columns[EXPECTED_LOSS] = priority
+        columns[costs.stake] = priority
     if len(classes) > 2:
-        names = pa.array(map(str, classes), pa.string())
+        names = pa.array(map(policy.words.label, classes), pa.string())
         columns["Likeliest class"] = pd.array(names.take(log_proba.argmax(axis=1)), "str")  # type: ignore[assignment]
     towards = (own > logit(model.prior[positive])) | (priority >= policy.threshold)
-    found = reasons.main_reasons(model, rows, positive, towards)
+    found = reasons.main_reasons(model, rows, positive, towards, policy.words.column)
     worded = {f"Reason {place}": pd.array(texts, "str") for place, texts in enumerate(found, 1)}
     return pd.DataFrame(columns | worded)
-
-
-def _ranked(
-    table: Table,
-    rows: Integers,
-    scores: pd.DataFrame,
-    acts: Flags,
-    policy: Policy,
-    target: str,
-) -> Ranking:
-    order = np.argsort(-scores["priority"].to_numpy(), kind="stable")
-    ranked = _decided(scores.take(order), acts[order], np.arange(1, len(rows) + 1), policy)
-    return Ranking(table, rows[order], ranked, policy, target)
 
 
 def _decided(scores: pd.DataFrame, acts: Flags, ranks: Integers, policy: Policy) -> pd.DataFrame:
@@ -259,9 +224,8 @@ def _fitted_to(
                 f"“{category.name}” has a value not seen in training{examples} in "
                 f"{counted(int(new.sum()), 'row')}. It gives no evidence there."
             )
-    for name, part in parts(model).items():
-        is_count = part.term.source == "numbers" and part.likelihood.kind == "counts"
-        if is_count and (negative := frame[name] < 0).any():
+    for name, piece in parts(model).items():
+        if piece.likelihood.shares_one_table and (negative := frame[name] < 0).any():
             frame[name] = frame[name].mask(negative)
             notes.append(
                 f"“{name}” is negative in {counted(int(negative.sum()), 'row')}, which a count "

@@ -11,54 +11,52 @@ import streamlit as st
 from nbcore.charts.base import faded
 from nbcore.charts.decisions import AWAY, TOWARDS
 from nbcore.decision import case_selection
+from nbcore.decision.cases import Case
 from nbcore.decision.plan import Plan
 from nbcore.errors import InputError
 from nbcore.evaluation.study import Study
 from nbcore.tables.schema import Role
+from nbcore.wording import listing
 from pages.ui import controls, memory, show, state
 from pages.ui.cache import cached
 
 BY_ID, NEW = "id", "new"
-_GROUPS = dict(zip(("top", "closest", "mistakes"), case_selection.GROUPS, strict=True))
 _MOST_LEVELS, _MOST_WORDS = 500, 400
 _find = cached("Looking for the row")(case_selection.find)
 
 
-def pick(plan: Plan) -> int | None:
-    """Return the chosen table row, or None for a new case."""
-    problem = plan.study.problem
+def pick(plan: Plan) -> tuple[int | None, str]:
+    """Return the chosen table row, or None for a new case, and the id that it was looked for by."""
+    problem, words, wanted = plan.study.problem, plan.study.words, ""
+    ids = listing([words.column(name) for name in case_selection.identifiers(problem)], 3)
     with st.container(horizontal=True, vertical_alignment="center"):
         hidden: dict[str, Any] = {"label_visibility": "collapsed"}
-        group = controls.segments(
-            "Case",
-            "case",
-            _GROUPS | {BY_ID: "By id", NEW: "A new case"},
-            also={"row": None},
-            wrap=True,
-            **hidden,
-        )
+        groups = case_selection.GROUPS | {BY_ID: "By id", NEW: "A new case"}
+        group = controls.segments("Case", "case", groups, also={"row": None}, wrap=True, **hidden)
         if group == NEW:
-            return None
+            return None, wanted
+        row = memory.recall("row", None, lambda row: row < len(problem.labels))
         if group == BY_ID:
-            hint = f"{case_selection.identifier(problem) or 'Row number'}, then Enter"
-            wanted = controls.text("Id or row number", "id", placeholder=hint, width=220, **hidden)
-            row = _find(problem, wanted) if wanted else 0
-        else:
-            # A chosen row stays chosen when a new setting moves it out of its group.
-            row = memory.recall(
-                "row", None, lambda v: type(v) is int and 0 <= v < len(problem.labels)
-            )
-            rows = case_selection.offered(plan, _GROUPS[group])
+            hidden |= {"width": 220}
+            hint = f"{ids or 'Row number'}, then Enter"
+            wanted = controls.text("Id or row number", "id", placeholder=hint, **hidden).strip()
+            rows = _find(problem, wanted) if wanted else [0]
+        else:  # a chosen row stays chosen when a new setting moves it out of its group
+            rows = case_selection.offered(plan, group)
             rows = rows if row is None or row in rows else [row, *rows]
-            if rows:
-                names = {row: case_selection.row_name(problem, row) for row in rows}
-                row = controls.select("Row", "row", names, row, width=220, **hidden)
+        row = row if row in rows else next(iter(rows), None)
+        if len(rows) > (group == BY_ID):
+            names = {row: case_selection.row_name(problem, row) for row in rows}
+            row = controls.select("Row", "row", names, row, **hidden | {"width": 220})
     if row is None and group == BY_ID:
-        raise InputError(f"No row has the id or number “{wanted[:60]}”. Check its spelling.")
+        missing = "“{wanted}” was not found: the rows are numbered from 1 to {n:,}."
+        if ids:
+            missing = "“{wanted}” was not found in {ids}. For a row by its place, type “row 12”."
+        raise InputError(words.say(missing, wanted=wanted[:60], ids=ids, n=len(problem.labels)))
     if row is None:
         show.verdict("The decision is right for every row tested. Pick another group.")
         st.stop()
-    return int(row)
+    return int(row), wanted
 
 
 def edits_to(study: Study, row: int | None) -> dict[str, Any]:
@@ -68,8 +66,9 @@ def edits_to(study: Study, row: int | None) -> dict[str, Any]:
     return {name: value for name, value in cells if name in read and _fits(study, name, value)}
 
 
-def fields(study: Study, row: int | None, values: pd.DataFrame, names: Sequence[str]) -> None:
+def fields(case: Case, names: Sequence[str]) -> None:
     """Draw a field for each of these columns."""
+    study, row, values = case.plan.study, case.row, case.values
     encoder = study.model.counted.encoder
     levels = {c.column: c.levels for c in encoder.categories if not c.part}
     for name in names:
@@ -90,13 +89,16 @@ def fields(study: Study, row: int | None, values: pd.DataFrame, names: Sequence[
             more = {"value": None, "min_value": date.min, "max_value": date.max, "width": 150}
         elif _holds_numbers(study, name):
             widget, shown = st.number_input, None if cell is None else float(cell)
-            more |= {"value": None, "step": 1.0, "format": "%g"}
+            more |= {"value": None, "step": 1.0, "format": "%.10g"}
+            if _is_count(study, name) and (shown or 0) >= 0:
+                more["min_value"] = 0.0
         else:
             widget, shown = st.selectbox, None if cell is None else str(cell)
             known = [str(level) for level in levels[name][:_MOST_LEVELS]]
             options = known if shown is None or shown in known else [shown, *known]
             more |= {"options": options, "index": None, "accept_new_options": True}
-        controls.bound(widget, name, f"cell:{name}", shown, keep, **more)
+        label = study.words.column(name) + " (no weight)" * (name in case.weightless)
+        controls.bound(widget, label, f"cell:{name}", shown, keep, **more)
 
 
 def show_words(pieces: list[tuple[str, float | None]], label: str) -> None:
@@ -120,11 +122,17 @@ def _holds_numbers(study: Study, name: str) -> bool:
     return study.problem.table.frame[name].dtype.kind in "biuf"
 
 
+def _is_count(study: Study, name: str) -> bool:
+    is_counted = name in study.parts and study.parts[name].likelihood.shares_one_table
+    return is_counted or study.problem.roles[name] is Role.COUNT
+
+
 def _fits(study: Study, name: str, value: Any) -> bool:
     if value is None:
         return True
     if _holds_numbers(study, name):
-        return isinstance(value, int | float) and abs(value) < 1e100
+        least = 0 if _is_count(study, name) else -1e100
+        return isinstance(value, int | float) and least <= value < 1e100
     if study.problem.roles[name] is Role.DATE:
         return isinstance(value, str) and pd.notna(
             pd.to_datetime(value, errors="coerce", format="%Y-%m-%d")

@@ -1,95 +1,163 @@
 """The one decision that Explain, Decide and Export share: its settings and their controls."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from nbcore.decision import calibration
-from nbcore.decision.costs import Costs, loss_columns
+from nbcore.decision.costs import (
+    CURRENCIES,
+    Costs,
+    Policy,
+    file_currency,
+    loss_columns,
+    starting_costs,
+)
 from nbcore.decision.plan import Plan
-from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.phrasing import Phrasing
 from nbcore.evaluation.study import Study
 from nbcore.export import ranking
+from nbcore.export.ranked_list import Ranking
 from nbcore.project.settings import MOST_CASES, MOST_MONEY
+from nbcore.wording import number
 from pages.ui import controls, memory, show, sources, state
 from pages.ui.cache import cached
 
-CURRENCIES = ("€", "$", "£", "¥", "₹", "₽", "R$", "CHF", "kr", "zł", "MXN", "CAD", "AUD")
 _LIMITS: dict[str, tuple[Any, Any]] = {
     "action_cost": (0.0, MOST_MONEY),
     "loss": (0.0, MOST_MONEY),
-    "prevented": (0.0, 100.0),  # percentages, as the controls show them
-    "base_rate": (0.0, 99.99),
+    "prevented": (0.0, 100.0),  # a percentage, as its control shows it
     "monthly_volume": (1, MOST_CASES),
     "capacity": (0, MOST_CASES),
 }
+_loss_columns = cached("Looking for amounts")(loss_columns)
 
 
 def current_plan() -> Plan:
-    study = state.current_study()
-    project, usual = state.project(), _usual(study)
-    given = usual | {
-        name: entered for name in _LIMITS if (entered := project.get(name)) is not None
-    }
-    columns = _loss_columns(study.problem)
-    column = memory.recall("loss_column", usual["loss_column"], lambda v: v in ("", *columns))
-
-    costs = Costs(
-        given["action_cost"],
-        columns[column] if column else given["loss"],
-        given["prevented"] / 100,
-        given["monthly_volume"],
-        column or None,
-        memory.recall("currency", usual["currency"], lambda sign: sign in CURRENCIES),
-        given["capacity"],
-        given["base_rate"] / 100 or None,
-        usual["are_placeholders"] and not column and project.loss is None,
+    study, project = state.current_study(), state.project()
+    usual, medians = _usual(study), _loss_columns(study.problem)
+    costs = _with_entries(usual, {name: project.get(name) for name in _LIMITS})
+    column = memory.recall("loss_column", usual.loss_column, lambda v: v in ("", *medians))
+    column = column if column in medians else None
+    costs = replace(costs, loss_column=column, is_sale=project.is_sale).given(
+        loss=medians[column] if column else None,
+        base_rate=project.base_rate / 100 if project.base_rate else None,
+        currency=project.currency or (file_currency(study.problem, column) if column else None),
     )
     # A threshold is a probability or an amount, so it only holds under the rule it was set for.
     return _plan(study, costs, project.get(_threshold_name(costs)))
 
 
 def cost_controls(plan: Plan) -> None:
-    usual, sign = _usual(plan.study), plan.costs.currency
-    afresh = {_threshold_name(plan.costs): None}
+    study, costs = plan.study, plan.costs
+    afresh = {_threshold_name(costs): None}
+    words = study.words if state.project().action_word else replace(study.words, action="")
+    box = partial(_box, costs, words, lambda name, new: state.change(**{name: new}, **afresh))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        box("action_cost")
+        amounts = {name: f"Its {words.column(name)}" for name in _loss_columns(study.problem)}
+        controls.select(
+            "A sale is worth" if costs.is_sale else "A missed case loses",
+            "loss_column",
+            {"": "A fixed amount"} | amounts,
+            costs.loss_column or "",
+            also=afresh,
+            width=180,
+        )
+        if not costs.loss_column:
+            box("loss")
+        box("prevented")
+        box("monthly_volume")
+        with st.popover("More"):
+            box("capacity", width="stretch")
+            wordings = {False: "A loss prevented", True: "A sale won"}
+            controls.segments("The money is", "is_sale", wordings)
+            signs = list(dict.fromkeys([*CURRENCIES, costs.currency]))
+            controls.bound(
+                st.selectbox,
+                "Currency",
+                "currency",
+                costs.currency,
+                lambda sign: state.change(currency=sign.strip()[:8]),
+                options=signs,
+                accept_new_options=True,
+            )
+            about = "Give it if the data was resampled, as when half of a file is fraud."
+            label = "True base rate (%; 0 for the data's own)"
+            controls.number(
+                label, "base_rate", 0.0, 99.99, 0.0, format="%g", step=1.0, help=about, also=afresh
+            )
 
-    def number(label: str, name: str, **more: Any) -> None:
-        if isinstance(_LIMITS[name][0], float):
-            more |= {"format": "%g", "step": 1.0}
-        low, high = _LIMITS[name]
-        controls.number(label, name, low, high, type(low)(usual[name]), also=afresh, **more)
+
+def saved_cost_controls(policy: Policy, model: str) -> Policy:
+    """Let a saved model's costs be changed, and return its policy under them."""
+    kept = {name: state.project().saved_costs.get(f"{model} {name}") for name in _LIMITS}
+    costs = _with_entries(policy.costs, kept)
+
+    def keep(name: str, new: float | None) -> None:
+        entries = {f"{model} {n}": v for n, v in (kept | {name: new}).items() if v is not None}
+        state.change(saved_costs=entries)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        number(f"Acting costs ({sign})", "action_cost", width=150)
-        columns = ["", *_loss_columns(plan.study.problem)]
-        controls.select(
-            "A missed case loses",
-            "loss_column",
-            columns,
-            usual["loss_column"],
-            format_func=lambda name: f"Its {name}" if name else "A fixed amount",
-            also=afresh,
-            width=190,
-        )
-        if not plan.costs.loss_column:
-            number(f"Amount ({sign})", "loss", width=140)
-        number("Acting prevents (%)", "prevented", width=160)
-        with st.popover("More"):
-            number(f"{plan.study.story.rows.capitalize()} a month", "monthly_volume")
-            number("Most actions a month (0 for no limit)", "capacity")
-            number(
-                "True base rate (%; 0 for the data's own)",
-                "base_rate",
-                help="Give it if the data was resampled, as when half of a file is fraud.",
-            )
-            controls.select("Currency", "currency", CURRENCIES, usual["currency"])
+        for name in _LIMITS:
+            if name != "loss" or not costs.loss_column:
+                _box(costs, policy.words, keep, name, of=model)
+    return policy.under(costs)
+
+
+def _with_entries(costs: Costs, entries: dict[str, Any]) -> Costs:
+    """Put in what was typed, in the controls' units, as far as it is within their limits."""
+    fit = {
+        name: type(low)(value)
+        for name, (low, high) in _LIMITS.items()
+        if (value := entries[name]) is not None and low <= value <= high
+    }
+    return costs.given(
+        **fit | ({"prevented": fit["prevented"] / 100} if "prevented" in fit else {})
+    )
+
+
+def _box(
+    costs: Costs,
+    words: Phrasing,
+    keep: Callable[[str, Any], None],
+    name: str,
+    width: int | str = 160,
+    of: str = "",
+) -> None:
+    """Draw one input. A placeholder leaves its box empty, so that any typed value is the user's."""
+    label = {
+        "action_cost": "{action} costs ({sign})" if words.action else "Acting costs ({sign})",
+        "loss": "Amount ({sign})",
+        "prevented": "Acting wins (%)" if costs.is_sale else "Acting prevents (%)",
+        "monthly_volume": "{rows} a month",
+        "capacity": "Most actions a month (0 for no limit)",
+    }[name]
+    low, high = _LIMITS[name]
+    value = round(100 * costs.prevented, 10) if name == "prevented" else getattr(costs, name)
+    spelling = {"format": "%.12g", "step": 1.0} if isinstance(low, float) else {}
+    controls.bound(
+        st.number_input,
+        words.say(label, sign=costs.currency),
+        f"{name}{of}",
+        None if name in costs.assumed else type(low)(value),
+        partial(keep, name),
+        value=None,
+        min_value=low,
+        max_value=high,
+        placeholder=f"e.g. {number(value)}",
+        width=width,
+        **spelling,
+    )
 
 
 def threshold_control(plan: Plan) -> None:
     name, costs = _threshold_name(plan.costs), plan.costs
-    measure = "expected loss" if costs.loss_column else plan.policy().calibration.name.lower()
+    measure = costs.stake.lower() if costs.loss_column else plan.policy().calibration.name.lower()
     with st.container(horizontal=True, vertical_alignment="center"):
         controls.steps(
             f"Threshold: act from this {measure} up",
@@ -107,13 +175,17 @@ def show_rows(plan: Plan, places: np.ndarray, alt: str) -> None:
     show_ranking(ranking.rank_places(plan, places), alt)
 
 
-def show_ranking(ranked: ranking.Ranking, alt: str, most: int = 100) -> None:
+def show_ranking(ranked: Ranking, alt: str, most: int = 100) -> None:
     frame = ranked.frame(slice(most)).iloc[:, :60]
     formats = {
         name: st.column_config.NumberColumn(format="percent" if is_probability else "%.2f")
         for name, is_probability in ranked.figures.items()
     }
     mixed = {name: "str" for name, cells in frame.items() if cells.dtype == object}
+    words = ranked.policy.words
+    formats |= {
+        name: st.column_config.Column(shown) for name, shown in words.columns if name in frame
+    }
     show.table(
         frame.astype(mixed), alt, column_config=formats, height=min(318, 38 + 35 * len(frame))
     )
@@ -123,24 +195,13 @@ def _threshold_name(costs: Costs) -> str:
     return "least_loss" if costs.loss_column else "threshold"
 
 
-def _usual(study: Study) -> dict[str, Any]:
-    """Return each setting's default: the built-in set's own, or else a placeholder."""
+def _usual(study: Study) -> Costs:
+    """Return a built-in set's own costs for its own question, and placeholders otherwise."""
     problem, sample = study.problem, sources.current().sample
-    costs = Costs.placeholders(problem.shares[study.positive], problem.n_labelled)
-    asked = problem.framing.target, study.classes[study.positive]
-    if sample and sample.costs and asked == (sample.target, sample.positive):
-        costs = replace(costs, **sample.costs, are_placeholders=False)
-    column = costs.loss_column if costs.loss_column in _loss_columns(problem) else ""
-    return vars(costs) | {
-        "prevented": 100 * costs.prevented,
-        "base_rate": 0.0,
-        "loss_column": column,
-    }
-
-
-@cached("Looking for amounts")
-def _loss_columns(problem: Problem) -> dict[str, float]:
-    return loss_columns(problem)
+    costs = starting_costs(problem, study.positive)
+    asked = problem.framing.target, problem.classes[study.positive]
+    is_own = sample and asked == (sample.target, sample.positive)
+    return costs.given(**sample.costs) if sample and is_own else costs
 
 
 @cached("Calibrating")

@@ -1,5 +1,7 @@
 """Everything that goes on a page. All text given to these functions is plain, never Markdown."""
 
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -9,7 +11,8 @@ import streamlit as st
 from pages.ui import markdown, memory
 from pages.ui.markdown import safe
 
-_CHART_CONFIG = {"displayModeBar": False, "showSendToCloud": False}
+_CHART_CONFIG = {"modeBarButtons": [["toImage"]], "displaylogo": False, "showSendToCloud": False}
+_TYPE_SIZE = 14
 
 
 def presenting() -> bool:
@@ -46,6 +49,11 @@ def warning(text: str) -> None:
     st.warning(safe(text), icon=":material/warning:")
 
 
+def warnings(lines: Sequence[str]) -> None:
+    """Show several warnings in one box."""
+    st.warning("\n\n".join(map(safe, lines)), icon=":material/warning:")
+
+
 def error(text: object) -> None:
     st.error(safe(text), icon=":material/error:")
 
@@ -74,22 +82,26 @@ def small_table(frame: pd.DataFrame, alt: str) -> None:
     st.table(frame.map(safe).rename(columns=safe), border="horizontal", hide_index=True, alt=alt)
 
 
-def chart(figure: go.Figure, alt: str, **more: Any) -> Any:
-    """Show a chart. Two on one page need different `alt` texts."""
+def chart(figure: go.Figure, alt: str, is_large: bool = False, **more: Any) -> Any:
+    """Show a chart. Two on one page need different `alt` texts, which also name saved pictures."""
     spec = figure.to_dict()  # a copy, as the figure may be cached for every visitor
-    size = 20 if presenting() else 14
-    _enlarge(spec["layout"], size)
-    if presenting():
+    is_large = is_large or presenting()
+    _enlarge(spec["layout"], 20 if is_large else _TYPE_SIZE)
+    if is_large:
         for trace in spec["data"]:
             if width := trace.get("line", {}).get("width"):
                 trace["line"]["width"] = width * 1.7
-    return st.plotly_chart(go.Figure(spec, _validate=False), alt=alt, config=_CHART_CONFIG, **more)
+    saving = {"filename": re.sub(r"\W+", "-", alt)[:60], "scale": 2}
+    config = _CHART_CONFIG | {"toImageButtonOptions": saving}
+    return st.plotly_chart(go.Figure(spec, _validate=False), alt=alt, config=config, **more)
 
 
 def _enlarge(layout: dict[str, Any], size: int) -> None:
     """Set the type size part by part, because Streamlit's theme gives each part its own."""
     font = {"size": size}
     layout["font"] = layout.get("font", {}) | font
+    if "r" in layout.get("margin", {}):  # it holds the labels of the longest bars
+        layout["margin"]["r"] *= size / _TYPE_SIZE
     layout.setdefault("legend", {})["font"] = font
     for name in {"xaxis", "yaxis", *(key for key in layout if key[1:5] == "axis")}:
         axis = layout.setdefault(name, {})

@@ -14,10 +14,12 @@ from nbcore.evaluation import telling, training
 from nbcore.evaluation.design.choice import AUTO, ROW_ORDER
 from nbcore.evaluation.folds import Folded
 from nbcore.evaluation.metrics import OutOfFold
+from nbcore.evaluation.phrasing import Phrasing, usual_words
 from nbcore.evaluation.problem import Framing, Problem, pose
-from nbcore.evaluation.study import Story, Study
+from nbcore.evaluation.study import Study
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model.recipe import Recipe
+from nbcore.own_words import OwnWords
 from nbcore.project.project import Project
 from nbcore.tables.reader import ReadOptions, Table
 from nbcore.tables.targets import suggest_target
@@ -142,12 +144,24 @@ def result(of: Project) -> tuple[OutOfFold, int]:
     return out_of_fold(posed, recipe(of), smoothing(posed, of)), positive(posed, of)
 
 
+def own_words(problem: Problem) -> OwnWords:
+    """Return the words as typed, or else a built-in set's."""
+    of, usual = project(), usual_words(problem, positive(problem), sources.current().sample)
+    names = tuple(of.column_names.items()), tuple(of.class_names.items())
+    outcome, action = of.outcome_word or usual.outcome, of.action_word or usual.action
+    return OwnWords(of.row_word or usual.row, outcome, action, *names)
+
+
+def phrasing(problem: Problem) -> Phrasing:
+    return Phrasing.of(problem, positive(problem), sources.current().sample, own_words(problem))
+
+
 def current_study() -> Study:
     posed, wished = problem(), recipe()
     smoothed, of_interest = smoothing(posed), positive(posed)
-    story = Story.of(posed, of_interest, sources.current().sample)
+    words = phrasing(posed)
     results = fitted(posed, wished), folded(posed, wished), out_of_fold(posed, wished, smoothed)
-    return Study(posed, wished, smoothed, of_interest, story, *results)
+    return Study(posed, wished, smoothed, of_interest, words, *results)
 
 
 @cached("Training the model", entries=2)

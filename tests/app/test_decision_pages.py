@@ -31,13 +31,18 @@ def test_one_threshold_and_one_probability_drive_all_three_pages(variant, name):
     assert ("Model probability" in explained) == (variant != "auto")
 
 
-def test_costs_are_called_placeholders_until_the_loss_is_entered():
-    app = visit("export", leavers())
-    assert PLACEHOLDERS in words(app)
-    go(app, "decide")
-    widget(app, "number_input", "Acting costs (€)").set_value(7.0).run()
-    assert PLACEHOLDERS in words(app)
-    widget(app, "number_input", "Amount (€)").set_value(300.0).run()
+def test_costs_are_called_placeholders_until_all_are_entered():
+    app = visit("decide", leavers())
+    widget(app, "selectbox", "A missed case loses").set_value("amount").run()
+    for label, value in (
+        ("Acting costs (€)", 10.0),
+        ("Acting prevents (%)", 50.0),
+        ("Rows a month", 1000),
+    ):
+        assert PLACEHOLDERS in words(app)
+        assert widget(app, "number_input", label).value is None
+        widget(app, "number_input", label).set_value(value).run()
+    assert PLACEHOLDERS not in words(app)
     assert PLACEHOLDERS not in go(app, "export")
 
 
@@ -50,7 +55,7 @@ def test_new_costs_bring_back_the_recommended_threshold():
     app = visit("decide", threshold=0.9)
     assert "set by hand" in words(app)
     widget(app, "number_input", "Acting costs (€)").set_value(30.0).run()
-    assert "probability is 50.0% or more" in words(app)
+    assert "probability is 50.0% or more" in go(app, "export")
 
 
 def test_a_count_opens_its_rows():
@@ -70,21 +75,21 @@ def test_editing_a_value_changes_the_answer_and_can_be_undone():
 
 
 def test_an_unknown_id_gets_a_message():
-    assert "No row has the id" in words(visit("explain", case="By id", id="nobody"))
+    assert "“12” was not found" in words(visit("explain", case="By id", id="12"))
 
 
 @pytest.mark.parametrize("page", ["explain", "decide", "export"])
 @pytest.mark.parametrize("junk", ["x", -1, 1e300, [1], {"row": 0, "cells": {"Plan": 3, "x": 1}}])
 def test_junk_in_a_link_is_ignored(page, junk):
-    names = "action_cost loss loss_column prevented capacity base_rate monthly_volume currency"
+    names = "action_cost loss loss_column prevented capacity base_rate monthly_volume"
     settings = dict.fromkeys([*names.split(), "threshold", "row", "edits", "case", "score"], junk)
     assert words(visit(page, **settings)) == words(visit(page))
 
 
-def test_rows_with_no_target_are_scored_on_their_own():
+def test_open_cases_are_the_list_that_is_offered_first():
     data = leavers()
     data.loc[:11, "left"] = None
-    assert "ranks 12 rows" in words(visit("export", data, score="Rows with no target"))
+    assert "ranks 12 rows" in words(visit("export", data))
 
 
 def test_a_saved_model_scores_a_file_without_its_training_data():
@@ -100,15 +105,10 @@ def test_a_saved_model_scores_a_file_without_its_training_data():
     assert "damaged" in go(app, "export")
 
 
-def test_the_file_is_called_a_months_volume_until_another_is_entered():
-    assert "one month's volume" in words(visit("decide", leavers()))
-    assert "one month's volume" not in words(visit("decide", leavers(), monthly_volume=50))
-
-
 def test_only_rows_with_a_target_are_called_already_known():
     data = leavers()
     data.loc[:11, "left"] = None
-    assert "988 of these rows is already known" in words(visit("export", data))
+    assert "988 of these rows is already known" in words(visit("export", data, score="data"))
     assert "already known" not in words(visit("export", data, score="Rows with no target"))
 
 
@@ -136,4 +136,33 @@ def test_another_file_is_kept_only_for_its_own_data_set():
 
 
 def test_explain_names_the_target_beside_a_bare_yes():
-    assert "The chance of “left = yes”" in words(visit("explain", leavers()))
+    assert "this row is marked “yes” under “left”" in words(visit("explain", leavers()))
+
+
+def test_a_count_cannot_be_stepped_below_zero():
+    app = visit("explain", "baskets", edits={"row": 0, "cells": {"Fruit": -1.0}}, case="id")
+    assert not app.error
+    assert {box.proto.min for box in app.main.number_input} == {0}
+
+
+def test_own_words_reach_every_page():
+    names = {"column_names": {"gap": "Days away"}, "class_names": {"yes": "Leaver"}}
+    app = visit("data", leavers().drop(columns="gap again"), **names)
+    typed = {
+        "Each row is one…": "member",
+        "“Leaver” means that it…": "quits",
+        "We act with…": "a gift",
+    }
+    for label, text in typed.items():
+        widget(app, "text_input", label).set_value(text).run()
+    assert "Which members quit?" in go(app, "overview")
+    assert "Gifts a month" in go(app, "decide")
+    assert re.search("this member quits is .* by Days away = ", go(app, "explain"))
+    assert "for a gift" in go(app, "export")
+    assert "Days away" in app.dataframe[0].value["Reason 1"][0]
+
+
+def test_columns_that_the_variant_leaves_out_are_not_ticked():
+    listed = visit("data", leavers(), variant="gaussian").dataframe[0].value.set_index("Column")
+    assert listed.index[listed["Use"]].tolist() == ["gap", "gap again", "amount"]
+    assert "Left out by this variant" in listed["Why this type"]["plan"]

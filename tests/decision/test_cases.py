@@ -77,19 +77,43 @@ def test_among_many_classes_a_words_colour_is_its_step_in_the_waterfall(shop):
     assert case.reading("note") == [(w, moves[f"“{w}”"]) for w in ("late", "cold", "quick")]
 
 
-def test_a_row_is_found_by_its_id_before_its_number():
-    data = leavers(100).assign(id=np.arange(100, 0, -1))
+def test_an_id_is_found_in_any_identifier_column_and_never_taken_for_a_row_number():
+    data = leavers(100).assign(id=np.arange(1100, 1000, -1))
+    data.insert(1, "email", [f"u{row}@shop.example" for row in range(100)])
     problem = study_of(data, "left").problem
-    assert [case_selection.find(problem, text) for text in (" 100 ", "3", "101", "x")] == [
-        0,
-        97,
-        None,
-        None,
-    ]
+    wanted = " 1100 ", "U7@shop.example", "row 3", "3", "row 101", "x"
+    assert [case_selection.find(problem, text) for text in wanted] == [[0], [7], [2], [], [], []]
+    assert case_selection.row_name(problem, 7, wanted[1]) == "1093, u7@shop.example (row 8)"
+
+
+def test_with_no_ids_a_number_is_a_row_number():
+    problem = study_of(leavers(100).drop(columns="id"), "left").problem
+    assert [case_selection.find(problem, text) for text in ("3", "0", "101")] == [[2], [], []]
+
+
+@pytest.mark.parametrize("rate", [None, 0.02, 0.9])
+def test_a_case_is_called_near_its_start_only_if_it_is(rate):
+    plan = plan_of(study_of(leavers(300, signal=0.3), "left", "mixed"), base_rate=rate)
+    for row in range(0, 300, 10):
+        case = case_of(plan, row)
+        odds = case.steps()
+        assert ("near the usual" in case.sentence()) == (abs(odds.iloc[-1] - odds.iloc[0]) < 0.25)
+        assert case.outline().iloc[-1] == pytest.approx(odds.iloc[-1])
+        assert case.sentence().startswith(f"C{row:05} (row {row + 1})")
+
+
+def test_a_column_with_no_weight_says_so():
+    noise = {f"noise {n}": np.random.default_rng(n + 1).normal(size=1000) for n in range(6)}
+    case = case_of(plan_of(study_of(leavers().assign(**noise), "left")), 0)
+    assert "gap" not in case.weightless
+    edits = dict.fromkeys(case.weightless, 3.0)
+    assert edits
+    assert case_of(case.plan, 0, **edits).chance == case.chance
+    assert "No weight" in case.notes()[-1]
 
 
 def test_mistakes_are_wrong_and_close_calls_straddle_the_threshold():
     plan = plan_of(study_of(leavers(), "left"))
     outcomes = pd.Series(plan.outcomes, plan.rows)
-    assert set(outcomes[case_selection.offered(plan, "Mistakes")]) == {1, 2}
-    assert sorted(outcomes[case_selection.offered(plan, "Closest calls")[:2]] // 2) == [0, 1]
+    assert set(outcomes[case_selection.offered(plan, "mistakes")]) == {1, 2}
+    assert sorted(outcomes[case_selection.offered(plan, "closest")[:2]] // 2) == [0, 1]

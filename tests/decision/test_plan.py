@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,8 @@ from hypothesis import strategies as st
 
 from nbcore.decision import advice
 from nbcore.decision.calibration import calibrations
-from nbcore.decision.costs import NOBODY
+from nbcore.decision.costs import INPUTS, NOBODY, starting_costs
+from nbcore.decision.plan import Plan
 from nbcore.export import ranking
 from nbcore.likelihoods.base import Smoothing
 from nbcore.tables.reader import table_from_frame
@@ -89,6 +91,51 @@ def test_a_plan_that_clearly_loses_on_unseen_rows_is_not_recommended():
 def test_a_capacity_is_filled_exactly_even_through_a_tie():
     plan = plan_of(study_of(leavers()[["plan", "left"]], "left", "categorical"), capacity=7)
     assert plan.actions == ranking.rank_training(plan).n_acted == 7
+
+
+def test_a_small_capacity_in_a_huge_month_is_filled_with_the_best():
+    plan = plan_of(STUDY, monthly_volume=500_000, capacity=50)
+    assert plan.actions == 50
+    assert plan.saving.value == pytest.approx(50 * (60 * plan.real[:50].mean() - 20))
+    assert advice.verdict(plan).startswith("Act on 50 of 500,000")
+
+
+@pytest.mark.parametrize("costs", [{}, {"base_rate": 0.1}, {"monthly_volume": 400}])
+def test_a_list_marks_the_best_that_fit_and_explains_any_other_count(costs):
+    plan = plan_of(STUDY, capacity=100, **costs)
+    fresh = table_from_frame(leavers(500, seed=1), "fresh")
+    for ranked in ranking.rank_training(plan), ranking.rank_new(ranking.to_saved(plan), fresh):
+        paying = (ranked.scores["Calibrated probability"] >= 1 / 3).sum()
+        marked = min(paying, 100)
+        assert (ranked.scores["Decision"] == "Act").tolist() == [
+            place < marked for place in range(len(ranked.rows))
+        ]
+        assert (f"{paying:,} reach the threshold" in ranked.verdict) == (paying > 100)
+        assert bool(advice.beside_list(plan, len(ranked.rows), marked)) == (marked != plan.actions)
+
+
+def test_money_is_an_example_until_every_input_is_entered():
+    costs = starting_costs(STUDY.problem, STUDY.positive)
+    for name in INPUTS:
+        assert "only an example" in advice.verdict(Plan.of(STUDY, calibrations(STUDY), costs))
+        costs = costs.given(**{name: getattr(costs, name)})
+    assert "That saves about" in advice.verdict(Plan.of(STUDY, calibrations(STUDY), costs))
+
+
+def test_a_sale_is_never_worded_as_a_loss():
+    plan = plan_of(STUDY, is_sale=True, loss_column="amount")
+    texts = advice.verdict(plan), advice.assumptions(plan.policy()), advice.headlines(plan)
+    listed = ranking.rank_training(plan, 5)
+    said = f"{texts} {advice.what_if(plan).to_csv()} {listed.about('a')} {list(listed.scores)}"
+    assert not re.search("(?i)loss|lose|sav(e|ing)|prevent", said)
+
+
+@pytest.mark.parametrize(
+    ("name", "currency"), [("amount", "€"), ("Spend (£)", "£"), ("price_usd", "USD"), ("R$", "R$")]
+)
+def test_the_currency_is_the_files_own(name, currency):
+    problem = study_of(leavers(60).rename(columns={"amount": name}), "left", "gaussian").problem
+    assert starting_costs(problem, 1).currency == currency
 
 
 def test_blank_amounts_count_as_the_median_and_negative_ones_as_nothing():

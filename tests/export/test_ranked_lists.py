@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -25,7 +26,7 @@ def scored(data, saved=SAVED, **writing):
 
 
 def workbook(ranked):
-    return openpyxl.load_workbook(io.BytesIO(sheets.to_excel(ranked, ranked.about(SAVED))))
+    return openpyxl.load_workbook(io.BytesIO(sheets.to_excel(ranked, ranked.about("new.csv"))))
 
 
 def lines(ranked, **reading):
@@ -143,6 +144,27 @@ def test_the_id_comes_second_and_a_known_outcome_follows_the_decision_with_a_war
     assert "these rows is already known" in workbook(ranked)["About"]["A2"].value
     assert not scored(leavers(20).drop(columns="left")).known_outcomes
     assert not scored(leavers(20).assign(left=None)).known_outcomes
+    pending = leavers(20).assign(left=["Pending"] * 15 + ["YES"] * 5)
+    assert "outcome of 5 of these" in scored(pending).known_outcomes
+
+
+def test_a_saved_model_can_be_given_other_costs_and_a_capacity():
+    policy, new = ranking.policy_of(SAVED), leavers(300, seed=1)
+
+    def marked(**costs):
+        changed = policy.under(policy.costs.given(**costs)).to_dict()
+        return scored(new, replace(SAVED, decision=changed)).n_acted
+
+    assert marked(capacity=9) == 9 < marked() < marked(action_cost=5.0)
+
+
+def test_rows_that_no_split_tests_are_marked():
+    data = leavers(600).assign(date=pd.date_range("2024-01-01", periods=600))
+    plan = plan_of(study_of(data, "left", "mixed", time="date"))
+    ranked = ranking.rank_training(plan)
+    tested = ranked.frame().groupby("Tested")["date"]
+    assert tested.max()["No"] < tested.min()["Yes"]
+    assert "may flatter" in ranked.testing
 
 
 @pytest.mark.parametrize("unit", ["", " €"])

@@ -8,6 +8,7 @@ from nbcore.decision import advice
 from nbcore.evaluation import summary
 from nbcore.export import report, script
 from nbcore.export.script import Origin
+from nbcore.export.story import Facts
 from nbcore.own_words import OwnWords
 from nbcore.samples import SAMPLES
 from nbcore.tables.options import ReadOptions
@@ -29,6 +30,10 @@ def printed(tmp_path, code):
     return subprocess.run(
         command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True
     ).stdout
+
+
+def html_of(plan):
+    return report.to_html(Facts(plan, "test"))
 
 
 def figures(plan):
@@ -59,7 +64,7 @@ def test_the_script_reproduces_a_file_whatever_its_names(tmp_path):
 
 def test_the_report_holds_names_as_text():
     data = awkward()
-    page = report.to_html(plan_of(study_of(data, data.columns[-1]), loss_column=CODE))
+    page = html_of(plan_of(study_of(data, data.columns[-1]), loss_column=CODE))
     assert "<img src=x" not in page
     assert "&lt;img src=x" in page
 
@@ -67,16 +72,16 @@ def test_the_report_holds_names_as_text():
 @pytest.mark.parametrize("are_placeholders", [True, False])
 def test_the_reports_first_page_has_the_decision_and_owns_up_to_placeholders(are_placeholders):
     plan = plan_of(study_of(leavers(), "left"))
-    plan = replace(plan, costs=replace(plan.costs, are_placeholders=are_placeholders))
-    first = report.to_html(plan).partition("</section>")[0]
+    plan = replace(plan, costs=replace(plan.costs, assumed=("loss",) * are_placeholders))
+    first = html_of(plan).partition("</section>")[0]
     assert advice.verdict(plan) in first
     assert (advice.PLACEHOLDERS in first) == are_placeholders
 
 
 def test_the_reports_first_page_says_who_is_at_risk_and_warns_of_a_leak_by_the_verdict():
     data = leavers()
-    first = report.to_html(plan_of(study_of(data, "left"))).partition("</section>")[0]
+    first = html_of(plan_of(study_of(data, "left"))).partition("</section>")[0]
     assert "“basic”" in first
     leaky = data.assign(refund=data["gap"] + 50 * (data["left"] == "yes"))
-    top = report.to_html(plan_of(study_of(leaky, "left"))).partition("What should we do?")[0]
+    top = html_of(plan_of(study_of(leaky, "left"))).partition("What should we do?")[0]
     assert "read from “refund”" in top

@@ -1,0 +1,74 @@
+"""The one picture of a column that Overview, Explain, the story and the report share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from nbcore.charts import distributions
+from nbcore.charts.base import Palette, axis, figure, named_axis
+from nbcore.evaluation import densities
+from nbcore.evaluation.histograms import Histogram
+from nbcore.evaluation.study import Study
+from nbcore.wording import percent
+
+_MOST_LEVELS, _MOST_WORDS = 5, 7
+
+
+def has_bells(study: Study, name: str) -> bool:
+    return study.parts[name].likelihood.is_curve
+
+
+def picture(
+    study: Study,
+    name: str,
+    data: Histogram | None,
+    shown: Sequence[int],
+    marks: Sequence[tuple[float, str]] = (),
+    height: int = 290,
+) -> go.Figure:
+    """Draw what the model has learned about a column. One that `has_bells` needs its `data`."""
+    part, palette = study.parts[name], Palette.of(study)
+    if part.term.source == "words":
+        ratios = densities.telling_words(study, name, shown[0], _MOST_WORDS)
+        title = study.words.say(
+            "Times likelier in “{label}”", label=study.problem.classes[shown[0]]
+        )
+        return distributions.words(ratios, palette, shown[0], title)
+    if data and data.ranges:
+        return distributions.ranges(name, data, palette, shown, marks, height)
+    if data:
+        curves = densities.model_curves(part, data)
+        return distributions.bells(name, data, curves, palette, shown, marks=marks, height=height)
+    shares = densities.chances(study, name)[0]
+    if part.likelihood.shares_one_table:
+        title = study.words.say("{column}: share of the class's counts", column=name)
+        sizes = shares[name].iloc[list(shown)].tolist()
+        names, colours = [palette.classes[c] for c in shown], [palette.colour(c) for c in shown]
+        return distributions.named_bars(names, sizes, list(map(percent, sizes)), colours, title)
+    return _levels(name, shares, palette, shown, height)
+
+
+def _levels(
+    name: str, shares: pd.DataFrame, palette: Palette, shown: Sequence[int], height: int
+) -> go.Figure:
+    """Draw the values that differ most between the classes, lying down so that names fit."""
+    if shares.shape[1] > _MOST_LEVELS + 1:
+        gaps = np.ptp(shares.to_numpy()[list(shown)], axis=0)
+        kept = shares.iloc[:, np.argsort(-gaps, kind="stable")[:_MOST_LEVELS]]
+        rest = (1 - kept.sum(axis=1)).rename(f"{shares.shape[1] - _MOST_LEVELS:,} others")
+        shares = pd.concat([kept, rest], axis=1)
+    traces = [
+        bar | {"orientation": "h", "x": bar["y"], "y": bar["x"], "hoverinfo": "x+name"}
+        for bar in distributions.side_by_side(shares.to_numpy(), palette, shown)
+    ]
+    title = f"{palette.column(name)}: share of the class"
+    return figure(
+        traces,
+        height,
+        barmode="overlay",
+        xaxis=axis(title, tickformat=".2~%", hoverformat=".1%", nticks=6, tickangle=0),
+        yaxis=named_axis(shares.columns.tolist(), most=30, wrap=18, autorange="reversed"),
+        showlegend=True,
+    )

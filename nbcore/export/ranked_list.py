@@ -1,0 +1,147 @@
+"""A ranked list: our columns beside the user's, and the lines that a reader needs with it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import pandas as pd
+
+from nbcore.arrays import Integers
+from nbcore.decision import advice
+from nbcore.decision.costs import ACT, Policy
+from nbcore.tables.schema import Role
+from nbcore.tables.table import Table
+
+TESTED = "Tested"
+
+
+class Tally(NamedTuple):
+    """The counts of a whole list, of which a preview holds only the top."""
+
+    rows: int
+    paying: int  # they reach the threshold
+    marked: int  # and fit in the capacity
+    settled: int = 0
+    settled_marked: int = 0  # counted apart only where they have a capacity of their own
+    untested: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    table: Table
+    rows: Integers  # positions in the table, best first
+    scores: pd.DataFrame  # our columns, in that order
+    policy: Policy
+    target: str
+    tally: Tally
+    notes: tuple[str, ...] = ()
+    is_training: bool = False
+
+    @property
+    def n_acted(self) -> int:
+        return self.tally.marked
+
+    @property
+    def verdict(self) -> str:
+        words, tally = self.policy.words, self.tally
+        said = "The list ranks {n:,} {things}, and marks {marked:,} to act on."
+        if words.action:
+            said = "The list ranks {n:,} {things}, and marks {marked:,} for {action}."
+        if tally.marked < tally.paying:
+            said += (
+                " In all, {paying:,} reach the threshold; the capacity keeps the best {capacity:,}."
+            )
+        if tally.settled_marked:
+            said += (
+                " It applies to open and settled cases apart: {open:,} of those marked are open."
+            )
+        return words.say(
+            said,
+            n=tally.rows,
+            things=words.row if tally.rows == 1 else words.rows,
+            marked=tally.marked,
+            paying=tally.paying,
+            capacity=self.policy.costs.capacity,
+            open=tally.marked - tally.settled_marked,
+        )
+
+    @property
+    def known_outcomes(self) -> str:
+        """A warning if some of these rows are already settled."""
+        tally = self.tally
+        if not tally.settled:
+            return ""
+        said = (
+            "The outcome of {settled:,} of these {rows} is already known: see “{target}”. They "
+            "show how the model would have done. Act only on the other {open:,}."
+        )
+        if tally.settled == tally.rows:
+            said = (
+                "The outcome of these {rows} is already known: see “{target}”. They show how the "
+                "model would have done, and are not a list to act on. For that, score a file of "
+                "open cases."
+            )
+        slots = {"settled": tally.settled, "open": tally.rows - tally.settled}
+        return self.policy.words.say(said, target=self.target, **slots)
+
+    @property
+    def testing(self) -> str:
+        """Say whether the model that scored the training rows had seen them."""
+        if not self.is_training:
+            return ""
+        if not self.tally.untested:
+            return "Rows that were used in training are scored by a model that had not seen them."
+        return (
+            f"The model learned from the {self.tally.untested:,} rows with “No” under "
+            f"“{self.names[TESTED]}”, so their scores may flatter. The rest are scored unseen."
+        )
+
+    def about(self, name: str, *more: str) -> list[str]:
+        """Return the lines that a reader needs beside the list of the file with this name."""
+        policy = self.policy
+        lines = [
+            f"{name}. {self.verdict}",
+            self.known_outcomes,
+            *more,
+            policy.words.say("The probability is the chance that the {row} {outcome_of_one}."),
+            f"{policy.rule} Such rows are marked “{ACT}”.",
+            advice.assumptions(policy),
+            advice.placeholders(policy),
+            advice.two_numbers(policy),
+            self.testing,
+            "The reasons are the values that moved the probability most. They need not be causes.",
+            *self.notes,
+        ]
+        return [line for line in lines if line]
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """The headers of our columns, which give way where the user's have taken a name."""
+        taken, names = {str(name).casefold() for name in self.table.original}, {}
+        for name in map(str, self.scores):
+            tried = (f"{name}{' (model)' * times}" for times in range(len(taken) + 1))
+            names[name] = next(free for free in tried if free.casefold() not in taken)
+        return names
+
+    def frame(self, part: slice = slice(None)) -> pd.DataFrame:
+        """Return our columns and then theirs, with an id second and the target by the decision."""
+        theirs = self.table.original.take(self.rows[part]).reset_index(drop=True)
+        ours = self.scores.iloc[part].reset_index(drop=True).rename(columns=self.names)
+        columns = list(enumerate(self.table.schema.columns))
+        target = [j for j, column in columns if column.name == self.target]
+        ids = [j for j, column in columns if column.role is Role.IDENTIFIER and j not in target][:1]
+        rest = [j for j, _ in columns if j not in ids + target]
+        cut = self.scores.columns.tolist().index("Decision") + 1
+        pieces = [
+            ours.iloc[:, :1],
+            theirs.iloc[:, ids],
+            ours.iloc[:, 1:cut],
+            theirs.iloc[:, target],
+        ]
+        return pd.concat([*pieces, ours.iloc[:, cut:], theirs.iloc[:, rest]], axis=1)
+
+    @property
+    def figures(self) -> dict[str, bool]:
+        """The headers of our columns of fractions, each with whether it is a probability."""
+        fractions = map(str, self.scores.select_dtypes(float))
+        return {self.names[name]: name != self.policy.costs.stake for name in fractions}

@@ -1,0 +1,37 @@
+"""The story's facts for the data in use, and the files that are made from them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from nbcore.decision.plan import Plan
+from nbcore.export import report, slides, story
+from nbcore.export.story import Facts
+from pages.ui import files, sources, state
+from pages.ui.cache import cached
+
+
+def facts(plan: Plan) -> Facts:
+    source = sources.current()
+    credit = source.sample.credit if source.sample else ""
+    return Facts(plan, source.title, credit, state.project().known_beforehand, _remembered)
+
+
+def offer_slides(plan: Plan, label: str, **more: Any) -> None:
+    _offer(plan, label, "story.pptx", slides.to_pptx, **more)
+
+
+def offer_report(plan: Plan, label: str, **more: Any) -> None:
+    _offer(plan, label, "report.html", report.to_html, **more)
+
+
+def _offer(
+    plan: Plan, label: str, ending: str, write: Callable[[Facts], bytes | str], **more: Any
+) -> None:
+    known = facts(plan)
+    alone = replace(known, remembered=story.directly)  # a download runs outside the session
+    files.offer(label, f"{files.stem(known.source)}-{ending}", lambda _: write(alone), **more)
+
+
+def _remembered(work: Callable[..., Any], *arguments: Any) -> Any:
+    return cached("Preparing the story", entries=8)(work)(*arguments)
