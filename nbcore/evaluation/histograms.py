@@ -1,5 +1,6 @@
 """One number column's rows, class by class, on an axis that suits its values."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,7 +59,7 @@ class Histogram:
     edges: Floats  # evenly spaced on the stretched axis
     density: Floats  # classes by bars
     bell: Gaussian  # the plain bell's statistics, whichever curve the model uses
-    hidden: Integers  # each class's rows that are off the axis
+    hidden: Floats  # each class's rows that are off the axis
     grain: float  # the step that values are rounded to, or 0
     stretch: Stretch
     ranges: Ranges | None
@@ -80,7 +81,7 @@ class Histogram:
         lines = [SQUEEZED] * bool(self.stretch.scale)
         if self.hidden.any():
             worst = percent((self.hidden / np.maximum(self.bell.count[:, 0], 1)).max(initial=0.001))
-            rows = counted(int(self.hidden.sum()), "row")
+            rows = counted(max(1, round(self.hidden.sum())), "row")
             lines.append(f"The axis leaves out {rows}: at most {worst} of any class.")
         return " ".join(lines)
 
@@ -102,7 +103,13 @@ def histogram(problem: Problem, name: str) -> Histogram:
     x = problem.table.frame[name].to_numpy(np.float64, na_value=np.nan)
     known = (problem.labels >= 0) & ~np.isnan(x)
     x, labels = x[known], problem.labels[known]
-    bell = Gaussian().summarise(x[:, None], labels, n_classes)
+    weights = None if problem.weights is None else problem.weights[known]
+    bell = Gaussian().summarise(x[:, None], labels, n_classes, weights)
+
+    def tally(places: Integers, n_places: int) -> Floats:
+        cells = labels.astype(np.intp) * n_places + places
+        return np.bincount(cells, weights, n_classes * n_places).reshape(n_classes, -1) * 1.0
+
     some = x[sample_rows(len(x), _SAMPLED_ROWS)] if len(x) else np.zeros(1)
     grain = _grain(some)
     # Each class gets its say in the axis, or a rare one's usual values would count as far ones.
@@ -112,15 +119,10 @@ def histogram(problem: Problem, name: str) -> Histogram:
     near = np.r_[first, x[(x >= first - reach) & (x <= last + reach)]]
     stretch = _stretch(some, np.ptp(near), grain)
     edges = _bar_edges(near.min(), near.max(), len(some), grain, stretch)
-    counts = _counts(np.searchsorted(edges, x, "right"), len(edges) + 1, labels, n_classes)
+    counts = tally(np.searchsorted(edges, x, "right"), len(edges) + 1)
     density = counts[:, 1:-1] / np.maximum(bell.count, 1) / np.diff(edges)
-    hidden, ranges = counts[:, 0] + counts[:, -1], _ranges(x, some, labels, n_classes)
+    hidden, ranges = counts[:, 0] + counts[:, -1], _ranges(x, some, tally)
     return Histogram(edges, density, bell, hidden, grain, stretch, ranges)
-
-
-def _counts(places: Integers, n_places: int, labels: Integers, n_classes: int) -> Integers:
-    cells = labels.astype(np.intp) * n_places + places
-    return np.bincount(cells, minlength=n_classes * n_places).reshape(n_classes, -1)
 
 
 def _grain(x: Floats) -> float:
@@ -153,7 +155,7 @@ def _bar_edges(low: float, high: float, n_rows: int, grain: float, stretch: Stre
     return np.unique(edges[0] + grain * ((edges - edges[0]) / grain).round()) if grain else edges
 
 
-def _ranges(x: Floats, some: Floats, labels: Integers, n_classes: int) -> Ranges | None:
+def _ranges(x: Floats, some: Floats, tally: Callable[[Integers, int], Floats]) -> Ranges | None:
     """Give each of a few values its own range, or else a crowded one and quantiles of the rest."""
     values, sizes = np.unique(some, return_counts=True)
     crowded = values[sizes >= max(_CROWDED * len(some), 10)]
@@ -165,7 +167,7 @@ def _ranges(x: Floats, some: Floats, labels: Integers, n_classes: int) -> Ranges
         values = np.unique(np.r_[cuts, crowded, np.nextafter(crowded, np.inf)])
     places = (np.searchsorted(values, x, "right") - 1).clip(0)
     spans = pd.Series(x).groupby(places).agg(["min", "max"])
-    counts = _counts(places, len(values), labels, n_classes)[:, spans.index]
+    counts = tally(places, len(values))[:, spans.index]
     ends = np.unique(spans).tolist()
     text = dict(zip(ends, numbers(ends), strict=True))
     names = [text[a] if a == b else f"{text[a]} to {text[b]}" for a, b in spans.to_numpy()]
