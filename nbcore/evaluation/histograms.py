@@ -108,7 +108,8 @@ def histogram(problem: Problem, name: str) -> Histogram:
 
     def tally(places: Integers, n_places: int) -> Floats:
         cells = labels.astype(np.intp) * n_places + places
-        return np.bincount(cells, weights, n_classes * n_places).reshape(n_classes, -1) * 1.0
+        sizes = np.bincount(cells, weights, n_classes * n_places)
+        return sizes.reshape(n_classes, -1).astype(np.float64)
 
     some = x[sample_rows(len(x), _SAMPLED_ROWS)] if len(x) else np.zeros(1)
     grain = _grain(some)
