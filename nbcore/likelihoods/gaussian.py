@@ -130,7 +130,7 @@ class Gaussian(Likelihood):
         mean = _per(members @ (self.count * self.mean), count)
         new, old = members.nonzero()
         squares = self.squares[old] + self.count[old] * (self.mean[old] - mean[new]) ** 2
-        squares = fast.class_sums(squares, new, len(members))
+        squares = fast.class_sums(squares, new, len(count))
         return replace(self, count=count, mean=mean, squares=squares)
 
     def held_out(
