@@ -1,0 +1,55 @@
+"""A pair: a small table of corrections, for two columns that matter together.
+
+Naive Bayes adds up one push per column. Where the rows show more or fewer of a class than that
+sum predicts, a pair adds the difference, so the log-odds are still an exact sum.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbcore.arrays import Floats, Integers
+from nbcore.encoding.encoder import Encoded, Encoder, Source
+from nbcore.likelihoods import fast
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """One column of a pair, cut into a few bins."""
+
+    source: Source
+    position: int
+    edges: Floats | None = None  # between a number's bins
+    levels: Integers | None = None  # a category's levels that have a bin, in rising order
+
+    @property
+    def n_bins(self) -> int:
+        return len(self.edges) + 1 if self.edges is not None else np.size(self.levels)
+
+    def name(self, encoder: Encoder) -> str:
+        return encoder.names[self.source][self.position]
+
+    def bins(self, rows: Encoded) -> Integers:
+        """Return each row's bin, or -1 for a blank or a level that has none."""
+        if self.edges is not None:
+            return fast.bin_of(rows.numbers[:, self.position], self.edges).astype(np.intp)
+        assert self.levels is not None
+        bin_of_level = np.full(self.levels[-1] + 2, -1)
+        bin_of_level[self.levels] = np.arange(len(self.levels))
+        codes = rows.codes[:, self.position].astype(np.intp)
+        return bin_of_level[np.minimum(codes, len(bin_of_level) - 1)]
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    sides: tuple[Side, ...]
+    pushes: Floats  # classes by the first side's bins by the second's
+    gain: float = 0.0  # the share of the held-out log loss that it removes
+
+    def names(self, encoder: Encoder) -> tuple[str, ...]:
+        return tuple(side.name(encoder) for side in self.sides)
+
+    def evidence(self, rows: Encoded) -> Floats:
+        """Return what the pair adds to each class's score. A blank on either side adds nothing."""
+        then_blank = np.pad(self.pushes, [(0, 0), *[(0, 1)] * len(self.sides)])
+        return then_blank[:, *(side.bins(rows) for side in self.sides)]
