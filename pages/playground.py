@@ -4,14 +4,15 @@ import streamlit as st
 
 from nbcore.errors import InputError
 from nbcore.playground import scenes
-from nbcore.playground.drawing import MOST_CLASSES, Drawing
-from pages.ui import room, show, sources, state
+from nbcore.playground.drawing import MOST_CLASSES
+from nbcore.playground.fit import Setup
+from pages.ui import memory, room, show, sources, state
 from pages.ui.live import playground
 
 
 def choose_columns() -> None:
     source, problem = sources.current(), state.problem()
-    names = scenes.drawable(problem)
+    names = scenes.drawable(problem, state.telling_columns(problem).index)
     if len(names) < 2:
         raise InputError(f"“{source.title}” does not have two columns of numbers or categories.")
     show.say(f"From “{source.title}”. The Data page can change that.")
@@ -26,10 +27,17 @@ def choose_columns() -> None:
         st.rerun()
 
 
-def explore(drawing: Drawing) -> None:
+def explore(setup: Setup) -> None:
+    """Make the drawing the data set, under the same model."""
+    drawing, table = setup.drawing, setup.drawing.table()
     if len(drawing.present) < 2:
         raise InputError("The explorer needs two classes. Paint another one first.")
-    sources.add("Drawing.csv", drawing.table().to_csv(index=False).encode())
+    sources.add("Drawing.csv", table.to_csv(index=False).encode())
+    *columns, target = table.columns
+    model = {name: getattr(setup, name) for name in ("variant", "alpha", "var_smoothing")}
+    if setup.prior and setup.prior[0] in drawing.present:
+        model |= {"positive": drawing.sheet.classes[setup.prior[0]], "priors": setup.prior[1]}
+    memory.change(types=dict.fromkeys(columns, "number"), target=target, **model)
     st.switch_page("overview.py")
 
 
@@ -53,7 +61,7 @@ def page() -> None:
         current = playground.current()
         if is_leaving:
             try:
-                explore(current.board.setup.drawing)
+                explore(current.board.setup)
             except InputError as error:
                 show.error(error)
     playground.draw(current)

@@ -110,7 +110,7 @@ class Board:
         return self._fits[wanted[0]], self._fits[wanted[1]]
 
     def contest(self) -> Node | None:
-        setup = self.setup
+        setup = replace(self.setup, pulls=())
         tiles = self._contest.latest(setup, lambda: rivals.contest(setup))
         self.is_behind |= self._contest.is_behind
         return tiles

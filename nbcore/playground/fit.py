@@ -68,7 +68,7 @@ class Fit:
     @cached_property
     def plane(self) -> Floats:
         """Each class's log-probability on the sheet: classes by lines, top down, by places."""
-        return self.model.log_proba(grid(self.sheet, *GRID)).T.reshape(-1, *GRID[::-1])
+        return self.log_proba(grid(self.sheet, *GRID)).T.reshape(-1, *GRID[::-1])
 
     @cached_property
     def curves(self) -> list[tuple[Floats, Floats]]:
@@ -82,22 +82,29 @@ class Fit:
         scores = self.model.scores(rows(self.setup.drawing.values))
         return float(scores[self.labels, np.arange(len(self.labels))].sum())
 
+    def log_proba(self, values: Floats) -> Floats:
+        return self.model.log_proba(self._asked(values))
+
     def picks(self, values: Floats) -> Integers:
-        return self.classes[self.model.log_proba(rows(values)).argmax(axis=1)]
+        return self.classes[self.log_proba(values).argmax(axis=1)]
 
     def working(self, x: float, y: float) -> Working:
-        place, prior = rows(np.array([[x, y]])), self.model.log_prior
+        place, prior = self._asked(np.array([[x, y]])), self.model.log_prior
         heights = self._heights(np.array([x]), np.array([y]))[:, :, 0]
         score = self.model.scores(place)[:, 0]
         apart = prior + heights.sum(axis=0)
         together = np.subtract(score, apart, out=np.zeros(len(score)), where=np.isfinite(apart))
         return Working(prior, heights, together, score, self.model.proba(place)[0])
 
+    def _asked(self, values: Floats) -> Encoded:
+        """A sheet may reach below 0, where a count cannot be. Such a place is read as 0."""
+        return rows(np.maximum(values, 0) if self.setup.variant == "multinomial" else values)
+
     def _heights(self, x: Floats, y: Floats) -> Floats:
         """Score each column with the other left blank, which is no evidence."""
         alone = np.full((2, len(x), 2), np.nan)
         alone[0, :, 0], alone[1, :, 1] = x, y
-        scores = self.model.scores(rows(alone.reshape(-1, 2))) - self.model.log_prior[:, None]
+        scores = self.model.scores(self._asked(alone.reshape(-1, 2))) - self.model.log_prior[:, None]
         return scores.reshape(len(self.classes), 2, -1).swapaxes(0, 1)
 
     def _priors(self) -> tuple[float, ...] | None:
@@ -112,15 +119,15 @@ def rows(values: Floats) -> Encoded:
     return Encoded(values, np.zeros((len(values), 0), np.int8), ())
 
 
-def grid(sheet: Sheet, across: int, down: int) -> Encoded:
+def grid(sheet: Sheet, across: int, down: int) -> Floats:
     """Return places from edge to edge of the sheet, line by line from the top."""
     return _grid(sheet.x.ends, sheet.y.ends, across, down)
 
 
 @lru_cache(maxsize=32)
-def _grid(x: tuple[float, float], y: tuple[float, float], across: int, down: int) -> Encoded:
+def _grid(x: tuple[float, float], y: tuple[float, float], across: int, down: int) -> Floats:
     places = np.meshgrid(np.linspace(*x, across), np.linspace(*y, down)[::-1])
-    return rows(np.reshape(places, (2, -1)).T)
+    return np.reshape(places, (2, -1)).T
 
 
 def _as_pulled(setup: Setup) -> Floats:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
+from nbcore.evaluation.tuning import ALPHAS, VARIANCE_SMOOTHINGS
 from nbcore.playground.drawing import MOST_CLASSES, Drawing
 from nbcore.playground.fit import BELLS, VARIANTS, Setup
 from nbcore.playground.scenes import FIRST, SCENES
@@ -18,8 +19,8 @@ class Link(BaseModel, frozen=True):
     # An upload's key and a drawing made from it. A name that starts with "_" is in no address.
     private: Annotated[tuple[str, str] | None, Field(alias="_drawing")] = None
     variant: Literal[VARIANTS] = BELLS  # type: ignore[valid-type]
-    alpha: Annotated[float, Field(ge=0, le=1000)] = 1.0
-    var_smoothing: Annotated[float, Field(ge=1e-9, le=10)] = 1e-9
+    alpha: Literal[ALPHAS] = 1.0  # type: ignore[valid-type]
+    var_smoothing: Literal[VARIANCE_SMOOTHINGS] = 1e-9  # type: ignore[valid-type]
     prior: tuple[Label, Annotated[float, Field(gt=0, lt=1)]] | None = None
     rivals: bool = False
 

@@ -29,7 +29,7 @@ def score(drawing: Drawing, wrong: Flags) -> Node:
         for c in drawing.present.tolist()
     )
     lead = f"of these {counted(total, 'point')} are right. The wrong ones are ringed."
-    headline = node("p", "headline", node("b", "figure", percent(right / total)), " ", lead)
+    headline = node("p", "headline", node("b", "figure", percent(right / total, 1)), " ", lead)
     return node("div", "card score", headline, node("div", "meters", *bars))
 
 

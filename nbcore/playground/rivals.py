@@ -8,7 +8,6 @@ import numpy as np
 
 from nbcore.arrays import Floats
 from nbcore.comparison.rivals import KNN, LOGISTIC, TREE, Rival, Trained
-from nbcore.encoding.encoder import Encoded
 from nbcore.evaluation.sampling import Cases
 from nbcore.live.canvas import Box, Canvas
 from nbcore.live.picture import Node, node
@@ -20,23 +19,24 @@ from nbcore.wording import percent
 
 RIVALS = Rival(LOGISTIC, 1), Rival(TREE, 5), Rival(KNN, 5)
 _GRID, _TILE = (60, 36), Box(0, 0, 160, 84)
-Train = Callable[[Drawing], Callable[[Encoded], Floats]]  # gives a model's log_proba
+Train = Callable[[Drawing], Callable[[Floats], Floats]]  # gives a model's log_proba
 
 
 def contest(setup: Setup) -> Node:
-    """Return each model's small map and its score. Naive Bayes has its fitted bells."""
+    """Return each model's small map and its score."""
 
-    def naive_bayes(seen: Drawing) -> Callable[[Encoded], Floats]:
-        return Fit(replace(setup, drawing=seen, pulls=())).model.log_proba
+    def naive_bayes(seen: Drawing) -> Callable[[Floats], Floats]:
+        return Fit(replace(setup, drawing=seen)).log_proba
 
     models = {"Naive Bayes": naive_bayes} | {r.name: partial(_trained, r) for r in RIVALS}
     return node("div", "tiles", *(_tile(*model, setup.drawing) for model in models.items()))
 
 
-def _trained(rival: Rival, seen: Drawing) -> Callable[[Encoded], Floats]:
+def _trained(rival: Rival, seen: Drawing) -> Callable[[Floats], Floats]:
     labels = np.searchsorted(seen.present, seen.labels)
     cases = Cases(np.arange(len(labels)), labels, Dependence())
-    return Trained(rival, rows(seen.values), cases, len(seen.present)).log_proba
+    trained = Trained(rival, rows(seen.values), cases, len(seen.present))
+    return lambda values: trained.log_proba(rows(values))
 
 
 def _unseen_accuracy(train: Train, drawing: Drawing) -> float:
@@ -45,7 +45,7 @@ def _unseen_accuracy(train: Train, drawing: Drawing) -> float:
         seen = replace(
             drawing, cells=drawing.cells[split.train], labels=drawing.labels[split.train]
         )
-        picks = train(seen)(rows(drawing.values[split.test])).argmax(axis=1)
+        picks = train(seen)(drawing.values[split.test]).argmax(axis=1)
         right += int((seen.present[picks] == drawing.labels[split.test]).sum())
     return right / len(drawing.labels)
 
@@ -55,5 +55,5 @@ def _tile(name: str, train: Train, drawing: Drawing) -> Node:
     plane = train(drawing)(grid(drawing.sheet, *_GRID)).T.reshape(-1, *_GRID[::-1])
     regions.shade(canvas, _TILE, plane, drawing.present, 1.2, smooth=True)
     regions.small_dots(canvas, drawing, 1.4)
-    caption = node("span", "", name), " ", node("b", "", percent(_unseen_accuracy(train, drawing)))
+    caption = node("span", "", name), " ", node("b", "", percent(_unseen_accuracy(train, drawing), 1))
     return node("div", "", canvas.node(aria_hidden="true"), node("p", "", *caption))

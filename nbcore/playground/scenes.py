@@ -1,6 +1,6 @@
 """Drawings to start from: eight synthetic ones, and any two columns of a data set."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -101,10 +101,11 @@ SCENES = {
 FIRST = next(iter(SCENES))
 
 
-def drawable(problem: Problem) -> list[str]:
-    """Return the columns that can be an axis, with the numbers first."""
-    numbers = [name for name, role in problem.roles.items() if role.is_amount]
-    return numbers + [n for n, r in problem.roles.items() if r in (Role.CATEGORY, Role.FLAG)]
+def drawable(problem: Problem, telling: Iterable[str]) -> list[str]:
+    """Return the columns that can be an axis: numbers, then categories, the most telling first."""
+    roles = {name: problem.roles[name] for name in telling if name in problem.roles} | problem.roles
+    numbers = [name for name, role in roles.items() if role.is_amount]
+    return numbers + [name for name, role in roles.items() if role in (Role.CATEGORY, Role.FLAG)]
 
 
 def from_columns(problem: Problem, x: str, y: str, upload: str = "") -> Drawing:

@@ -32,8 +32,9 @@ def draw(
     x, y = layout.pixels(drawing.values).T
     crowding = np.sqrt((box.right - box.left) * (box.bottom - box.top) / (len(x) + 1))
     radius = float(np.clip(0.11 * crowding, 0.25 * layout.em, 0.55 * layout.em))
+    ink = float(np.clip(25 / (wrong.sum() + 1), 0.25, 0.85))  # many dark rings would make a blot
+    canvas.marks(x[wrong], y[wrong], "circle", radius + 2.6, stroke="ink", width=1.2, alpha=ink)
     regions.dots(canvas, x, y, drawing.labels, radius)
-    canvas.marks(x[wrong], y[wrong], "circle", radius + 2.6, stroke="ink", width=1.1, alpha=0.8)
     if not len(x):
         middle = (box.left + box.right) / 2, (box.top + box.bottom) / 2
         canvas.text(*middle, "Press and drag to paint", 1.5 * layout.em, alpha=0.6)
@@ -48,7 +49,7 @@ def draw(
     if fits and len(fits[0].classes) > 1 and layout.width < _PHONE:  # the score is out of sight
         corner = (box.right + layout.width) / 2 + 4, box.top / 2
         canvas.text(
-            *corner, percent(1 - wrong.mean()), min(0.3 * layout.strip, 2 * layout.em), weight=600
+            *corner, percent(1 - wrong.mean(), 1), min(0.3 * layout.strip, 2 * layout.em), weight=600
         )
         canvas.text(corner[0], corner[1] + 1.5 * layout.em, "right", layout.em, alpha=0.7)
     if fits and at:

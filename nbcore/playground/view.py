@@ -20,8 +20,8 @@ _HINTS = {
     PROBE: "Press anywhere to see the calculation there.",
 }
 _KEYS = (
-    "Arrows move the probe. Enter uses the tool there, and Space holds it down. "
-    "1 to 4 choose a class; M, E and R a tool; B a bell for the arrows to pull."
+    "Arrows move the probe. Enter uses the tool there; Space holds it down. "
+    "1–4: class. M, E, R: tool. B: next bell."
 )
 
 
@@ -74,7 +74,7 @@ class Playground:
         is_split = fits is not None and len(drawing.present) > 1
         results = node(
             "div",
-            "results",
+            "results behind" if fits and fits[0].setup != board.setup else "results",
             panels.score(drawing, wrong) if is_split else node("p", "card", waiting),
             panels.working(board, fits[0], at) if fits and at else None,
             id="results",

@@ -275,3 +275,14 @@ def packed(sheet, points):
 def test_a_damaged_link_is_refused(text):
     with pytest.raises(InputError, match="damaged"):
         Drawing.unpacked(text)
+
+
+def test_counts_can_be_drawn_on_a_sheet_that_reaches_below_zero():
+    problem = problem_of(x=np.arange(40) * 1.5, y=np.arange(40)[::-1] * 0.5, kind=["a", "b"] * 20)
+    setup = Setup(scenes.from_columns(problem, "x", "y"), variant="multinomial")
+    playground = Playground(Board(setup, with_rivals=True), Link())
+    assert "Scored on points left out" in words(playground)
+    stroke(playground, pixel(playground, -3, 5))
+    assert "cannot be a count" in words(playground)
+    choose(playground, "undo")
+    assert "of these 40 points" in words(playground)

@@ -27,8 +27,9 @@ class Channel:
         self.token = secrets.token_urlsafe(24)
         self.lock = threading.RLock()
         self.live: Live | None = None
-        self.listeners = self.runs = 0
-        self._batch = ""
+        self.browser: object | None = None  # its newest connection, the only one answered
+        self.runs = 0  # of the page
+        self._batch, self._runs_answered = "", 0
         OPEN[self.token] = self
 
     def answer(self, request: Request) -> tuple[Node, dict[str, Any]] | None:
@@ -43,12 +44,14 @@ class Channel:
                 picture = live.picture(request.screen)
             except InputError as error:
                 picture = node("p", "problem", str(error), role="alert")
-            is_released = bool(request.events) and live.is_unsaved
-            return picture, {"again": live.is_behind, "save": is_released}
+            # A page that has run without keeping the change never heard of it, and is told again.
+            is_news = bool(request.events) or self._runs_answered != self.runs
+            self._runs_answered = self.runs
+            return picture, {"again": live.is_behind, "save": is_news and live.is_unsaved}
 
     def rest(self, runs: int) -> None:
         """Let go of a picture that has left the screen, since it may hold on to an upload."""
-        if not self.listeners and runs == self.runs:
+        if self.browser is None and runs == self.runs:
             self.live = None
 
 

@@ -122,7 +122,8 @@ class View {
     };
     on("pointerdown", (event) => {
       const { target } = event;
-      if (this.held || event.button || !target.matches(".draggable, input")) return;
+      const isSecondFinger = this.held && this.held.pointer !== event.pointerId;
+      if (isSecondFinger || event.button || !target.matches(".draggable, input")) return;
       this.held = { target, pointer: event.pointerId };
       if (target.matches("input")) return;
       target.setPointerCapture(event.pointerId);
@@ -146,9 +147,11 @@ class View {
     on("click", ({ target }) => report("choose", target.closest("button")));
     on("keydown", (event) => {
       const chord = `${event.ctrlKey || event.metaKey ? "ctrl+" : ""}${event.shiftKey ? "shift+" : ""}`;
-      const value = `${event.altKey ? "alt+" : ""}${chord}${event.code}`;
+      // A Latin letter counts as itself wherever it lies, and any other key by its place.
+      const key = /^[a-z]$/i.test(event.key) ? `Key${event.key.toUpperCase()}` : event.code;
+      const value = `${event.altKey ? "alt+" : ""}${chord}${key}`;
       const owner = event.target.closest(`[data-keys~="${value}"]`);
-      if (!owner) return;
+      if (!owner || event.target.matches("select")) return;
       event.preventDefault();
       event.stopPropagation();
       this.ask({ kind: "key", name: owner.dataset.name ?? "", value });

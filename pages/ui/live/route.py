@@ -65,9 +65,9 @@ async def _converse(browser: WebSocket) -> None:
     if (channel := OPEN.get(request.token)) is None:
         return
     loop, shown = asyncio.get_running_loop(), None
-    channel.listeners += 1
+    channel.browser = browser
     try:
-        while request.token == channel.token:
+        while channel.browser is browser:
             if not (
                 frame := await loop.run_in_executor(_painters, _frame, channel, request, shown)
             ):
@@ -76,8 +76,9 @@ async def _converse(browser: WebSocket) -> None:
             await browser.send_text(reply)
             request = await listen()
     finally:
-        channel.listeners -= 1
-        loop.call_later(_SECONDS_TO_RETURN, channel.rest, channel.runs)
+        if channel.browser is browser:
+            channel.browser = None
+            loop.call_later(_SECONDS_TO_RETURN, channel.rest, channel.runs)
 
 
 def _frame(
