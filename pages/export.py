@@ -9,6 +9,7 @@ import numpy as np
 import streamlit as st
 
 from nbcore.decision import advice
+from nbcore.decision.grading import Promise
 from nbcore.decision.plan import Plan
 from nbcore.errors import InputError
 from nbcore.export import ranking, script, sheets
@@ -34,7 +35,6 @@ def show_list(
     whole: Callable[[], Ranking],
     name: str,
     key: Hashable,
-    saved: Saved,
     plan: Plan | None,
 ) -> None:
     """Show a list's top, and offer the whole of it."""
@@ -44,14 +44,15 @@ def show_list(
         show.say(beside)
     if plan:
         notices.tested(plan.study)
-    if warnings := [
-        *filter(None, [top.known_outcomes, advice.placeholders(top.policy)]),
-        *top.notes,
-    ]:
+    known = "" if top.grade else top.known_outcomes
+    if warnings := [*top.notes, *filter(None, [known, advice.placeholders(top.policy)])]:
         show.warnings(warnings)
+    if top.grade:
+        show.say(f"{top.grade.verdict(top.policy)} {top.known_outcomes}")
+        show.small_table(top.grade.table(top.policy), alt="Promised against achieved")
 
     def excel(_: object) -> bytes:
-        return sheets.to_excel(whole(), top.about(name, beside, *ranking.cautions_of(saved)))
+        return sheets.to_excel(whole(), top.about(name, beside))
 
     stem, cells = f"{files.stem(name)}-ranked", top.tally.rows * (top.table.frame.shape[1] + 6)
     fits = cells <= sheets.MOST_EXCEL_CELLS
@@ -75,7 +76,7 @@ def score_a_file(saved: Saved, model_key: Hashable, plan: Plan | None = None) ->
     elif table := files.read(upload, saved.schema):
         key = model_key, upload.key, table.options
         ranked = files.latest("Scoring", key, lambda _: ranking.rank_new(saved, table))
-        show_list(ranked, lambda: ranked, upload.name, key, saved, plan)
+        show_list(ranked, lambda: ranked, upload.name, key, plan)
         with show.folded("How the file was read"):
             show.say(" ".join(table.notes))
     else:
@@ -90,10 +91,10 @@ def use_a_saved_model() -> None:
     saved = files.latest("Opening the model", upload.key, lambda _: Saved.from_json(upload.data))
     policy = ranking.policy_of(saved)
     about = "{variant} model of {rows} that {outcome}. The sidebar's settings do not apply to it."
-    leak, tested = ranking.cautions_of(saved)
-    show.say(f"{policy.words.say(about, variant=VARIANTS[saved.recipe.variant])} {tested}")
-    if leak:
-        show.warning(leak)
+    promise = Promise.from_dict(saved.baseline)
+    show.say(f"{policy.words.say(about, variant=VARIANTS[saved.recipe.variant])} {promise.tested}")
+    if promise.leak:
+        show.warning(promise.leak)
     if not saved.decision and saved.recipe.variant != "auto":
         show.warning(
             "This textbook model was saved from Python: its probabilities are uncalibrated."
@@ -112,10 +113,10 @@ def use_the_study(plan: Plan, what: str) -> None:
         ranked = files.latest(
             "Scoring", key, lambda _: ranking.rank_new(saved, problem.table, rows)
         )
-        show_list(ranked, lambda: ranked, source.title, key, saved, plan)
+        show_list(ranked, lambda: ranked, source.title, key, plan)
     else:
         top = top_of_training(plan, PREVIEW_ROWS)
-        show_list(top, lambda: ranking.rank_training(plan), source.title, key, saved, plan)
+        show_list(top, lambda: ranking.rank_training(plan), source.title, key, plan)
     notices.left_out(plan.study)
     st.page_link("decide.py", label="Set the costs and the threshold", icon=":material/tune:")
 

@@ -6,7 +6,7 @@ from itertools import islice
 from nbcore.checks import contrasts, of_data, of_model
 from nbcore.checks.diagnostics import Survey, survey
 from nbcore.checks.finding import Finding
-from nbcore.evaluation import summary
+from nbcore.evaluation.telling import telling_columns
 from nbcore.evaluation.study import Study
 
 MOST_OF_A_KIND = 3
@@ -19,7 +19,7 @@ def findings(
     known_beforehand: Collection[str] = (),
 ) -> list[Finding]:
     """Return the findings that need attention, the gravest first, and then the handled ones."""
-    seen = seen or survey(study.problem, summary.telling_columns(study.problem))
+    seen = seen or survey(study.problem, telling_columns(study.problem))
     order = contrasts.against_row_order(study, again)
     shuffled = contrasts.against_shuffled(study, again)
     dominant = None if seen.leaks else contrasts.dominant_column(study, seen.telling, again)

@@ -82,6 +82,10 @@ class Costs:
             return np.full(len(frame), self.loss)
         return frame[self.loss_column].to_numpy(np.float64, na_value=self.loss).clip(min=0)
 
+    def gains(self, real: Flags | Floats, amounts: Floats) -> Floats:
+        """Return what acting on each row saves, less its cost; given chances, what it should."""
+        return real * amounts * self.prevented - self.action_cost
+
     def priority(self, chance: Floats, amounts: Floats) -> Floats:
         """Return what rows are ranked by: the expected loss where amounts vary."""
         return chance * amounts if self.loss_column else chance

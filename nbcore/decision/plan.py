@@ -95,7 +95,7 @@ class Plan:
     @cached_property
     def gains(self) -> Floats:
         """What acting on each row would have saved, less its cost."""
-        return self.real * self.amounts * self.costs.prevented - self.costs.action_cost
+        return self.costs.gains(self.real, self.amounts)
 
     @cached_property
     def recommended(self) -> float:

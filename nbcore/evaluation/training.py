@@ -13,10 +13,10 @@ from nbcore.evaluation.sampling import Cases
 from nbcore.model import variants
 from nbcore.model.columns import Layout, lay_out
 from nbcore.model.recipe import Recipe
+from nbcore.model.reasons import LeftOut
 from nbcore.model.terms import Counted
 from nbcore.wording import listing
 
-_NEGATIVE = "It has negative values, which cannot be counts. Gaussian, Mixed and Auto can use it."
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Fitted:
     counted: Counted
     rows: Encoded
     labels: Integers
-    left_out: dict[str, str]  # the columns that this variant cannot use, and why
+    left_out: dict[str, LeftOut]  # the columns that this variant cannot use, and why
 
 
 def fit(problem: Problem, recipe: Recipe) -> Fitted:
@@ -66,13 +66,13 @@ def layout_of(problem: Problem, recipe: Recipe) -> Layout:
     numbers = (name for name, role in roles.items() if role.is_amount)
     negative = [n for n in numbers if chosen.get(n, usual) == "counts" and frame[n].min() < 0]
     if len(negative) == len(roles):
-        raise InputError(f"The multinomial can use no column. Take “{negative[0]}”: {_NEGATIVE}")
+        raise InputError(f"The multinomial can use no column. Take “{negative[0]}”: {LeftOut.NEGATIVE}")
     roles = {name: role for name, role in roles.items() if name not in negative}
     layout = lay_out(Columns.of(frame[list(roles)]), narrowed(recipe, set(roles)), roles)
     if problem.design.time:  # the years to come are none of those seen
         timeless = tuple(c for c in layout.encoder.categories if not _is_year_of_time(problem, c))
         layout = replace(layout, encoder=replace(layout.encoder, categories=timeless))
-    return replace(layout, left_out=layout.left_out | dict.fromkeys(negative, _NEGATIVE))
+    return replace(layout, left_out=layout.left_out | dict.fromkeys(negative, LeftOut.NEGATIVE))
 
 
 def _is_year_of_time(problem: Problem, category: Category) -> bool:

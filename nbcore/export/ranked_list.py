@@ -1,18 +1,20 @@
 """A ranked list: our columns beside the user's, and the lines that a reader needs with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Integers
 from nbcore.decision import advice
 from nbcore.decision.costs import ACT, Policy
+from nbcore.decision.grading import Grade, Promise
 from nbcore.tables.schema import Role
 from nbcore.tables.table import Table
 
-TESTED = "Tested"
+TESTED, WARNING = "Tested", "Warning about the whole list"
 
 
 class Tally(NamedTuple):
@@ -36,6 +38,8 @@ class Ranking:
     tally: Tally
     notes: tuple[str, ...] = ()
     is_training: bool = False
+    promise: Promise = field(default_factory=Promise)
+    grade: Grade | None = None  # of a later file that has outcomes
 
     @property
     def n_acted(self) -> int:
@@ -96,13 +100,21 @@ class Ranking:
             f"“{self.names[TESTED]}”, so their scores may flatter. The rest are scored unseen."
         )
 
+    @property
+    def warnings(self) -> list[str]:
+        """The reasons to doubt the whole list."""
+        return [line for line in (self.promise.leak, *self.notes) if line]
+
     def about(self, name: str, *more: str) -> list[str]:
         """Return the lines that a reader needs beside the list of the file with this name."""
         policy = self.policy
         lines = [
             f"{name}. {self.verdict}",
+            *self.warnings,
             self.known_outcomes,
+            *(self.grade.lines(policy) if self.grade else ()),
             *more,
+            self.promise.tested,
             policy.words.say("The probability is the chance that the {row} {outcome_of_one}."),
             f"{policy.rule} Such rows are marked “{ACT}”.",
             advice.assumptions(policy),
@@ -110,7 +122,6 @@ class Ranking:
             advice.two_numbers(policy),
             self.testing,
             "The reasons are the values that moved the probability most. They need not be causes.",
-            *self.notes,
         ]
         return [line for line in lines if line]
 
@@ -118,7 +129,7 @@ class Ranking:
     def names(self) -> dict[str, str]:
         """The headers of our columns, which give way where the user's have taken a name."""
         taken, names = {str(name).casefold() for name in self.table.original}, {}
-        for name in map(str, self.scores):
+        for name in (*map(str, self.scores), WARNING):
             tried = (f"{name}{' (model)' * times}" for times in range(len(taken) + 1))
             names[name] = next(free for free in tried if free.casefold() not in taken)
         return names
@@ -127,6 +138,9 @@ class Ranking:
         """Return our columns and then theirs, with an id second and the target by the decision."""
         theirs = self.table.original.take(self.rows[part]).reset_index(drop=True)
         ours = self.scores.iloc[part].reset_index(drop=True).rename(columns=self.names)
+        if self.warnings:  # a CSV has no second sheet, so they stand beside its first row
+            is_first = np.arange(len(self.rows))[part] == 0
+            ours[self.names[WARNING]] = pd.Series(" ".join(self.warnings), ours.index).where(is_first)
         columns = list(enumerate(self.table.schema.columns))
         target = [j for j, column in columns if column.name == self.target]
         ids = [j for j, column in columns if column.role is Role.IDENTIFIER and j not in target][:1]

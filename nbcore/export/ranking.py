@@ -9,7 +9,10 @@ import pyarrow as pa
 from scipy.special import expit, logit
 
 from nbcore.arrays import Flags, Floats, Integers
-from nbcore.decision import reasons
+from nbcore.checks import leaks
+from nbcore.export import later_files
+from nbcore.decision.grading import Promise
+from nbcore.decision import grading, reasons
 from nbcore.decision.calibration import OWN, Calibration, own_odds
 from nbcore.decision.costs import ACT, NO_ACTION, Costs, Policy
 from nbcore.decision.plan import Plan
@@ -34,9 +37,10 @@ def unwatched(_share_done: float) -> None:
     """The progress report for work that nobody watches."""
 
 
-def to_saved(plan: Plan, leak: str = "") -> Saved:
-    """Return the model with its decision, how it was tested and any warning of a `leak`."""
+def to_saved(plan: Plan, leak: str | None = None) -> Saved:
+    """Return the model with its decision and its test's promise. `leak` saves looking again."""
     study, problem = plan.study, plan.study.problem
+    leak = leaks.leak_warning(problem, study.words.column) if leak is None else leak
     return Saved(
         study.model,
         study.recipe,
@@ -44,14 +48,9 @@ def to_saved(plan: Plan, leak: str = "") -> Saved:
         tuple(problem.roles),
         target=problem.framing.target,
         schema=problem.table.schema,
-        decision=plan.policy().to_dict()
-        | {"leak": leak, "tested": how_tested(problem, study.words)},
+        decision=plan.policy().to_dict(),
+        baseline=Promise.of(plan, leak).to_dict(),
     )
-
-
-def cautions_of(saved: Saved) -> tuple[str, str]:
-    """Return the saved warning of a leak, and how the model was tested. Either may be empty."""
-    return str(saved.decision.get("leak", "")), str(saved.decision.get("tested", ""))
 
 
 def policy_of(saved: Saved) -> Policy:
@@ -105,37 +104,45 @@ def rank_training(plan: Plan, most: int | None = None) -> Ranking:
     if 0 < policy.costs.capacity < tally.marked or tally.marked < tally.paying:
         tally = tally._replace(settled_marked=0 if settled.all() else int(acts[settled].sum()))
     target = problem.framing.target
-    return Ranking(problem.table, rows, scores, policy, target, tally, is_training=True)
+    promise = Promise.of(plan, leaks.leak_warning(problem, plan.study.words.column))
+    return Ranking(problem.table, rows, scores, policy, target, tally, (), True, promise)
 
 
 def rank_new(saved: Saved, table: Table, rows: Integers | None = None) -> Ranking:
     """Rank a table that was read by the saved schema, or some rows of it."""
     policy, rows = policy_of(saved), np.arange(len(table.frame)) if rows is None else rows
-    frame, notes = _fitted_to(saved.model, policy.costs, table.frame.take(rows))
-    blocks = steps(_blocks(saved.model, np.arange(len(rows))))
-    scores = pd.concat(_score(saved.model, policy, saved.classes, frame.take(b)) for b in blocks)
+    model, promise = saved.model, Promise.from_dict(saved.baseline)
+    frame, notes = later_files.fitted_to(model, policy.costs, table.frame.take(rows))
+    notes = [*later_files.changes(model, frame, policy.words.column), *notes]
+    notes += later_files.unread(model, table.misfits) if len(rows) == len(table.frame) else []
+    blocks = steps(_blocks(model, np.arange(len(rows))))
+    scores = pd.concat(_score(model, policy, saved.classes, frame.take(b)) for b in blocks)
     priority = scores["priority"].to_numpy()
     acts, order = policy.acts(priority), np.argsort(-priority, kind="stable")
-    ranked = _decided(scores.take(order), acts[order], np.arange(len(rows)) + 1, policy)
-    tally = _tally(priority, acts, _settled(saved, frame), policy)
-    return Ranking(table, rows[order], ranked, policy, saved.target, tally, notes)
+    labels = np.full(len(rows), grading.OPEN)
+    if saved.target in frame:
+        labels = grading.outcomes(frame[saved.target], saved.classes, promise.target_cuts)
+    known, grade = labels != grading.OPEN, None
+    if known.any():
+        chance, amounts = scores[policy.calibration.name].to_numpy(), policy.costs.amounts(frame)
+        graded = (values[known] for values in (labels == policy.positive, chance, acts, amounts))
+        grade = grading.grade(promise, policy, *graded)
+    return Ranking(
+        table,
+        rows[order],
+        _decided(scores.take(order), acts[order], np.arange(len(rows)) + 1, policy),
+        policy,
+        saved.target,
+        _tally(priority, acts, known, policy),
+        tuple(notes),
+        promise=promise,
+        grade=grade,
+    )
 
 
 def _tally(priority: Floats, acts: Flags, settled: Flags, policy: Policy) -> Tally:
     paying = priority >= policy.threshold
     return Tally(len(acts), int(paying.sum()), int(acts.sum()), int(settled.sum()))
-
-
-def _settled(saved: Saved, frame: pd.DataFrame) -> Flags:
-    """Mark the rows whose outcome is known. A word such as "pending" is no outcome."""
-    if saved.target not in frame:
-        return np.zeros(len(frame), bool)
-    outcomes = frame[saved.target]
-    if outcomes.dtype.kind in "biuf":
-        return outcomes.notna().to_numpy()
-    classes = set(map(label_key, saved.classes))
-    known = [value for value in outcomes.dropna().unique() if label_key(value) in classes]
-    return outcomes.isin(known).to_numpy()
 
 
 def _out_of_fold(plan: Plan, rows: Integers, with_reasons: bool = True) -> pd.DataFrame:
@@ -194,45 +201,3 @@ def _decided(scores: pd.DataFrame, acts: Flags, ranks: Integers, policy: Policy)
         decided.columns.tolist().index(policy.calibration.name) + 1, "Decision", decisions
     )
     return decided
-
-
-def _fitted_to(
-    model: Model, costs: Costs, frame: pd.DataFrame
-) -> tuple[pd.DataFrame, tuple[str, ...]]:
-    """Blank out what the model cannot read in a new file, and say what that was."""
-    encoder, notes = model.counted.encoder, []
-    missing = [name for name in encoder.columns if name not in frame]
-    if len(missing) == len(encoder.columns):
-        raise InputError(
-            f"This file has none of the model's columns, such as {_named(missing)}. "
-            "Give its columns the same names as in training."
-        )
-    if missing:
-        notes.append(f"The file lacks {_named(missing)}, so the scores rest on the other columns.")
-    if empty := [name for name in encoder.columns if name in frame and frame[name].isna().all()]:
-        notes.append(f"No row has a value for {_named(empty)} that the model can read.")
-    if costs.loss_column and costs.loss_column not in frame:
-        notes.append(
-            f"With no “{costs.loss_column}”, each loss counts as {costs.money(costs.loss)}."
-        )
-    frame = frame.reindex(columns=[*frame.columns, *missing])
-    for category in encoder.categories:
-        column = frame[category.column]
-        if (new := (category.encode(column) < 0) & column.notna().to_numpy()).any():
-            examples = "" if category.part else f" ({_named(column[new].unique()[:50].tolist())})"
-            notes.append(
-                f"“{category.name}” has a value not seen in training{examples} in "
-                f"{counted(int(new.sum()), 'row')}. It gives no evidence there."
-            )
-    for name, piece in parts(model).items():
-        if piece.likelihood.shares_one_table and (negative := frame[name] < 0).any():
-            frame[name] = frame[name].mask(negative)
-            notes.append(
-                f"“{name}” is negative in {counted(int(negative.sum()), 'row')}, which a count "
-                "cannot be. It gives no evidence there."
-            )
-    return frame, tuple(notes)
-
-
-def _named(names: list[str]) -> str:
-    return listing([f"“{str(name)[:40]}”" for name in names])

@@ -12,6 +12,7 @@ from nbcore.wording import listing
 from pages.ui import controls, show
 from pages.ui.cache import cached
 
+_MOST_NAMED = 6
 _leaks = cached("Looking for leaks")(leaks.leaks)
 
 
@@ -48,4 +49,6 @@ def left_out(study: Study) -> None:
     for name, why in study.fitted.left_out.items():
         by_reason[why].append(f"“{study.words.column(name)}”")
     for why, names in by_reason.items():
-        show.info(f"{VARIANTS[study.recipe.variant]} leaves out {listing(names, 6)}. {why}")
+        rest = " The Data page lists them all." * (len(names) > _MOST_NAMED)
+        variant = VARIANTS[study.recipe.variant]
+        show.info(f"{variant} leaves out {listing(names, _MOST_NAMED)}. {why}{rest}")
