@@ -46,10 +46,10 @@ class Drift:
 
 
 _SENTENCES = {
-    Change.SCALE: "“{column}” is about {times} times what it was in training. Has its unit changed?",
-    Change.HIGHER: "“{column}” has moved up: {now} of its values are in the upper half of training's.",
-    Change.LOWER: "“{column}” has moved down: {now} of its values are in the lower half of training's.",
-    Change.OUT_OF_RANGE: "“{column}” has moved: {now} of its values lie outside the training range.",
+    Change.SCALE: "“{column}” is about {times} times its size in training. Has its unit changed?",
+    Change.HIGHER: "“{column}” has moved up: {now} of its values are above the training middle.",
+    Change.LOWER: "“{column}” has moved down: {now} of its values are below the training middle.",
+    Change.OUT_OF_RANGE: "“{column}” has moved: {now} of its values are beyond the training range.",
     Change.LEVEL: "“{column}” has moved: {now} are “{level}”, against {then} in training.",
     Change.BLANKS: "“{column}” is blank in {now} of the rows, against {then} in training.",
     Change.WORDS: "In “{column}”, {now} of the texts have no word that the model knows.",
@@ -59,7 +59,7 @@ _SENTENCES = {
 def drifts(model: Model, frame: pd.DataFrame) -> list[Drift]:
     """Compare a frame that has all the model's columns. One that is all blank is passed over."""
     frame = frame.iloc[sample_rows(len(frame), _ROWS_TO_LOOK_AT)]
-    rows, found = encode(model, frame), []
+    rows, found = encode(model, frame), list[Drift]()
     plain = [part for part in parts(model).values() if part.name == part.column]
     n_trained = max((part.likelihood.n_values or 0 for part in plain), default=0)
     for part in plain:
@@ -109,7 +109,9 @@ def _factor(part: Contribution, x: Floats, n_trained: float) -> float | None:
     """Return a large factor that would put the values back in the middle, if there is one."""
     x = x[sample_rows(len(x), _ROWS_TO_FIND_A_SCALE)]
     scaled = (x / _FACTORS[:, None]).ravel()
-    shifts = part.likelihood.standing(scaled, n_trained).reshape(len(_FACTORS), -1).mean(axis=1) - 0.5
+    shifts = (
+        part.likelihood.standing(scaled, n_trained).reshape(len(_FACTORS), -1).mean(axis=1) - 0.5
+    )
     if len(x) < 3 or np.ptp(x) == 0 or not shifts[0] * shifts[-1] < 0:
         return None
     factor = float(_FACTORS[np.argmax(shifts * shifts[0] < 0)])
@@ -124,7 +126,7 @@ def _of_levels(model: Model, part: Contribution, rows: Encoded) -> Iterator[Drif
         return
     sizes = pd.Series(np.bincount(codes[codes >= 0], minlength=len(levels)), pd.Index(levels))
     then = table.counts.sum(axis=0) / table.counts.sum()
-    now = sizes.reindex(table.outcomes).to_numpy() / len(codes)
+    now = sizes.reindex(list(table.outcomes)).to_numpy() / len(codes)
     place = (now - then).argmax()
     if (now - then)[place] > max(_SHARE, _luck(len(codes), table.counts.sum())):
         yield Drift(part.column, Change.LEVEL, now[place], then[place], str(table.outcomes[place]))

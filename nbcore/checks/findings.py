@@ -6,8 +6,8 @@ from itertools import islice
 from nbcore.checks import contrasts, of_data, of_model
 from nbcore.checks.diagnostics import Survey, survey
 from nbcore.checks.finding import Finding
-from nbcore.evaluation.telling import telling_columns
 from nbcore.evaluation.study import Study
+from nbcore.evaluation.telling import telling_columns
 
 MOST_OF_A_KIND = 3
 

@@ -107,7 +107,10 @@ class Grade:
 
     def lines(self, policy: Policy) -> list[str]:
         rows = self.table(policy).itertuples(index=False)
-        return [self.verdict(policy), *("{}: promised {}, achieved {}.".format(*row) for row in rows)]
+        return [
+            self.verdict(policy),
+            *("{}: promised {}, achieved {}.".format(*row) for row in rows),
+        ]
 
 
 def outcomes(column: pd.Series, classes: Sequence[object], cuts: Sequence[float]) -> Integers:
@@ -132,7 +135,9 @@ def grade(
     if promise.saving_per_row is not None and promise.stakes == _stakes(policy):
         saving = n * promise.saving_per_row
     shortfall, surprise = saving - gains.sum(), abs(chance.sum() - real.sum())
-    luck_of_saving, luck_of_cases = (n * luck.margin(v, None, alone) for v in (gains, real - chance))
+    luck_of_saving, luck_of_cases = (
+        n * luck.margin(v, None, alone) for v in (gains, real - chance)
+    )
     return Grade(
         n,
         int(real.sum()),

@@ -12,11 +12,10 @@ from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.sampling import Cases
 from nbcore.model import variants
 from nbcore.model.columns import Layout, lay_out
-from nbcore.model.recipe import Recipe
 from nbcore.model.reasons import LeftOut
+from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted
 from nbcore.wording import listing
-
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +65,9 @@ def layout_of(problem: Problem, recipe: Recipe) -> Layout:
     numbers = (name for name, role in roles.items() if role.is_amount)
     negative = [n for n in numbers if chosen.get(n, usual) == "counts" and frame[n].min() < 0]
     if len(negative) == len(roles):
-        raise InputError(f"The multinomial can use no column. Take “{negative[0]}”: {LeftOut.NEGATIVE}")
+        raise InputError(
+            f"The multinomial can use no column. Take “{negative[0]}”: {LeftOut.NEGATIVE}"
+        )
     roles = {name: role for name, role in roles.items() if name not in negative}
     layout = lay_out(Columns.of(frame[list(roles)]), narrowed(recipe, set(roles)), roles)
     if problem.design.time:  # the years to come are none of those seen

@@ -33,9 +33,7 @@ def changes(model: Model, frame: pd.DataFrame, shown: Callable[[str], str]) -> l
     return lines
 
 
-def fitted_to(
-    model: Model, costs: Costs, frame: pd.DataFrame
-) -> tuple[pd.DataFrame, list[str]]:
+def fitted_to(model: Model, costs: Costs, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """Blank out what the model cannot read in a new file, and say what that was."""
     encoder, notes = model.counted.encoder, []
     missing = [name for name in encoder.columns if name not in frame]

@@ -140,7 +140,9 @@ class Ranking:
         ours = self.scores.iloc[part].reset_index(drop=True).rename(columns=self.names)
         if self.warnings:  # a CSV has no second sheet, so they stand beside its first row
             is_first = np.arange(len(self.rows))[part] == 0
-            ours[self.names[WARNING]] = pd.Series(" ".join(self.warnings), ours.index).where(is_first)
+            ours[self.names[WARNING]] = pd.Series(" ".join(self.warnings), ours.index).where(
+                is_first
+            )
         columns = list(enumerate(self.table.schema.columns))
         target = [j for j, column in columns if column.name == self.target]
         ids = [j for j, column in columns if column.role is Role.IDENTIFIER and j not in target][:1]

@@ -10,24 +10,19 @@ from scipy.special import expit, logit
 
 from nbcore.arrays import Flags, Floats, Integers
 from nbcore.checks import leaks
-from nbcore.export import later_files
-from nbcore.decision.grading import Promise
 from nbcore.decision import grading, reasons
 from nbcore.decision.calibration import OWN, Calibration, own_odds
 from nbcore.decision.costs import ACT, NO_ACTION, Costs, Policy
+from nbcore.decision.grading import Promise
 from nbcore.decision.plan import Plan
-from nbcore.errors import InputError
-from nbcore.evaluation.design.wording import how_tested
 from nbcore.evaluation.phrasing import Phrasing, unnamed_outcome
 from nbcore.evaluation.study import encode
+from nbcore.export import later_files
 from nbcore.export.ranked_list import TESTED, Ranking, Tally
-from nbcore.model.contributions import parts
 from nbcore.model.model import Model
 from nbcore.model.saved import Saved
 from nbcore.progress import part, steps
-from nbcore.tables.labels import label_key
 from nbcore.tables.table import Table
-from nbcore.wording import counted, listing
 
 Progress = Callable[[float], object]
 _BLOCK_CELLS = 4_000_000

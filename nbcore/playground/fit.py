@@ -104,7 +104,9 @@ class Fit:
         """Score each column with the other left blank, which is no evidence."""
         alone = np.full((2, len(x), 2), np.nan)
         alone[0, :, 0], alone[1, :, 1] = x, y
-        scores = self.model.scores(self._asked(alone.reshape(-1, 2))) - self.model.log_prior[:, None]
+        scores = (
+            self.model.scores(self._asked(alone.reshape(-1, 2))) - self.model.log_prior[:, None]
+        )
         return scores.reshape(len(self.classes), 2, -1).swapaxes(0, 1)
 
     def _priors(self) -> tuple[float, ...] | None:

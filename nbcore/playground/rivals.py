@@ -55,5 +55,9 @@ def _tile(name: str, train: Train, drawing: Drawing) -> Node:
     plane = train(drawing)(grid(drawing.sheet, *_GRID)).T.reshape(-1, *_GRID[::-1])
     regions.shade(canvas, _TILE, plane, drawing.present, 1.2, smooth=True)
     regions.small_dots(canvas, drawing, 1.4)
-    caption = node("span", "", name), " ", node("b", "", percent(_unseen_accuracy(train, drawing), 1))
+    caption = (
+        node("span", "", name),
+        " ",
+        node("b", "", percent(_unseen_accuracy(train, drawing), 1)),
+    )
     return node("div", "", canvas.node(aria_hidden="true"), node("p", "", *caption))

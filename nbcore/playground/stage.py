@@ -49,7 +49,10 @@ def draw(
     if fits and len(fits[0].classes) > 1 and layout.width < _PHONE:  # the score is out of sight
         corner = (box.right + layout.width) / 2 + 4, box.top / 2
         canvas.text(
-            *corner, percent(1 - wrong.mean(), 1), min(0.3 * layout.strip, 2 * layout.em), weight=600
+            *corner,
+            percent(1 - wrong.mean(), 1),
+            min(0.3 * layout.strip, 2 * layout.em),
+            weight=600,
         )
         canvas.text(corner[0], corner[1] + 1.5 * layout.em, "right", layout.em, alpha=0.7)
     if fits and at:

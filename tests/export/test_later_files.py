@@ -63,7 +63,10 @@ def test_any_model_notices_a_new_unit_and_passes_a_like_file(variant):
         ({"spend": lambda rows: rows.spend / 100}, "“spend” is about 0.01"),
         ({"plan": lambda rows: rows.plan.replace("plus", "basic")}, "are “basic”, against 3"),
         ({"spend": lambda rows: rows.spend.mask(rows.index % 2 == 0)}, "“spend” is blank in 50%"),
-        ({"spend": lambda rows: rows.spend.astype(str).mask(rows.index < 9, "ask")}, "such as “ask”"),
+        (
+            {"spend": lambda rows: rows.spend.astype(str).mask(rows.index < 9, "ask")},
+            "such as “ask”",
+        ),
     ],
 )
 def test_a_change_is_named_beside_the_list_and_inside_both_files(changed, said):
