@@ -1,13 +1,9 @@
-"""A class of thirty on one loopback server, and the server's memory over a long visit.
-
-The visitors speak Streamlit's protocol directly: thirty browsers would time the browsers.
-"""
+"""A class of thirty on one loopback server, and the server's memory over a long visit."""
 
 import asyncio
 import random
 import tempfile
 import time
-from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from threading import Event
@@ -15,11 +11,10 @@ from typing import Any
 
 import numpy as np
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import connect
+from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 import driver
+from benchmarks.tabs import Tab, tab
 from benchmarks.uploads import customers_csv
 from pages import EXPLORER
 from pages.ui.course import LESSONS
@@ -32,38 +27,26 @@ PATHS = [*(lesson.path for lesson in LESSONS), "", *(title.lower() for title in 
 class Visitor:
     """Moves one control of one page, and checks that the answer is to its own move."""
 
-    socket: Any
-    path: str
+    tab: Tab
     chance: random.Random
     control: Any = None  # the first slider or number, or else the last row of choices
-    address: str = ""
     faults: list[str] = field(default_factory=list)
 
     async def run(self) -> float:
-        request = BackMsg()
-        state = request.rerun_script
-        state.page_name, state.query_string = self.path, self.address
-        if self.control:
-            self._move(state.widget_states.widgets.add(id=self.control.id))
-        start, moved = time.perf_counter(), self.control is not None
-        await self.socket.send(request.SerializeToString())
-        elements = [element async for element in self._elements()]
-        took = time.perf_counter() - start
+        moves = [WidgetState(id=self.control.id)] if self.control else []
+        for move in moves:
+            self._move(move)
+        start = time.perf_counter()
+        await self.tab.run(*moves)
+        took, elements = time.perf_counter() - start, self.tab.elements
         kinds = ("slider", elements), ("number_input", elements), ("button_group", elements[::-1])
-        self.control = next(getattr(e, kind) for kind, of in kinds for e in of if e.HasField(kind))
-        if any(e.HasField("exception") or e.alert.format == e.alert.ERROR for e in elements):
-            self.faults.append(f"{self.path}: an error on the page")
-        if moved and self.control.set_value:
-            self.faults.append(f"{self.path}: the server put another value in the control")
+        found = (getattr(e, kind) for kind, of in kinds for e in of if e.HasField(kind))
+        self.control = next(found, None)
+        if self.tab.errors:
+            self.faults.append(f"{self.tab.path}: an error on the page")
+        if moves and self.control and self.control.set_value:
+            self.faults.append(f"{self.tab.path}: the server put another value in the control")
         return took
-
-    async def _elements(self) -> AsyncIterator[Any]:
-        while not (reply := ForwardMsg.FromString(await self.socket.recv())).HasField(
-            "script_finished"
-        ):
-            if reply.HasField("page_info_changed"):
-                self.address = reply.page_info_changed.query_string
-            yield reply.delta.new_element
 
     def _move(self, widget: Any) -> None:
         control = self.control
@@ -80,13 +63,8 @@ class Visitor:
 async def visit(
     url: str, path: str, seed: int, pauses: list[float]
 ) -> tuple[list[float], list[str]]:
-    async with connect(
-        f"ws{url.removeprefix('http')}/_stcore/stream",
-        max_size=None,
-        proxy=None,
-        ping_interval=None,
-    ) as socket:
-        visitor, times = Visitor(socket, path, random.Random(seed)), []
+    async with tab(url, path) as opened:
+        visitor, times = Visitor(opened, random.Random(seed)), []
         await visitor.run()
         for pause in pauses:
             await asyncio.sleep(pause)
@@ -178,15 +156,13 @@ def uploads() -> None:
                             driver.go(page, title)
                     finally:
                         done.set()
+                driver.go(page, "Data")
+                page.get_by_role("button", name="Forget my work").click()
+                time.sleep(3)
             print(
                 f"A {path.stat().st_size / 2**20:.0f} MB CSV: {before:.0f} MB before, "
-                f"{peak.result():.0f} MB at the peak,",
-                end=" ",
+                f"{peak.result():.0f} MB at the peak, {megabytes(server):.0f} MB once forgotten"
             )
-            time.sleep(
-                150
-            )  # Streamlit holds a session for two minutes, in case its visitor returns
-            print(f"{megabytes(server):.0f} MB after the visitor has left")
 
 
 def peak_until(server: driver.Server, done: Event) -> float:

@@ -115,7 +115,8 @@ def _model_controls(page: str) -> None:
         show.note(line)
     if curves := len(state.recipe().likelihoods):
         show.note(f"Chosen by hand, on the Distributions page: {counted(curves, 'curve')}.")
-    if page != "tune" or state.project().tune not in (None, "smoothing"):  # it has its own
+    # Data shows no model, and should not wait for one. Tune has its own slider.
+    if page != "data" and (page != "tune" or state.project().tune not in (None, "smoothing")):
         smoothing_control(alpha_acts(problem))
     if state.project().priors:
         show.note("The priors are set by hand, on the Tune page.")

@@ -54,7 +54,7 @@ def test_retyping_moves_neither_the_target_nor_a_curve():
 def test_undo_takes_back_one_change_at_a_time():
     app = visit("overview", "iris")
     widget(app, "selectbox", "Variant").select("bernoulli").run()
-    widget(app, "selectbox", "Class of interest").select("Virginica").run()
+    widget(app, "selectbox", "Class of interest").select("Setosa").run()
     assert (project(press(app, "Undo")).variant, project(app).positive) == ("bernoulli", None)
     assert widget(press(app, "Undo"), "selectbox", "Variant").value == SAMPLES["iris"].variant
     assert widget(app, "button", "Undo").disabled

@@ -129,8 +129,8 @@ def test_after_a_restart_the_page_names_its_file_and_a_link_keeps_its_settings(
         expect(variant(page)).to_have_value("Mixed")
 
         driver.settle(linked)
-        driver.choose(linked, "Class of interest", "Virginica")
-        assert linked.url.endswith("?data=iris&positive=Virginica&variant=mixed")
+        driver.choose(linked, "Class of interest", "Setosa")
+        assert linked.url.endswith("?data=iris&positive=Setosa&variant=mixed")
 
 
 @contextmanager
