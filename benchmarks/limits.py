@@ -58,7 +58,9 @@ class Meter:
             )
 
 
-async def one_page(path: str, make: Callable[[int], bytes], rows: int, meter: Meter, size: float) -> None:
+async def one_page(
+    path: str, make: Callable[[int], bytes], rows: int, meter: Meter, size: float
+) -> None:
     data = make(n := int(rows * size))
     async with tab(meter.url) as visitor:
         with meter.measuring(f"{n:,} rows ({len(data) / 2**20:.0f} MB): upload"):
@@ -85,7 +87,9 @@ async def students(meter: Meter, size: float) -> None:
                     await lesson.run()
                     waits.append(time.perf_counter() - start)
                     await asyncio.wait([everyone], timeout=1)
-            print(f"    a lesson meanwhile: median {np.median(waits):.2f} s, worst {max(waits):.2f} s")
+            print(
+                f"    a lesson meanwhile: median {np.median(waits):.2f} s, worst {max(waits):.2f} s"
+            )
             assert not any(student.errors for student in tabs)
 
 
@@ -110,8 +114,8 @@ async def large_uploads(meter: Meter, size: float) -> None:
 async def abandoned(meter: Meter, size: float) -> None:
     async with tab(meter.url) as visitor:
         await visitor.upload(uploads.wide(int(5000 * size), 256, 100, n_targets=5))
+        await visitor.go("")
         box = visitor.widget("selectbox", "Target").id
-        visitor.path = ""
         with meter.measuring(f"{int(5000 * size):,} rows: four targets in four seconds"):
             for number in range(1, 5):
                 await visitor.ask(WidgetState(id=box, string_value=f"other {number}"))

@@ -15,7 +15,7 @@ from nbcore.errors import InputError
 from nbcore.export import ranking, script, sheets
 from nbcore.export.ranked_list import Ranking
 from nbcore.model.recipe import VARIANTS
-from nbcore.model.saved import Saved
+from nbcore.model.saved import HEAD_BYTES, Saved, check_head
 from pages.ui import controls, decision, files, handouts, notices, show, sources, state
 from pages.ui.cache import cached
 
@@ -51,7 +51,7 @@ def show_list(
         show.say(f"{top.grade.verdict(top.policy)} {top.known_outcomes}")
         show.small_table(top.grade.table(top.policy), alt="Promised against achieved")
 
-    def excel(_: object) -> bytes:
+    def excel() -> bytes:
         return sheets.to_excel(whole(), top.about(name, beside))
 
     stem, cells = f"{files.stem(name)}-ranked", top.tally.rows * (top.table.frame.shape[1] + 6)
@@ -61,7 +61,7 @@ def show_list(
             slow = key if cells > QUICK_EXCEL_CELLS else None
             files.offer("Excel list", f"{stem}.xlsx", excel, slow, type="primary")
         slow, look = key if cells > QUICK_CSV_CELLS else None, "tertiary" if fits else "primary"
-        files.offer("CSV list", f"{stem}.csv", lambda _: sheets.to_csv(whole()), slow, type=look)
+        files.offer("CSV list", f"{stem}.csv", lambda: sheets.to_csv(whole()), slow, type=look)
         if not fits:
             show.note(f"Too large for Excel, which takes {sheets.MOST_EXCEL_CELLS:,} cells here.")
     decision.show_ranking(top, "The top of the list", PREVIEW_ROWS)
@@ -75,7 +75,7 @@ def score_a_file(saved: Saved, model_key: Hashable, plan: Plan | None = None) ->
         show.verdict("Upload a file of new cases, to get them ranked with reasons.")
     elif table := files.read(upload, saved.schema):
         key = model_key, upload.key, table.options
-        ranked = files.latest("Scoring", key, lambda _: ranking.rank_new(saved, table))
+        ranked = files.latest("Scoring", key, lambda: ranking.rank_new(saved, table))
         show_list(ranked, lambda: ranked, upload.name, key, plan)
         with show.folded("How the file was read"):
             show.say(" ".join(table.notes))
@@ -84,11 +84,11 @@ def score_a_file(saved: Saved, model_key: Hashable, plan: Plan | None = None) ->
 
 
 def use_a_saved_model() -> None:
-    upload = files.take("A model saved from this page, or from Python (.json)", "Model file")
+    upload = files.take("A model saved from this page, or from Python (.json)", "Model file", check=lambda data: check_head(data[:HEAD_BYTES], len(data)))
     if not upload:
         show.verdict("Upload a saved model, and then a file of cases for it to rank.")
         return
-    saved = files.latest("Opening the model", upload.key, lambda _: Saved.from_json(upload.data))
+    saved = files.latest("Opening the model", upload.key, lambda: Saved.from_json(upload.data))
     policy = ranking.policy_of(saved)
     about = "{variant} model of {rows} that {outcome}. The sidebar's settings do not apply to it."
     promise = Promise.from_dict(saved.baseline)
@@ -111,7 +111,7 @@ def use_the_study(plan: Plan, what: str) -> None:
     elif what == OPEN:
         rows = np.flatnonzero(problem.labels < 0)
         ranked = files.latest(
-            "Scoring", key, lambda _: ranking.rank_new(saved, problem.table, rows)
+            "Scoring", key, lambda: ranking.rank_new(saved, problem.table, rows)
         )
         show_list(ranked, lambda: ranked, source.title, key, plan)
     else:
@@ -137,13 +137,13 @@ def offer_study(plan: Plan) -> None:
         files.offer(
             "Python script",
             "reproduce.py",
-            lambda _: script.to_script(plan, options, origin, own),
+            lambda: script.to_script(plan, options, origin, own),
             type="tertiary",
         )
         files.offer(
             "Model",
             f"{files.stem(source.title)}-model.json",
-            lambda _: saved.to_json(),
+            saved.to_json,
             type="tertiary",
             help="The decision and what was learned, with category names and words, but no rows.",
         )

@@ -18,10 +18,10 @@ def navigate() -> StreamlitPage:
         title: st.Page(f"{title.lower()}.py", title=title, default=title == "Overview")
         for title in EXPLORER
     }
+    in_the_bar = [page for title, page in explorer.items() if title not in IN_A_MENU]
     sections = {
-        "": [page for title, page in explorer.items() if title not in IN_A_MENU],
-        "Check and use": [explorer[title] for title in IN_A_MENU],
-        "Learn": [st.Page("playground.py", title="Playground"), *course.pages()],
+        "": [*in_the_bar, st.Page("playground.py", title="Playground")],
+        "More": [*(explorer[title] for title in IN_A_MENU), *course.pages()],
     }
     return st.navigation(sections, position="top")
 

@@ -4,17 +4,17 @@ import re
 import uuid
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import PurePath
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from nbcore.export.ranking import Progress, unwatched
+from nbcore.errors import InputError
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.reader import Table, open_table
 from nbcore.tables.schema import Schema
-from pages.ui import budget, controls, server, show, workspace
+from pages.ui import budget, controls, server, show, sources, workspace
+from pages.ui.results import Results
 
 Result = TypeVar("Result")
 ANSWERS: dict[str, dict[Any, str]] = {
@@ -43,21 +43,47 @@ class Upload:
     purpose: str = ""
 
 
-def take(label: str, slot: str, purpose: str = "") -> Upload | None:
-    """Ask for a file, and keep it for that purpose: an uploader forgets it on another page."""
+def take(
+    label: str, slot: str, purpose: str = "", check: Callable[[bytes], object] = len
+) -> Upload | None:
+    """Ask for a file, and keep it for that purpose unless `check` raises."""
     kept = workspace.current().files
     if (held := kept.get(slot)) and held.purpose == purpose:
         with st.container(horizontal=True, vertical_alignment="center"):
             show.say(f"{slot}: {held.name}")
             controls.action("Use another", lambda: kept.pop(slot, None), key=f"drop {slot}")
         return held
-    if file := st.file_uploader(label, key=f"uploader of {slot} {purpose}"):
-        data = file.getvalue()
-        server.forget_file(file)
+
+    def keep(name: str, data: bytes) -> None:
+        check(data)
         with budget.room_for(data):
-            kept[slot] = Upload(file.name, data, purpose=purpose)
-        st.rerun()
+            kept[slot] = Upload(name, data, purpose=purpose)
+
+    receive(label, slot, keep)
+    show_refusal(slot)
     return None
+
+
+def receive(label: str, slot: str, use: Callable[[str, bytes], None]) -> None:
+    """Draw an uploader, hand a file that arrives to `use`, and start the page again."""
+    turns = st.session_state.setdefault("uploader turns", {})
+    if file := st.file_uploader(label, key=f"uploader of {slot} {turns.get(slot, 0)}"):
+        attempt(slot, use, file.name, file.getvalue())
+        server.forget_file(file)
+        turns[slot] = turns.get(slot, 0) + 1  # a new, empty uploader
+        st.rerun()
+
+
+def attempt(slot: str, use: Callable[[str, bytes], None], name: str, data: bytes) -> None:
+    try:
+        use(name, data)
+    except InputError as error:
+        st.session_state[f"refusal of {slot}"] = f"“{name}” was not opened. {error}"
+
+
+def show_refusal(slot: str) -> None:
+    if refusal := st.session_state.pop(f"refusal of {slot}", None):
+        show.error(refusal)
 
 
 def read(upload: Upload, schema: Schema | None) -> Table | None:
@@ -66,17 +92,17 @@ def read(upload: Upload, schema: Schema | None) -> Table | None:
     table = latest(
         "Reading the file",
         (upload.key, options, schema),
-        lambda _: open_table(upload.data, upload.name, options, schema),
+        lambda: open_table(upload.data, upload.name, options, schema),
     )
     if len(table.sheets) > 1:
         at = table.sheets.index(table.options.sheet) if table.options.sheet in table.sheets else 0
-        key = f"sheet of {upload.key}"
-        st.selectbox(
+        controls.bound(
+            st.selectbox,
             "Sheet",
-            table.sheets,
-            at,
-            key=key,
-            on_change=lambda: upload.answers.update(sheet=st.session_state[key]),
+            f"sheet of {upload.key}",
+            table.sheets[at],
+            lambda sheet: upload.answers.update(sheet=sheet),
+            options=table.sheets,
             width=240,
         )
     roles = schema.roles if schema else {}
@@ -100,37 +126,28 @@ def ask(table: Table, columns: Collection[str], answer: Callable[[str, Any], Non
     return is_open
 
 
-def latest(doing: str, key: Hashable, work: Callable[[Progress], Result]) -> Result:
-    """Return the work's result, doing it with a progress bar unless it was the last one done."""
-    if not _is_done(doing, key):
-        st.session_state.pop(f"result: {doing}", None)
-        text = f"{doing}…"
-        bar = st.progress(0.0, text)
-        try:
-            result = work(lambda done: bar.progress(min(float(done), 1.0), text))
-        finally:
-            bar.empty()
-        st.session_state[f"result: {doing}"] = key, result
-    return st.session_state[f"result: {doing}"][1]
+def latest(doing: str, key: Hashable, work: Callable[[], Result]) -> Result:
+    """Return the work's result, kept for this tab alone until the same work is asked for anew."""
+    own: Results = st.session_state.setdefault("results", Results())
+    return own.get(doing, key, 1, doing, sources.current().content.results.serving(work))
 
 
 def offer(
     label: str,
     name: str,
-    make: Callable[[Progress], bytes | str],
+    make: Callable[[], bytes | str],
     slow: Hashable | None = None,
     **more: Any,
 ) -> None:
     """Offer a file that is only made when asked for. One with a `slow` key shows its progress."""
-    doing = f"Writing the {label}"
     more |= {"icon": ":material/download:", "on_click": "ignore", "mime": mime_type(name)}
     if slow is None:
-        st.download_button(label, partial(make, unwatched), name, **more)
+        st.download_button(label, sources.current().content.results.serving(make), name, **more)
         return
-    place = st.empty()
-    if _is_done(doing, slow) or place.button(f"Prepare the {label}"):
-        with place:
-            data = latest(doing, slow, make)
+    place, asked = st.empty(), st.session_state.setdefault("prepared", {})
+    if asked.get(label) == slow or place.button(f"Prepare the {label}"):
+        asked[label] = slow
+        data = latest(f"Writing the {label}", slow, make)
         place.download_button(label, lambda: data, name, **more)
 
 
@@ -141,7 +158,3 @@ def stem(name: str) -> str:
 
 def mime_type(name: str) -> str:
     return _MIME_TYPES.get(PurePath(name).suffix, "application/octet-stream")
-
-
-def _is_done(doing: str, key: Hashable) -> bool:
-    return bool(st.session_state.get(f"result: {doing}", [None])[0] == key)

@@ -1,11 +1,10 @@
 """The story's facts for the data in use, and the files that are made from them."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from nbcore.decision.plan import Plan
-from nbcore.export import report, slides, story
+from nbcore.export import report, slides
 from nbcore.export.story import Facts
 from pages.ui import files, sources, state
 from pages.ui.cache import cached
@@ -29,8 +28,7 @@ def _offer(
     plan: Plan, label: str, ending: str, write: Callable[[Facts], bytes | str], **more: Any
 ) -> None:
     known = facts(plan)
-    alone = replace(known, remembered=story.directly)  # a download runs outside the session
-    files.offer(label, f"{files.stem(known.source)}-{ending}", lambda _: write(alone), **more)
+    files.offer(label, f"{files.stem(known.source)}-{ending}", lambda: write(known), **more)
 
 
 def _remembered(work: Callable[..., Any], *arguments: Any) -> Any:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from nbcore import progress
 from nbcore.errors import InputError
@@ -24,13 +25,12 @@ NO_MEMORY = (
 )
 
 running: set["Task"] = set()
-_worker = threading.local()
 
 
 class Task:
     def __init__(self, doing: str, work: Callable[[], Any]) -> None:
         self.doing, self.started = doing, time.monotonic()
-        self.is_nested = is_on_worker()
+        self.is_nested = not _is_on_page()
         self._job = progress.Job()
         self._outcome: Future[Any] = Future()
         self._waiting = 0
@@ -54,7 +54,7 @@ class Task:
             with self._lock:
                 self._waiting += 1
             try:
-                self._wait_in_job() if is_on_worker() else self._wait_on_page()
+                self._wait_on_page() if _is_on_page() else self._wait_in_job()
             finally:
                 self._leave()
         error = self._outcome.exception()
@@ -69,7 +69,6 @@ class Task:
         self._refused_at, self._job.abandoned = time.monotonic(), True
 
     def _run(self, work: Callable[[], Any]) -> None:
-        _worker.is_one = True
         try:
             with progress.tracked(self._job):
                 self._outcome.set_result(work())
@@ -108,7 +107,7 @@ class Task:
         with self._lock:
             self._waiting -= 1
         if not self._outcome.done():
-            timer = threading.Timer(0 if is_on_worker() else _GRACE_SECONDS, self._stop_if_unwanted)
+            timer = threading.Timer(_GRACE_SECONDS * _is_on_page(), self._stop_if_unwanted)
             timer.daemon = True
             timer.start()
 
@@ -117,8 +116,8 @@ class Task:
             self._job.abandoned |= not self._waiting
 
 
-def is_on_worker() -> bool:
-    return hasattr(_worker, "is_one")
+def _is_on_page() -> bool:
+    return get_script_run_ctx(suppress_warning=True) is not None
 
 
 def result_of(find: Callable[[], Task]) -> Any:

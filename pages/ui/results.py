@@ -25,21 +25,29 @@ class Results:
     ) -> Result:
         """Return a kept result, or wait for the one task that computes it."""
 
-        def in_job() -> Result:
-            of_this_job.set(self)
-            return work()
-
         def find() -> jobs.Task:
             with self._lock:
                 shelf = self._shelves.setdefault(name, OrderedDict())
                 if key not in shelf or shelf[key].is_spoiled:
-                    shelf[key] = jobs.Task(doing, in_job)
+                    shelf[key] = jobs.Task(doing, self.serving(work))
                 shelf.move_to_end(key)
                 while len(shelf) > entries * self.room:
                     shelf.popitem(last=False)
                 return shelf[key]
 
         return jobs.result_of(find)
+
+    def serving(self, work: Callable[[], Result]) -> Callable[[], Result]:
+        """Let work that runs outside a page find these results."""
+
+        def served() -> Result:
+            token = of_this_job.set(self)
+            try:
+                return work()
+            finally:
+                of_this_job.reset(token)
+
+        return served
 
     def clear(self) -> bool:
         """Drop everything, and return whether there was anything."""

@@ -10,7 +10,7 @@ from nbcore.errors import InputError
 from nbcore.project import saved
 from nbcore.project.project import READING
 from nbcore.tables.reader import Table
-from pages.ui import controls, memory, server, show, sources, state, workspace
+from pages.ui import controls, files, memory, show, sources, state, workspace
 from pages.ui.contents import PASTED
 from pages.ui.files import ANSWERS
 
@@ -24,28 +24,22 @@ _ENCODINGS = {
     "cp1253": "Windows Greek",
     "cp1254": "Windows Turkish",
 }
+_SLOT = "data"
 
 
 def take() -> None:
-    turn = st.session_state.get("upload turn", 0)
     drop, paste = st.columns([5, 1], vertical_alignment="center")
-    file = drop.file_uploader(
-        "Upload a spreadsheet (Excel, CSV, ODS, Parquet, ARFF, any delimited text) or a project",
-        key=f"upload {turn}",
-    )
+    with drop:
+        kinds = "Excel, CSV, ODS, Parquet, ARFF, any delimited text"
+        files.receive(f"Upload a spreadsheet ({kinds}) or a project", _SLOT, _open)
     box = paste.popover("Paste", icon=":material/content_paste:", width="stretch")
-    with box.form(f"paste {turn}", border=False, width=420):
+    with box.form(f"paste {sources.chosen()}", border=False, width=420):
         pasted = st.text_area("Cells copied from a spreadsheet, with their header row")
-        submitted = st.form_submit_button("Use this table")
-    if file or submitted:
-        _open(*((file.name, file.getvalue()) if file else (PASTED, pasted.encode())))
-        if file:
-            server.forget_file(file)
-        st.session_state["upload turn"] = turn + 1  # a new, empty uploader
-        st.rerun()
+        if st.form_submit_button("Use this table"):
+            files.attempt(_SLOT, _open, PASTED, pasted.encode())
+            st.rerun()
     with st.container():
-        if refusal := st.session_state.pop("refusal", None):
-            show.error(refusal)
+        files.show_refusal(_SLOT)
         _offer_earlier_choices()
         with st.container(horizontal=True, vertical_alignment="center"):
             show.note(
@@ -59,11 +53,7 @@ def _open(name: str, data: bytes) -> None:
     before = sources.available().get(sources.chosen())
     earlier = (before.title, state.spelled_out()) if before and not before.sample else None
     known = set(sources.available()) | set(workspace.current().dropped)
-    try:
-        sources.add(name, data)
-    except InputError as error:
-        st.session_state["refusal"] = f"“{name}” was not opened. {error}"
-        return
+    sources.add(name, data)
     if sources.chosen() not in known and not saved.is_project(name, data):
         sources.current().follows = earlier
 

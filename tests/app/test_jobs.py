@@ -31,6 +31,8 @@ def leaving(monkeypatch):
 
     monkeypatch.setattr(jobs, "st", SimpleNamespace(session_state=SessionState()))
     monkeypatch.setattr(jobs.memory, "tab", lambda: SimpleNamespace(progress=None))
+    visitors = "first_0", "second_0"
+    monkeypatch.setattr(jobs, "_is_on_page", lambda: threading.current_thread().name in visitors)
     monkeypatch.setattr(jobs, "_GRACE_SECONDS", 0)
     return names
 

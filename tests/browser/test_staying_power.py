@@ -16,6 +16,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 import driver
+import hand
 from nbcore import cli
 from nbcore.samples import SAMPLES
 
@@ -173,5 +174,9 @@ def test_the_manuals_nginx_set_up_carries_uploads_downloads_and_the_cookie(
         driver.settle(page)
         expect(page.get_by_text("large.csv has 16,000 rows")).to_be_visible()
         assert driver.download(page, "Save project", tmp_path).stat().st_size > 10_000
+        page.goto(f"{url}/playground?scene=ten")
+        hand.rest(page)
+        page.locator(".sheet").click(position={"x": 100, "y": 200})
+        expect(page.locator(".headline")).to_contain_text("these 11 points")
     paths = {cookie["name"]: cookie["path"] for cookie in page.context.cookies()}
     assert paths["nb_explorer"] == paths["bayes_route"] == "/bayes"
