@@ -84,7 +84,11 @@ def score_a_file(saved: Saved, model_key: Hashable, plan: Plan | None = None) ->
 
 
 def use_a_saved_model() -> None:
-    upload = files.take("A model saved from this page, or from Python (.json)", "Model file", check=lambda data: check_head(data[:HEAD_BYTES], len(data)))
+    upload = files.take(
+        "A model saved from this page, or from Python (.json)",
+        "Model file",
+        check=lambda data: check_head(data[:HEAD_BYTES], len(data)),
+    )
     if not upload:
         show.verdict("Upload a saved model, and then a file of cases for it to rank.")
         return
@@ -110,9 +114,7 @@ def use_the_study(plan: Plan, what: str) -> None:
         score_a_file(saved, key, plan)
     elif what == OPEN:
         rows = np.flatnonzero(problem.labels < 0)
-        ranked = files.latest(
-            "Scoring", key, lambda: ranking.rank_new(saved, problem.table, rows)
-        )
+        ranked = files.latest("Scoring", key, lambda: ranking.rank_new(saved, problem.table, rows))
         show_list(ranked, lambda: ranked, source.title, key, plan)
     else:
         top = top_of_training(plan, PREVIEW_ROWS)
