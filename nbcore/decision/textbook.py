@@ -35,7 +35,9 @@ def work_out(
     if len(factors) > MOST_FACTORS:
         factors.sort(key=lambda factor: -np.ptp(factor.logs.clip(-1e9)))
         rest = [factor.logs for factor in factors[MOST_FACTORS - 1 :]]
-        factors[MOST_FACTORS - 1 :] = [Factor(f"{len(rest):,} weaker factors", np.sum(rest, axis=0))]
+        factors[MOST_FACTORS - 1 :] = [
+            Factor(f"{len(rest):,} weaker factors", np.sum(rest, axis=0))
+        ]
     prior = Factor.prior(model.counted.class_count)
     return Working(classes, [_if_equal(prior, Factor(prior.name, model.log_prior)), *factors])
 
@@ -60,7 +62,10 @@ def _of_words(
     table = part.table(model.counted.encoder)
     assert table is not None
     _, places, scores = part.scorer.words(part.values(row))
-    vocabulary, absent = part.term.outcomes(model.counted.encoder), np.ones(len(table.outcomes), bool)
+    vocabulary, absent = (
+        part.term.outcomes(model.counted.encoder),
+        np.ones(len(table.outcomes), bool),
+    )
     outcomes = {word: outcome for outcome, word in enumerate(table.outcomes)}
     for place, logs in zip(places, scores.T, strict=True):
         outcome, name = outcomes[vocabulary[place]], f"“{vocabulary[place]}” in {column}"

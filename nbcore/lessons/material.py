@@ -7,10 +7,7 @@ import pandas as pd
 
 from nbcore.arrays import Matrix
 from nbcore.encoding.encoder import Encoded
-from nbcore.evaluation import training
 from nbcore.evaluation.problem import Framing, Problem, pose
-from nbcore.evaluation.study import Story, Study
-from nbcore.likelihoods.base import Smoothing
 from nbcore.model.recipe import Recipe
 from nbcore.samples import SAMPLES
 from nbcore.tables.reader import ReadOptions, table_from_frame
@@ -29,13 +26,6 @@ def numbers_problem(frame: pd.DataFrame, target: str) -> Problem:
     """Pose a problem in which every other column is a number, even one that holds only 0 and 1."""
     types = tuple((name, Role.NUMBER) for name in frame.columns if name != target)
     return pose(table_from_frame(frame, target, ReadOptions(types=types)), Framing(target))
-
-
-def study_of(problem: Problem, recipe: Recipe) -> Study:
-    smoothing, positive = Smoothing(), problem.usual_positive
-    folded = training.fold(problem, recipe)
-    results = training.fit(problem, recipe), folded, folded.out_of_fold(smoothing)
-    return Study(problem, recipe, smoothing, positive, Story.of(problem, positive), *results)
 
 
 def number_rows(values: Matrix) -> Encoded:

@@ -8,7 +8,7 @@ import pandas as pd
 from nbcore.evaluation.metrics import METRICS
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study
-from nbcore.lessons.material import numbers_problem, sample_problem, study_of
+from nbcore.lessons.material import numbers_problem, sample_problem
 from nbcore.model.recipe import Recipe
 
 CLASSIC = ("gaussian", "multinomial", "bernoulli")
@@ -34,7 +34,7 @@ KINDS = {
 def contest(kind: str) -> dict[str, Study]:
     built_in = {"measurements": "wine", "counts": "baskets"}
     problem = sample_problem(built_in[kind]) if kind in built_in else _warning_signs()
-    return {name: study_of(problem, Recipe(name, binarize="auto")) for name in CLASSIC}
+    return {name: Study.of(problem, Recipe(name, binarize="auto")) for name in CLASSIC}
 
 
 def accuracies(studies: dict[str, Study]) -> dict[str, float]:

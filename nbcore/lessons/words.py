@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 
 from nbcore.arrays import Floats
 from nbcore.decision.by_hand import Factor, Working
-from nbcore.decision.reasons import word_evidence
 from nbcore.encoding.encoder import Encoded, Encoder
 from nbcore.encoding.features import Columns
 from nbcore.encoding.text import Text
@@ -107,7 +106,7 @@ class SpamFilter:
             self.encode([within_limit(message)]),
             self.model.counted.encoder.texts[0].vocabulary,
         )
-        _, places, evidence = word_evidence(parts(self.model)[_MESSAGE], rows)
+        _, places, evidence = self.model.scorers[0].words(rows.words[0])
         known = [vocabulary[place] for place in places]
         factors = [Factor(f"“{word}”", logs) for word, logs in zip(known, evidence.T, strict=True)]
         return Working(CLASSES, [Factor("Prior", self.model.log_prior), *factors]), known

@@ -26,7 +26,9 @@ def draw(case: Case) -> None:
         "A tested row's counts come from the model that was trained without it."
     )
     if (calibration := case.plan.calibrations[case.fold]).alters:
-        own, final = (odds_in_percent(odds[0]) for odds in (case.own, calibration.log_odds(case.own)))
+        own, final = (
+            odds_in_percent(odds[0]) for odds in (case.own, calibration.log_odds(case.own))
+        )
         show.say(
             f"Naive Bayes ends there, at {own} for “{labels[study.positive]}”. Calibration is a "
             f"separate step, which corrects for how such scores really turn out. It gives {final}."

@@ -120,13 +120,13 @@ def stage(share: float = 0.3) -> Iterator[Sequence[DeltaGenerator]]:
 
 def own_data() -> OwnData | None:
     """Draw the switch from the lesson's example to the explorer's current data set."""
-    source = sources.current()
-    prefix = "" if source.sample else "_"
-    about = f"Use “{source.title}”. The Data page takes a file of your own, and sets the target."
+    source = sources.available().get(sources.chosen())
+    prefix = "_" if source is None or source.is_private else ""
+    about = "Use the explorer's data set. Its Data page takes your file, and sets the target."
     if not controls.toggle("Our own data", f"{prefix}own", help=about):
         return None
     problem = state.problem()
-    show.note(f"“{problem.framing.target}” in {source.title}")
+    show.note(f"“{problem.framing.target}” in {sources.current().title}")
     return OwnData(problem, prefix)
 
 

@@ -23,6 +23,10 @@ _STYLE = """
 [class*=st-key-counts] > :first-child { flex: 0 0 8.5rem !important }
 [class*=st-key-invitation] img { width: min(100%, 54vh) !important; image-rendering: pixelated }
 [class*=st-key-invitation] code { font-size: 1.1rem; font-weight: 600; overflow-wrap: anywhere }
+/* Streamlit keeps the last page's sidebar open, though empty, until the next change. */
+[data-testid=stSidebar]:not(:has([data-testid=stElementContainer], [data-testid=stSidebarNav])) {
+    display: none
+}
 .st-key-formula p { text-align: center }
 .st-key-formula .katex { font-size: clamp(0.85rem, 3.6vw, 1.05rem) }
 .st-key-formula .katex .base { margin-block: 0.2rem }
@@ -76,7 +80,7 @@ def address(path: str) -> str:
 
 def invitation(path: str) -> None:
     """Show the way to the view on screen. Students choose presentation mode for themselves."""
-    settings = {name: value for name, value in st.query_params.items() if name != memory.PRESENT}
+    settings = memory.link_for_others()
     url = f"{address(path)}?{urlencode(settings)}" if settings else address(path)
     fits = len(url) <= _LONGEST_CODE
     with st.container(horizontal_alignment="center", key=f"invitation-{path}"):

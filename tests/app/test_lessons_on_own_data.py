@@ -33,7 +33,7 @@ def test_by_hand_counts_an_upload_and_keeps_it_out_of_the_link():
         widget(app, "selectbox", name).set_value(value).run()
     assert "“no” has the highest score, and a chance of 79.5%" in words(app)
     assert ["× Outlook: sunny", "3/5 = 0.6", "2/9 = 0.222"] in board(app)
-    assert not app.query_params
+    assert set(app.query_params) == {"data"}
 
 
 def test_by_hand_cuts_a_number_in_two_and_counts_no_blank():
@@ -51,7 +51,7 @@ def test_bells_are_drawn_over_an_upload_and_keep_it_out_of_the_link():
     scores = np.array(teams.size() * norm.pdf(170, teams.mean(), teams.std(ddof=0)))
     assert f"Height of 170 points to b: {scores[1] / scores.sum():.1%}" in words(app)
     assert "(170 - 176.38)^2" in formula(app)
-    assert not app.query_params
+    assert set(app.query_params) == {"data"}
     for part, said in ("model", "of 9 unseen rows"), ("skew", "of the real shape"):
         assert said in words(widget(app, "button_group", "Part").set_value(part).run())
 

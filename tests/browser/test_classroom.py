@@ -96,8 +96,7 @@ def test_the_lessons_can_be_reached_from_the_explorer_in_presentation_mode(serve
     driver.visit(page, f"{server.url}/?present=true")
     expect(page.get_by_role("button", name="Join")).to_have_count(0)
     expect(page.get_by_test_id("stTopNavSection").filter(has_text="Lessons")).to_be_in_viewport()
-    driver.go(page, "All lessons")
-    follow(page, "By hand")
+    driver.go(page, "2 · By hand")
     assert page.url == f"{server.url}/by-hand?present=true"
     expect(page.get_by_test_id("stSidebar")).not_to_be_in_viewport()
     assert_fits_projector(page)

@@ -39,7 +39,10 @@ def by_calculator(name, origin):
 @pytest.mark.parametrize(
     ("data", "recipe"),
     [
-        *(("customers", Recipe(name, binarize="auto")) for name in ("mixed", "bernoulli", "categorical")),
+        *(
+            ("customers", Recipe(name, binarize="auto"))
+            for name in ("mixed", "bernoulli", "categorical")
+        ),
         ("iris", Recipe("gaussian")),
         ("baskets", Recipe("multinomial")),
         ("inbox", Recipe("multinomial")),
@@ -57,14 +60,18 @@ def test_every_factor_is_what_its_numbers_give(data, recipe, alpha):
 
 
 def test_priors_set_by_hand_are_not_shown_as_counts():
-    working = worked(sample_problem("iris"), Recipe("gaussian"), Smoothing(priors=(0.5, 0.3, 0.2)), 0)
+    working = worked(
+        sample_problem("iris"), Recipe("gaussian"), Smoothing(priors=(0.5, 0.3, 0.2)), 0
+    )
     assert working.factors[0].written() == ["0.5", "0.3", "0.2"]
 
 
 def test_a_wide_table_joins_its_weakest_factors_and_its_score_does_not_underflow():
     values = np.random.default_rng(0).normal(scale=1000, size=(40, 120))
     frame = pd.DataFrame(values).add_prefix("x").assign(y=["a", "b"] * 20)
-    working = worked(pose(table_from_frame(frame, "t"), Framing("y")), Recipe("gaussian"), Smoothing(), 0)
+    working = worked(
+        pose(table_from_frame(frame, "t"), Framing("y")), Recipe("gaussian"), Smoothing(), 0
+    )
     assert working.factors[-1].name == "91 weaker factors"
     assert all(re.search("× 10⁻⁴..$", score) for score in working.scores)
 
