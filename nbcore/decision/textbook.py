@@ -1,4 +1,4 @@
-"""A textbook model's answer for one case, as the priors times likelihoods that a reader can check."""
+"""A textbook model's answer for one case, as priors times likelihoods that a reader can check."""
 
 from collections.abc import Callable, Iterator
 
@@ -22,7 +22,7 @@ def work_out(
     absent_words_count: bool = False,
     shown: Callable[[str], str] = str,
 ) -> Working:
-    """Write out one row. Factors of 1 are left out, and past MOST_FACTORS the weakest are joined."""
+    """Write out one row. Factors of 1 are left out, and the weakest of many are joined."""
     factors: list[Factor] = []
     for part in parts(model).values():
         if not (logs := part.evidence(row)[:, 0]).any():

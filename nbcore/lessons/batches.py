@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbcore.evaluation import densities, training
+from nbcore.evaluation.histograms import histogram
 from nbcore.lessons.bells import Drawn
 from nbcore.lessons.material import TEXTBOOK, sample_problem
 from nbcore.likelihoods.base import Smoothing
@@ -24,7 +25,7 @@ class Batch:
 
 def learn() -> list[Batch]:
     problem = sample_problem("customers")
-    whole, data = training.fit(problem, TEXTBOOK), densities.histogram(problem, _COLUMN)
+    whole, data = training.fit(problem, TEXTBOOK), histogram(problem, _COLUMN)
     encoder, rows, labels = whole.counted.encoder, whole.rows, whole.labels
 
     def in_one_go(stop: int) -> Model:

@@ -10,6 +10,7 @@ import pandas as pd
 from nbcore.arrays import Floats, Integers
 from nbcore.errors import InputError
 from nbcore.evaluation import densities, training
+from nbcore.evaluation.histograms import Histogram, histogram
 from nbcore.evaluation.problem import Problem
 from nbcore.lessons import formulas
 from nbcore.lessons.material import number_rows, numbers_problem
@@ -24,7 +25,7 @@ from nbcore.wording import number
 MEASURES = ("Sepal length", "Sepal width", "Petal length", "Petal width")
 PER_CENTIMETRE = {"m": 0.01, "inches": 1 / 2.54, "cm": 1.0, "µm": 10_000.0}
 SKEWED = ("Days since last order", "Monthly spend (€)", "Months as customer")
-_GAUSSIAN, _FEWEST_STOPS = Recipe("gaussian"), 20
+_GAUSSIAN = Recipe("gaussian")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +34,12 @@ class Drawn:
 
     problem: Problem
     name: str
-    data: densities.Histogram
+    data: Histogram
     curves: densities.Curves
 
     @classmethod
     def of(cls, problem: Problem, model: Model, name: str) -> "Drawn":
-        data = densities.histogram(problem, name)
+        data = histogram(problem, name)
         return cls(problem, name, data, densities.model_curves(parts(model)[name], data))
 
     @property
@@ -62,18 +63,10 @@ class Measurement:
         model = _model(_only(problem, [name]), Recipe("gaussian", ((name, kind),)))
         return cls(model, Drawn.of(problem, model, name))
 
-    @cached_property
-    def stops(self) -> list[float]:
-        """Round values across the chart, for a slider."""
-        low, high = self.drawn.data.edges[[0, -1]]
-        digits = -int(np.floor(np.log10((high - low) / _FEWEST_STOPS)))
-        first, last = np.ceil(low * 10.0**digits), np.floor(high * 10.0**digits)
-        return [round(step / 10.0**digits, digits) for step in range(int(first), int(last) + 1)]
-
-    @cached_property
-    def usual(self) -> float:
+    def usual(self, stops: Sequence[float]) -> float:
+        """Return the stop to start from, which is a little above the middle."""
         typical = self.drawn.problem.table.frame[self.drawn.name].quantile(0.6)
-        return min(self.stops, key=lambda stop: abs(stop - typical))
+        return min(stops, key=lambda stop: abs(stop - typical))
 
     def chances(self, value: float) -> Floats:
         return self.model.proba(number_rows([[value]]))[0]

@@ -9,6 +9,8 @@ from nbcore.evaluation.metrics import METRICS
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study
 from nbcore.lessons.material import numbers_problem, sample_problem
+from nbcore.likelihoods.base import Smoothing
+from nbcore.evaluation.phrasing import Phrasing
 from nbcore.model.recipe import Recipe
 
 CLASSIC = ("gaussian", "multinomial", "bernoulli")
@@ -34,7 +36,8 @@ KINDS = {
 def contest(kind: str) -> dict[str, Study]:
     built_in = {"measurements": "wine", "counts": "baskets"}
     problem = sample_problem(built_in[kind]) if kind in built_in else _warning_signs()
-    return {name: Study.of(problem, Recipe(name, binarize="auto")) for name in CLASSIC}
+    usual = Smoothing(), problem.usual_positive, Phrasing.of(problem, problem.usual_positive)
+    return {name: Study.of(problem, Recipe(name, binarize="auto"), *usual) for name in CLASSIC}
 
 
 def accuracies(studies: dict[str, Study]) -> dict[str, float]:

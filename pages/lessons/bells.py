@@ -8,10 +8,13 @@ from nbcore.evaluation.problem import Problem
 from nbcore.lessons import bells, pictures, snippets
 from nbcore.lessons.bells import MEASURES, PER_CENTIMETRE
 from nbcore.lessons.material import sample_problem
+from nbcore.live import faces
+from nbcore.live.dial import Face, verdict
 from nbcore.model.model import Model
-from nbcore.wording import number, percent
-from pages.ui import controls, course, exercise, show, state
+from nbcore.wording import percent
+from pages.ui import controls, course, exercise, memory, show, state
 from pages.ui.cache import cached
+from pages.ui.live import dials
 
 PETAL, ASKED_LENGTH = "Petal length", 5.1
 PARTS = {
@@ -59,43 +62,44 @@ def own_measures(problem: Problem) -> list[str]:
     return [name for name in state.telling_columns(problem).index if name in names]
 
 
-def show_value(column: bells.Measurement, value: float, unit: str = "") -> None:
-    chances, palette = column.chances(value), Palette.of(column.drawn.problem)
-    winner, spelled = palette.classes[chances.argmax()], f"{number(value, 6)} {unit}"
-    name = column.drawn.name
-    with knobs:
-        show.chart(pictures.class_bars(palette, chances), alt="Each class's probability")
-    with picture:
-        subject = f"A {name.lower()} of {spelled}" if unit else f"{name} of {spelled}"
-        show.verdict(f"{subject} points to {winner}: {percent(chances.max(), 1)}.")
-        show.chart(pictures.bells(column.drawn, unit, value), alt="A bell per class")
-    course.formula(column.formula(value, int(chances.argmax())))
+def own_measure(label: str, own: course.OwnData) -> str:
+    return controls.select(label, f"{own.prefix}own_measure", own_measures(own.problem))
+
+
+def face(column: bells.Measurement, label: str, stops: list[float], unit: str) -> Face:
+    drawn = column.drawn
+    subject = f"A {drawn.name.lower()}" if unit else drawn.name
+    return faces.value_on_bells(
+        label,
+        pictures.bells(drawn, unit),
+        drawn.data,
+        Palette.of(drawn.problem),
+        column.chances,
+        lambda value, winner, chance: verdict(
+            f"{subject} of {value} points to {winner}: {chance}."
+        ),
+        stops=stops,
+        unit=unit,
+    )
+
+
+def show_formula(column: bells.Measurement, value: float) -> None:
+    course.formula(column.formula(value, int(column.chances(value).argmax())))
 
 
 def show_curves(own: course.OwnData | None) -> None:
     with knobs:
         if own:
-            measure = controls.select(
-                "Measurement", f"{own.prefix}own_measure", own_measures(own.problem)
-            )
-            column, label, name, unit = (
-                own_column(own.problem, measure),
-                "Our value",
-                f"{own.prefix}at {measure}",
-                "",
-            )
+            measure = own_measure("Measurement", own)
+            column, name = own_column(own.problem, measure), f"{own.prefix}at {measure}"
         else:
             measure = controls.select("Measurement", "measure", MEASURES, PETAL)
-            column, label, name, unit = (
-                of_flowers(measure),
-                "Our flower",
-                measure.lower().replace(" ", "_"),
-                "cm",
-            )
-        value = controls.steps(
-            label, name, column.stops, column.usual, format_func=lambda x: f"{number(x, 6)} {unit}"
-        )
-    show_value(column, value, unit)
+            column, name = of_flowers(measure), measure.lower().replace(" ", "_")
+    label, unit = ("Our value", "") if own else ("Our flower", "cm")
+    stops = faces.stops_along(column.drawn.data)
+    with picture:
+        value = dials.setting(name, face(column, label, stops, unit), column.usual(stops))
+    show_formula(column, value)
     if not own:
         course.code(snippets.flower, measure, value)
         course.code(snippets.from_scratch, [measure], value, title="From scratch")
@@ -139,7 +143,7 @@ def show_model(own: course.OwnData | None) -> None:
 def show_skew(own: course.OwnData | None) -> None:
     with knobs:
         if own:
-            name = controls.select("Column", f"{own.prefix}own_measure", own_measures(own.problem))
+            name = own_measure("Column", own)
         else:
             name = controls.select("Column", "column", bells.SKEWED)
         straightened = controls.toggle("Yeo-Johnson", "yeo_johnson")
@@ -154,8 +158,15 @@ def show_skew(own: course.OwnData | None) -> None:
 def show_units() -> None:
     with knobs:
         unit = controls.segments("Unit of petal length", "unit", list(PER_CENTIMETRE), "cm")
-    value, confusion = ASKED_LENGTH * PER_CENTIMETRE[unit], trained(unit).confusion()
-    show_value(of_flowers(PETAL, unit), value, unit)
+    column, confusion = of_flowers(PETAL, unit), trained(unit).confusion()
+    # The flower is kept in centimetres, so that it stays the same flower in every unit.
+    in_cm = {cm * PER_CENTIMETRE[unit]: cm for cm in faces.stops_along(of_flowers(PETAL).drawn.data)}
+    length = memory.recall("length", ASKED_LENGTH, lambda cm: cm in in_cm.values())
+    value = length * PER_CENTIMETRE[unit]
+    with picture:
+        flower = face(column, "Our flower", list(in_cm), unit)
+        dials.bound("length", flower, value, lambda new: memory.remember("length", in_cm[new]))
+    show_formula(column, value)
     with knobs:
         show.say(f"With all columns: {confusion.trace()} of {confusion.sum()} right.")
     course.code(snippets.flower, PETAL, value, unit)

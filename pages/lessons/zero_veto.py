@@ -1,10 +1,16 @@
 """One count of zero overrules every other signal, until smoothing lifts it."""
 
+from functools import partial
+
+import streamlit as st
+
 from nbcore.evaluation.tuning import ALPHAS
 from nbcore.lessons import formulas, pictures, signals, snippets
 from nbcore.lessons.signals import CASH, WITH_CASH
-from nbcore.wording import number
-from pages.ui import controls, course, exercise, show
+from nbcore.live.dial import SLIDER, Chart, Face, beside, say, stack, table, verdict
+from nbcore.live.picture import Node
+from pages.ui import controls, course, exercise
+from pages.ui.live import dials
 
 
 def order(cash: bool) -> signals.Order:
@@ -14,6 +20,23 @@ def order(cash: bool) -> signals.Order:
 @course.shared
 def chances(cash: bool) -> list[float]:
     return [signals.chance(WITH_CASH, order(cash), alpha) for alpha in ALPHAS]
+
+
+def view(cash: bool, curve: list[float], alpha: float) -> Node:
+    working = signals.work_out(WITH_CASH, order(cash), alpha)
+    veto = "" if working.chances[0] else " One zero has vetoed three warnings."
+    figure = pictures.alpha_curve(ALPHAS, curve, alpha)
+    chart = Chart(figure, "The chance of fraud at each alpha", range(len(ALPHAS)))
+    drowning = signals.drowning(WITH_CASH, order(cash), alpha)
+    return beside(
+        stack(SLIDER, chart),
+        stack(
+            verdict(signals.verdict(working) + veto),
+            table(working.table(), "Every factor of both scores"),
+            say(drowning) if drowning else None,
+        ),
+        0.36,
+    )
 
 
 def ask() -> None:
@@ -34,19 +57,9 @@ course.begin(
     "cash on delivery, and anything times zero is zero. Laplace's cure is to add alpha imagined "
     "orders to every count, for each of the k possible answers. Try a little, then far too much.",
 )
-with course.stage(0.36) as (knobs, picture):
-    with knobs:
-        alpha = controls.steps("Alpha", "alpha", ALPHAS, 0.0, format_func=number)
-        cash = controls.toggle(CASH, "cash", True)
-        curve = pictures.alpha_curve(ALPHAS, chances(cash), alpha)
-        show.chart(curve, alt="The chance of fraud at each alpha")
-    working = signals.work_out(WITH_CASH, order(cash), alpha)
-    with picture:
-        veto = "" if working.chances[0] else " One zero has vetoed three warnings."
-        show.verdict(signals.verdict(working) + veto)
-        show.small_table(working.table(), alt="Every factor of both scores")
-        if drowning := signals.drowning(WITH_CASH, order(cash), alpha):
-            show.say(drowning)
+with st.container(key="stage"):
+    cash = controls.toggle(CASH, "cash", True)
+    alpha = dials.setting("alpha", Face("Alpha", ALPHAS, partial(view, cash, chances(cash))), 0.0)
     event, frauds = "cash" if cash else "card", WITH_CASH.counts(CASH, cash)[0]
     course.formula(formulas.laplace(event, "fraud", frauds, WITH_CASH.totals[0], alpha, k=2))
     course.code(snippets.fraud, WITH_CASH, order(cash), alpha)

@@ -12,9 +12,8 @@ _MOST_CLASSES = 4
 
 def draw(case: Case) -> None:
     study = case.plan.study
-    labels = tuple(map(study.words.label, study.classes))
     is_bernoulli = study.recipe.variant == "bernoulli"
-    working = textbook.work_out(case.model, case.encoded, labels, is_bernoulli, study.words.column)
+    working = textbook.work_out(case.model, case.encoded, study.classes, is_bernoulli, study.words.column)
     asked = [study.positive] if case.against is None else [study.positive, case.against]
     shown = list(dict.fromkeys([*asked, *np.argsort(-working.chances).tolist()]))[:_MOST_CLASSES]
     show.small_table(working.table(shown, digits=4, divided=True), alt="Prior times likelihoods")
@@ -29,7 +28,8 @@ def draw(case: Case) -> None:
         own, final = (
             odds_in_percent(odds[0]) for odds in (case.own, calibration.log_odds(case.own))
         )
+        label = study.classes[study.positive]
         show.say(
-            f"Naive Bayes ends there, at {own} for “{labels[study.positive]}”. Calibration is a "
-            f"separate step, which corrects for how such scores really turn out. It gives {final}."
+            f"Naive Bayes ends there, at {own} for “{label}”. Calibration is a separate step: "
+            f"it adjusts to how often such cases really turn out so, and gives {final}."
         )
