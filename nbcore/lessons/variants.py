@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from nbcore.evaluation.metrics import METRICS
+from nbcore.evaluation.phrasing import Phrasing
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study
 from nbcore.lessons.material import numbers_problem, sample_problem
 from nbcore.likelihoods.base import Smoothing
-from nbcore.evaluation.phrasing import Phrasing
 from nbcore.model.recipe import Recipe
 
 CLASSIC = ("gaussian", "multinomial", "bernoulli")

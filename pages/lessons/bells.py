@@ -160,7 +160,9 @@ def show_units() -> None:
         unit = controls.segments("Unit of petal length", "unit", list(PER_CENTIMETRE), "cm")
     column, confusion = of_flowers(PETAL, unit), trained(unit).confusion()
     # The flower is kept in centimetres, so that it stays the same flower in every unit.
-    in_cm = {cm * PER_CENTIMETRE[unit]: cm for cm in faces.stops_along(of_flowers(PETAL).drawn.data)}
+    in_cm = {
+        cm * PER_CENTIMETRE[unit]: cm for cm in faces.stops_along(of_flowers(PETAL).drawn.data)
+    }
     length = memory.recall("length", ASKED_LENGTH, lambda cm: cm in in_cm.values())
     value = length * PER_CENTIMETRE[unit]
     with picture:

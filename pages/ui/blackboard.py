@@ -13,7 +13,9 @@ _MOST_CLASSES = 4
 def draw(case: Case) -> None:
     study = case.plan.study
     is_bernoulli = study.recipe.variant == "bernoulli"
-    working = textbook.work_out(case.model, case.encoded, study.classes, is_bernoulli, study.words.column)
+    working = textbook.work_out(
+        case.model, case.encoded, study.classes, is_bernoulli, study.words.column
+    )
     asked = [study.positive] if case.against is None else [study.positive, case.against]
     shown = list(dict.fromkeys([*asked, *np.argsort(-working.chances).tolist()]))[:_MOST_CLASSES]
     show.small_table(working.table(shown, digits=4, divided=True), alt="Prior times likelihoods")
