@@ -27,6 +27,13 @@ _STYLE = """
 [data-testid=stSidebar]:not(:has([data-testid=stElementContainer], [data-testid=stSidebarNav])) {
     display: none
 }
+/* White type needs the light theme's darker green in the dark theme too. */
+[data-testid=stBaseButton-primary]:enabled, [data-testid=stMultiSelect] [data-tag] {
+    background-color: #177A4C
+}
+[data-testid=stCode] .token { color: inherit !important }
+[data-testid=stCode] .token.keyword { font-weight: 700 }
+[data-testid=stCode] .token.comment { font-style: italic }
 .st-key-formula p { text-align: center }
 .st-key-formula .katex { font-size: clamp(0.85rem, 3.6vw, 1.05rem) }
 .st-key-formula .katex .base { margin-block: 0.2rem }

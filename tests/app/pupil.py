@@ -1,9 +1,13 @@
 """Open a lesson under AppTest, and read its tables."""
 
 from functools import cache
+from itertools import chain
 
 from streamlit.testing.v1 import AppTest
 
+import dials
+import visitor
+from nbcore.live.picture import Node, Screen
 from pages.ui.course import LESSONS
 from visitor import ROUTER, plain, visit
 
@@ -35,7 +39,32 @@ def turn_to(app, path):
     return app
 
 
+def words(app):
+    """Return all the text on the page, with that of a picture that follows the hand."""
+    return f"{visitor.words(app)}\n{dials.live_words(app)}"
+
+
+def live_parts(app, wanted):
+    """Return the nodes of the live picture for which `wanted` is true."""
+
+    def within(node):
+        if isinstance(node, Node):
+            yield from [node] if wanted(node) else chain(*map(within, node.children))
+
+    return list(within(dials.shown(app).picture(Screen()))) if app.get("bidi_component") else []
+
+
+def has_verdict(app):
+    return "####" in words(app) or live_parts(app, lambda node: "verdict" in node.attributes.values())
+
+
+def has_picture(app):
+    return bool(app.get("plotly_chart") or app.get("bidi_component"))
+
+
 def board(app, nth=0):
+    if rows := live_parts(app, lambda node: node.tag == "tr"):
+        return [[cell.children[0] for cell in row.children] for row in rows[1:]]
     return app.table[nth].value.map(plain).to_numpy().tolist()
 
 

@@ -7,8 +7,7 @@ from contextlib import redirect_stdout
 import pytest
 
 from nbcore.lessons import snippets
-from pupil import attend
-from visitor import words
+from pupil import attend, words
 
 SKLEARN, SCRATCH = "In scikit-learn", "From scratch"
 VIEWS = [

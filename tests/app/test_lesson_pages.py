@@ -8,8 +8,8 @@ from scipy.stats import norm
 from nbcore.lessons import race
 from pages.ui import course
 from pages.ui.course import LESSONS
-from pupil import PARTS, attend, board, formula
-from visitor import widget, words
+from pupil import PARTS, attend, board, formula, has_picture, has_verdict, words
+from visitor import widget
 
 
 def press(app, label):
@@ -22,17 +22,17 @@ def test_every_part_of_a_lesson_answers_and_asks(lesson):
         app = attend(lesson.path, part=part)
         assert not part or widget(app, "button_group", "Part").value == part
         assert not app.warning
-        assert "####" in words(app)
+        assert has_verdict(app)
         assert widget(app, "button", "Guess first")
     assert not press(app, "Guess first").info
     assert not app.table
-    assert not app.get("plotly_chart")
+    assert not has_picture(app)
     assert press(app, "Reveal").info
-    assert press(app, "Show me").get("plotly_chart")
+    assert has_picture(press(app, "Show me"))
     assert press(app, "Guess first").info
     press(app, "Reset")
     assert not press(app, "Guess first").info
-    assert press(app, "Back to lesson").get("plotly_chart")
+    assert has_picture(press(app, "Back to lesson"))
 
 
 @pytest.mark.parametrize("path", ["theorem", "by-hand", "zero-veto", "why-naive", "bells", "words"])
@@ -51,7 +51,7 @@ def test_junk_in_a_link_leaves_a_working_lesson(lesson, junk):
             [*names.split(), "_guess", "own", "one_letter", "guessing", "revealed"], junk
         ),
     )
-    assert "####" in words(app)
+    assert has_verdict(app)
 
 
 def test_a_signal_turns_the_prior_into_a_posterior():

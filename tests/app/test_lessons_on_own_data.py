@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 from scipy.stats import norm
 
-from pupil import board, formula, turn_to
-from visitor import visit, widget, words
+from dials import shown
+from pupil import board, formula, has_verdict, turn_to, words
+from visitor import visit, widget
 
 # Quinlan's fourteen days of tennis.
 DAYS = """sunny hot high calm no, sunny hot high windy no, overcast hot high calm yes,
@@ -46,11 +47,10 @@ def test_by_hand_cuts_a_number_in_two_and_counts_no_blank():
 
 def test_bells_are_drawn_over_an_upload_and_keep_it_out_of_the_link():
     app = on_own("bells", PUPILS, "Team")
-    widget(app, "select_slider", "Our value").set_value(170.0).run()
-    teams = PUPILS.groupby("Team")["Height"]
-    scores = np.array(teams.size() * norm.pdf(170, teams.mean(), teams.std(ddof=0)))
-    assert f"Height of 170 points to b: {scores[1] / scores.sum():.1%}" in words(app)
-    assert "(170 - 176.38)^2" in formula(app)
+    value, teams = shown(app).value, PUPILS.groupby("Team")["Height"]
+    scores = np.array(teams.size() * norm.pdf(value, teams.mean(), teams.std(ddof=0)))
+    assert f"Height of {value:g} points to b: {scores[1] / scores.sum():.1%}" in words(app)
+    assert f"({value:g} - 176.38)^2" in formula(app)
     assert set(app.query_params) == {"data"}
     for part, said in ("model", "of 9 unseen rows"), ("skew", "of the real shape"):
         assert said in words(widget(app, "button_group", "Part").set_value(part).run())
@@ -66,4 +66,4 @@ def test_bells_are_drawn_over_an_upload_and_keep_it_out_of_the_link():
 def test_data_that_a_lesson_cannot_use_is_explained(path, data, target, said):
     app = on_own(path, data, target)
     assert said in words(app)
-    assert "####" in words(widget(app, "toggle", "Our own data").set_value(False).run())
+    assert has_verdict(widget(app, "toggle", "Our own data").set_value(False).run())
