@@ -55,7 +55,9 @@ def live_parts(app, wanted):
 
 
 def has_verdict(app):
-    return "####" in words(app) or live_parts(app, lambda node: "verdict" in node.attributes.values())
+    return "####" in words(app) or live_parts(
+        app, lambda node: "verdict" in node.attributes.values()
+    )
 
 
 def has_picture(app):
