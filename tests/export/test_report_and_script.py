@@ -1,3 +1,5 @@
+import contextlib
+import io
 import subprocess
 import sys
 from dataclasses import replace
@@ -60,6 +62,15 @@ def test_the_script_reproduces_a_file_whatever_its_names(tmp_path):
     options = ReadOptions(types=((CODE, Role.NUMBER),))
     output = printed(tmp_path, script.to_script(plan, options, Origin(file=name), OwnWords()))
     assert not [figure for figure in figures(plan) if figure not in output]
+
+
+def test_the_script_holds_a_pasted_table_and_prints_where_there_is_no_console():
+    data = awkward()
+    plan = plan_of(study_of(data, data.columns[-1], "mixed"))
+    origin = Origin(pasted=data.to_csv(index=False, sep="\t").encode())
+    with contextlib.redirect_stdout(io.StringIO()) as window:  # as in IDLE, it has no reconfigure
+        exec(script.to_script(plan, ReadOptions(), origin, OwnWords()), {})
+    assert not [figure for figure in figures(plan) if figure not in window.getvalue()]
 
 
 def test_the_report_holds_names_as_text():
