@@ -295,3 +295,11 @@ def test_the_monthly_mercafresh_set_shows_the_difference():
     (shuffled,) = (finding.contrast for finding in result.findings if finding.kind == "shuffled")
     assert (result.group, result.time) == ("Customer ID", "Month")
     assert shuffled.easy - 0.1 > shuffled.hard > 0.6
+
+
+@pytest.mark.parametrize("n_classes", [13, 126, 200])
+def test_many_classes_pass_through_every_check(n_classes):
+    y = np.random.default_rng(0).integers(0, n_classes, 900)
+    frame = pd.DataFrame({"x": y + np.linspace(0, 3, 900), "y": [f"class {c}" for c in y]})
+    result = nbcore.evaluate(frame, "y", NaiveBayes("gaussian"))
+    assert "row-order" not in {finding.kind for finding in result.findings}

@@ -103,7 +103,8 @@ def _bands(column: pd.Series, role: Role) -> Integers:
 def _drifts(codes: Integers) -> bool:
     """Pearson's test of the levels against ten stretches of the file."""
     stretch = np.arange(len(codes)) * _BLOCKS // len(codes)
-    table = np.bincount(codes * np.intp(_BLOCKS) + stretch, minlength=(codes.max() + 1) * _BLOCKS)
+    size = (int(codes.max()) + 1) * _BLOCKS
+    table = np.bincount(codes * np.intp(_BLOCKS) + stretch, minlength=size)
     table = table.reshape(-1, _BLOCKS)
     table = table[table.sum(axis=1) >= 5 * _BLOCKS]
     if len(table) < 2:
