@@ -39,7 +39,8 @@ _OPTIONS: dict[str, Sequence[Any]] = {
     "var_smoothing": VARIANCE_SMOOTHINGS,
     "prior": PRIORS,
 }
-_MOST_UNDONE, _PROBE_REACH = 100, 13
+_MOST_UNDONE = 100
+_PROBE_REACH, _EDGE_REACH = 13, 10  # pixels
 
 
 class Board:
@@ -53,7 +54,6 @@ class Board:
         self.bell: tuple[int, int] | None = None  # the class and axis of the one in hand
         self.is_held = self.is_pen_down = False
         self._rested = setup  # as it was when the hand last let go
-        self._columns = setup.drawing  # what Reset brings back where there is no scene
         self._random = np.random.default_rng(0)
         self._layout = lru_cache(maxsize=1)(Layout)
         self._fits: dict[Setup, Fit] = {}
@@ -62,16 +62,19 @@ class Board:
         self.is_behind = False
 
     def open(self, drawing: Drawing, scene: str | None = None) -> None:
-        """Start from another drawing. Undo brings this one back."""
-        self._columns = self._columns if scene else drawing
-        self.setup = replace(self.setup, drawing=drawing, scene=scene, prior=None, pulls=())
+        """Start from another drawing, under the same variant and smoothing."""
+        start = replace(self.setup, prior=None, pulls=())
+        self.load(replace(start, drawing=drawing, scene=scene, origin=drawing))
+
+    def load(self, setup: Setup) -> None:
+        """Replace everything, as one step of Undo."""
+        self.setup = setup
         self._let_go()
 
     @property
     def uploads(self) -> set[str]:
         """The uploads that its drawings were made from, those behind Undo included."""
-        drawings = (setup.drawing for setup in (self.setup, *self.past, *self.future))
-        return {drawing.upload for drawing in (self._columns, *drawings)} - {""}
+        return {setup.drawing.upload for setup in (self.setup, *self.past, *self.future)} - {""}
 
     def handle(self, event: Event, screen: Screen) -> None:
         if event.kind == "key" and event.value in SHORTCUTS:
@@ -131,7 +134,7 @@ class Board:
 
     def _press(self, pixel: Floats, layout: Layout) -> None:
         if (axis := layout.strip_at(*pixel)) is None:
-            self.is_held = True
+            self.is_held = bool(np.abs(layout.on_sheet(pixel) - pixel).max() < _EDGE_REACH)
             is_on_probe = np.hypot(*(layout.pixels(self.probe_values) - pixel)) < _PROBE_REACH
             self.stroke = None if is_on_probe else self._tool_at(pixel, layout)
         elif self.setup.variant == BELLS and (fits := self.fits()):
@@ -209,9 +212,7 @@ class Board:
             self.past.append(setup)
             self.setup = self._rested = self.future.pop()
         elif name == "reset":
-            self.setup = Setup(
-                SCENES[setup.scene].drawing if setup.scene else self._columns, setup.scene
-            )
+            self.setup = Setup(setup.origin or drawing, setup.scene, setup.origin)
         elif name == "clear":
             empty = drawing.without(drawing.labels >= 0)
             self.setup = replace(setup, drawing=empty, prior=None, pulls=())

@@ -35,6 +35,7 @@ class Setup:
 
     drawing: Drawing
     scene: str | None = None  # the one that the drawing began as
+    origin: Drawing | None = None  # what Reset brings back
     variant: str = BELLS
     alpha: float = 1.0
     var_smoothing: float = 1e-9

@@ -42,7 +42,8 @@ class Link(BaseModel, frozen=True):
             drawing = Drawing.unpacked(self.private[1], self.private[0])
         else:
             drawing = SCENES[scene := scene or FIRST].drawing
-        return Setup(drawing, scene, **_model_settings(self))
+        origin = SCENES[scene].drawing if scene else drawing
+        return Setup(drawing, scene, origin, **_model_settings(self))
 
     def values(self) -> dict[str, Any]:
         """Return every setting, with None for one that is as usual."""

@@ -14,6 +14,7 @@ from nbcore.playground.regions import SYMBOLS
 from nbcore.playground.wording import factor
 
 _BARS = 24, 16
+_FEWEST_TO_SCALE = 10
 _TALLEST = 0.9  # of the strip
 
 
@@ -45,13 +46,13 @@ class Strip:
         counts = counts.reshape(MOST_CLASSES, n_bars)[drawing.present]
         self.edges, self.present = np.linspace(*side.ends, n_bars + 1), drawing.present
         density = counts / counts.sum(axis=1, keepdims=True) / (self.edges[1] - self.edges[0])
+        # A class of a few points has a needle for a bell, which must not flatten the rest.
+        sizes = counts.sum(axis=1)
+        tallest_bar = density[sizes >= min(_FEWEST_TO_SCALE, sizes.max())].max()
         tallest = float(fitted.curves[axis][1].max())
         if fit.setup.variant == BELLS:
-            # A class with no spread has a needle for a bell, which must not flatten the rest.
-            tallest = min(max(tallest, 0.8 * density.max()), 1.5 * density.max())
-            self.bars = density * (_TALLEST / tallest)
-        else:  # the factors are not densities, so each has a scale of its own
-            self.bars = density * (_TALLEST / density.max())
+            tallest = tallest_bar = np.clip(tallest, 0.8 * tallest_bar, 1.3 * tallest_bar)
+        self.bars = density * (_TALLEST / tallest_bar)  # other factors are not on its scale
         self.scale = _TALLEST / (tallest or 1)
 
     def handles(self) -> list[Handle]:

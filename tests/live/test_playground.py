@@ -30,7 +30,7 @@ SCREEN = Screen(sizes={STAGE: (700, 500)})
 
 
 def opened(scene="clouds", **more):
-    return Playground(Board(Setup(SCENES[scene].drawing, scene, **more)), Link())
+    return Playground(Board(Link(scene=scene, **more).setup(())), Link())
 
 
 def choose(playground, name, value=""):
@@ -140,7 +140,7 @@ def test_a_fast_stroke_paints_as_many_points_as_a_slow_one_and_is_one_undo():
     choose(slow, "redo")
     assert len(slow.board.setup.drawing.labels) == 44
     choose(slow, "reset")
-    assert slow.board.setup == Setup(SCENES["ten"].drawing, "ten")
+    assert slow.board.setup == Link(scene="ten").setup(())
 
 
 def test_moving_and_erasing_touch_only_what_is_under_the_hand():

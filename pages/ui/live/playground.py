@@ -7,6 +7,7 @@ from nbcore.errors import InputError
 from nbcore.playground import link
 from nbcore.playground.board import Board
 from nbcore.playground.drawing import Drawing
+from nbcore.playground.fit import Setup
 from nbcore.playground.link import Link
 from nbcore.playground.view import Playground
 from pages.ui import memory, show, sources
@@ -19,13 +20,12 @@ def current() -> Playground:
     """Return the Playground as it was left, unless its settings have changed elsewhere."""
     kept, uploads = _kept_link(), sources.titles()
     playground: Playground | None = st.session_state.get(_KEY)
-    if playground is None or playground.link != kept or not playground.board.uploads <= {*uploads}:
-        try:
-            setup = kept.setup(uploads)
-        except InputError as error:
-            show.error(error)
-            setup = Link().setup(uploads)
-        playground = st.session_state[_KEY] = Playground(Board(setup, kept.rivals), kept)
+    if playground is None or not playground.board.uploads <= {*uploads}:
+        playground = st.session_state[_KEY] = Playground(Board(_setup(kept), kept.rivals), kept)
+    elif playground.link != kept:  # in another tab, so Undo must bring this one's work back
+        playground.board.load(_setup(kept))
+        playground.board.with_rivals = kept.rivals
+        _save(playground)
     return playground
 
 
@@ -41,6 +41,14 @@ def open_drawing(drawing: Drawing) -> None:
 
 def _save(playground: Playground) -> None:
     memory.remember_all(playground.save().values())
+
+
+def _setup(kept: Link) -> Setup:
+    try:
+        return kept.setup(sources.titles())
+    except InputError as error:
+        show.error(error)
+        return Link().setup(())
 
 
 def _kept_link() -> Link:
