@@ -17,11 +17,12 @@ from nbcore.evaluation.histograms import Histogram
 from nbcore.evaluation.study import Study
 from nbcore.evaluation.tuning import Sweep
 from nbcore.likelihoods.base import Scorer
+from nbcore.live.canvas import round_step
 from nbcore.live.dial import SLIDER, Chart, Face, beside, figures, note, say, stack
 from nbcore.live.picture import Node, meter, node
 from nbcore.wording import number, percent
 
-_STOPS, _MOST_METERS = 120, 3
+_STOPS, _MOST_METERS = 200, 3
 
 
 def stops_along(data: Histogram) -> list[float]:
@@ -29,8 +30,9 @@ def stops_along(data: Histogram) -> list[float]:
     if data.ranges and not data.has_curves:
         return [float(low) for low in data.ranges.lows]
     spots = data.stretch.evenly(data.edges[0], data.edges[-1], _STOPS)
-    steps = np.maximum(10 ** np.floor(np.log10(2 * np.gradient(spots))), data.grain)
-    stops = sorted({float(f"{x:.12g}") + 0.0 for x in np.round(spots / steps) * steps})
+    gaps = np.maximum(np.gradient(spots), data.grain)
+    steps = np.array([round_step(float(f"{gap:.3g}")) for gap in gaps])
+    stops = sorted({float(f"{x:.14g}") + 0.0 for x in np.round(spots / steps) * steps})
     return [x for x in stops if data.edges[0] <= x <= data.edges[-1]] or [float(spots[0])]
 
 

@@ -100,7 +100,10 @@ def test_a_columns_stops_are_round_and_cover_its_chart(make):
     places = np.r_[ends[0], data.stretch.place(np.array(stops)), ends[1]]
     assert np.diff(places).min() >= 0
     assert np.diff(places).max() < np.ptp(ends) / 25
-    assert len(stops) <= 120
+    assert len(stops) <= 200
+    assert data.stretch.scale or np.diff(stops) == pytest.approx(
+        stops[1] - stops[0], rel=1e-6, abs=0
+    )
 
 
 TREES = st.recursive(
