@@ -16,12 +16,13 @@ from sklearn.utils import check_array, column_or_1d
 from nbcore.arrays import Integers, smallest_integers
 from nbcore.encoding.features import Columns
 from nbcore.errors import InputError
+from nbcore.tables.formats.frames import as_pandas
 from nbcore.tables.limits import MAX_CLASSES
 
 
 def as_columns(X: Any) -> tuple[Columns, bool]:
     """Return the table, and whether its columns have names of their own."""
-    named = isinstance(X, pd.DataFrame)
+    named = isinstance(X := as_pandas(X), pd.DataFrame)
     if isinstance(X, pd.Series) and X.dtype.kind not in "biuf":
         X = X.to_frame(X.name or "x0")
     elif not named:
@@ -44,7 +45,7 @@ def as_labels(y: Any, n_rows: int, classes: Any = None) -> tuple[NDArray[Any], I
     """Return the sorted classes and each row's class number, which is -1 for a blank."""
     if y is None:
         raise InputError("NaiveBayes requires y to be passed, but the target y is None.")
-    if not (isinstance(y, pd.Series | np.ndarray) and y.ndim == 1):
+    if not (isinstance(y := as_pandas(y), pd.Series | np.ndarray) and y.ndim == 1):
         y = column_or_1d(pd.Series(y) if isinstance(y, list) and np.ndim(y) == 1 else y, warn=True)
     if len(y) != n_rows:
         raise InputError(f"X has {n_rows} rows but y has {len(y)}. Give one label per row.")

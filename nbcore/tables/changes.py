@@ -1,13 +1,20 @@
-"""The account of every row that was skipped and every cell that was changed."""
+"""The account of every row that was set aside and every cell that was changed."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 
-import numpy as np
 import pandas as pd
 
 from nbcore.tables.limits import MAX_LISTED_CHANGES
-from nbcore.wording import counted
+from nbcore.wording import counted, listing
+
+
+class Effect(Enum):
+    ROUTINE = auto()  # nobody would read it otherwise: an empty row, or n/a as missing
+    NOTABLE = auto()  # a judgement that the user should hear of
+    MISFIT = auto()  # a cell that does not fit its column, and is now missing
+    SET_ASIDE = auto()  # a row that is no record, unless the user restores it
 
 
 @dataclass(frozen=True)
@@ -15,6 +22,7 @@ class Change:
     """Rows, or cells of one column, that were treated alike. All are counted; some are listed."""
 
     why: str
+    effect: Effect
     count: int
     rows: Sequence[int]
     was: Sequence[str]
@@ -22,30 +30,26 @@ class Change:
     column: str | None = None  # None for whole rows
 
 
-def change_of_rows(why: str, rows: np.ndarray, was: Sequence[str] = (), now: str = "") -> Change:
-    listed = rows[:MAX_LISTED_CHANGES].tolist()
-    return Change(why, len(rows), listed, was or [""] * len(listed), [now] * len(listed))
-
-
-def summarise(changes: Iterable[Change]) -> list[str]:
+def summarise(changes: Iterable[Change], with_examples: bool = False) -> list[str]:
     """Return one line, with an exact count, for each kind of change."""
     groups: dict[str, list[Change]] = {}
     for change in changes:
-        if change.count:
-            groups.setdefault(change.why, []).append(change)
+        groups.setdefault(change.why, []).append(change)
     lines = []
-    for why, group in groups.items():
-        count = sum(change.count for change in group)
-        if group[0].column is None:
-            rows = sorted(row for change in group for row in change.rows)
-            what, where = counted(count, "row"), f"row {some_of(rows, count)}"
+    for why, (first, *others) in groups.items():
+        count = first.count + sum(change.count for change in others)
+        if first.column is None:
+            what, rows = counted(count, "row"), [f"{row:,}" for row in first.rows]
+            where = f"row {listing(rows)}" if count <= 4 else f"the first is row {rows[0]}"
         else:
-            what, where = counted(count, "cell"), f"in {some_of([c.column for c in group])}"
-        lines.append(f"{what} {why} ({where}).")
+            names = [change.column or "" for change in (first, *others)]
+            what, where = counted(count, "cell"), f"in {listing(names, 20 if with_examples else 4)}"
+        example = f' Row {first.rows[0]:,} has "{first.was[0][:80]}".' * with_examples
+        lines.append(f"{what} {why} ({where}).{example}")
     return lines
 
 
-def listing(changes: Iterable[Change]) -> pd.DataFrame:
+def tabulate(changes: Iterable[Change]) -> pd.DataFrame:
     """List the changes in file order. The rarest kinds are the last to be left off the list."""
     records: list[tuple[int, str, str, str, str]] = []
     for change in sorted(changes, key=lambda change: change.count):
@@ -57,6 +61,5 @@ def listing(changes: Iterable[Change]) -> pd.DataFrame:
     return pd.DataFrame(sorted(records), columns=["row", "column", "was", "now", "why"])
 
 
-def some_of(items: Sequence[object], total: int = 0) -> str:
-    rest = (total or len(items)) - 4
-    return ", ".join(map(str, items[:4])) + (f" and {rest:,} more" if rest > 0 else "")
+def some_of(items: Sequence[object]) -> str:
+    return listing(list(map(str, items)))

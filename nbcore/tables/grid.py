@@ -1,14 +1,16 @@
 """A file's cells as text, before anyone knows where the header is or what the columns hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from nbcore.tables.changes import Change
+from nbcore.tables.changes import Change, Effect
+from nbcore.tables.limits import MAX_LISTED_CHANGES
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.schema import Role
 
@@ -19,10 +21,11 @@ class Cells:
 
     text: pa.ChunkedArray  # null where the cell is empty
     stored: np.ndarray | None = None  # a workbook's own values: numbers, dates and strings
+    number_format: str = ""  # how the workbook shows its numbers, such as 0.0%
 
     def __getitem__(self, rows: slice | np.ndarray) -> "Cells":
         text = self.text[rows] if isinstance(rows, slice) else self.text.filter(rows)
-        return Cells(text, None if self.stored is None else self.stored[rows])
+        return replace(self, text=text, stored=None if self.stored is None else self.stored[rows])
 
     def as_in_file(self) -> pd.Series:
         if self.stored is None:
@@ -41,22 +44,46 @@ class Grid:
     names: tuple[str, ...] = ()
     units: Mapping[str, str] = field(default_factory=dict)
     roles: Mapping[str, Role] = field(default_factory=dict)  # where the format declares them
+    exact_labels: Collection[str] = ()  # the columns whose labels it lists, letter for letter
     target: str | None = None
     weight: str | None = None
     short_rows: Sequence[int] = ()  # lines that had fewer cells than the table
+    encodings: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.row_numbers)
 
     def keep(self, rows: slice | np.ndarray) -> "Grid":
         """Return the grid with only a slice of its rows, or those marked True."""
+        if isinstance(rows, np.ndarray) and len(rows):
+            run = slice(start := int(rows.argmax()), start + np.count_nonzero(rows))
+            rows = run if rows[run].all() else rows  # a slice copies nothing
         columns = [cells[rows] for cells in self.columns]
         return replace(self, columns=columns, row_numbers=self.row_numbers[rows])
 
     def rows(self, start: int, stop: int) -> list[list[str]]:
         """Return a few rows as lists of trimmed text."""
-        columns = [cells.text[start:stop].to_pylist() for cells in self.columns]
-        return [[(cell or "").strip() for cell in row] for row in zip(*columns, strict=True)]
+        return _trimmed([cells.text[start:stop] for cells in self.columns])
+
+    def rows_at(self, places: np.ndarray) -> list[list[str]]:
+        """Return the rows at some rising places."""
+        if not len(places):
+            return []
+        first, stop = int(places[0]), int(places[-1]) + 1  # `take` copies all that it is given
+        return _trimmed([cells.text[first:stop].take(places - first) for cells in self.columns])
+
+    def change(self, places: np.ndarray, why: str, effect: Effect) -> Change:
+        """Account for the rows at some rising places."""
+        listed = places[:MAX_LISTED_CHANGES]
+        rows = replace(self, columns=self.columns[:12]).rows_at(listed)
+        was = [" | ".join(filter(None, row))[:200] for row in rows]
+        numbers = self.row_numbers[listed].tolist()
+        return Change(why, effect, len(places), numbers, was, [""] * len(was))
+
+
+def _trimmed(columns: Sequence[pa.ChunkedArray]) -> list[list[str]]:
+    rows = zip(*(text.to_pylist() for text in columns), strict=True)
+    return [[(cell or "").strip() for cell in row] for row in rows]
 
 
 def text_columns(rows: Sequence[Sequence[str | None]], width: int) -> list[pa.Array]:
@@ -67,15 +94,31 @@ def text_columns(rows: Sequence[Sequence[str | None]], width: int) -> list[pa.Ar
     return columns + [pa.nulls(len(rows), pa.string())] * (width - len(columns))
 
 
-def cells_at(text: pa.ChunkedArray, rows: np.ndarray) -> pa.ChunkedArray:
-    """Return the cells in these ascending rows. Arrow's own `take` would first copy them all."""
-    taken, start, done = [], 0, 0
-    for chunk in text.chunks if len(rows) else ():
-        stop = int(rows.searchsorted(start + len(chunk)))
-        if stop > done:
-            taken.append(chunk.take(rows[done:stop] - start))
-        start, done = start + len(chunk), stop
-    return pa.chunked_array(taken, text.type)
+def distinct_cells(text: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
+    """Return each different cell once, and every row's place among them (-1 for a blank)."""
+    encoded = pc.dictionary_encode(text).combine_chunks()
+    return encoded.dictionary, np.asarray(encoded.indices.fill_null(-1))
+
+
+def is_blank(text: pa.ChunkedArray) -> np.ndarray:
+    """Whether each cell is null or holds only spaces."""
+    return np.asarray(pc.utf8_is_space(text).fill_null(True))
+
+
+def cast_or_none(text: pa.ChunkedArray, to: pa.DataType) -> np.ndarray | None:
+    """Convert a column that is written the standard way throughout."""
+    try:
+        text[:200].cast(to)  # failing on a whole column is slow
+        return np.asarray(text.cast(to))
+    except pa.ArrowInvalid:
+        return None
+
+
+def are_whole(values: np.ndarray) -> bool:
+    """Whether every number is a whole one that a float holds exactly. NaN is not."""
+    return values.dtype.kind != "f" or all(
+        ((part == np.floor(part)) & (np.abs(part) < 2**53)).all() for part in (values[:50], values)
+    )
 
 
 def as_mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:

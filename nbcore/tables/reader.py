@@ -1,45 +1,35 @@
-"""Open a file as a typed table: bytes -> grid of cells -> the table in it -> typed columns."""
+"""Open a file as a typed table, in four stages: formats, layout, cells and schema."""
 
-import csv
 import os
-import re
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from mmap import ACCESS_COPY, mmap
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
-import numpy as np
 import pandas as pd
 
 from nbcore.errors import InputError
 from nbcore.tables import limits
-from nbcore.tables.changes import some_of, summarise
-from nbcore.tables.columns import finish, scan
-from nbcore.tables.conventions import Conventions
-from nbcore.tables.declared import is_arff, read_arff, with_orange_header
-from nbcore.tables.decoding import to_utf8
-from nbcore.tables.delimited import NO_SEPARATOR, read_delimited, split_again
-from nbcore.tables.frames import cells_of, read_parquet, with_plain_axes
+from nbcore.tables.changes import Effect, summarise
+from nbcore.tables.formats import frames, read_grid
 from nbcore.tables.grid import Cells, Grid
-from nbcore.tables.labels import label_key
+from nbcore.tables.labels import match_names
 from nbcore.tables.layout import cut_table
 from nbcore.tables.options import ReadOptions
-from nbcore.tables.readings import Reading
 from nbcore.tables.schema import Role, Schema
-from nbcore.tables.sources import DECLARED, Source, Typed
+from nbcore.tables.schema.columns import CHOSEN, DECLARED, RawColumn, type_columns
 from nbcore.tables.table import Table
-from nbcore.threads import on_spare_cores
-from nbcore.wording import counted
+from nbcore.wording import counted, listing
 
-__all__ = ["ReadOptions", "Table", "open_table", "read_table", "table_from_frame"]
+__all__ = ["ReadOptions", "ReadingWarning", "Table", "open_table", "read_table", "table_from_frame"]
 
 _NO_OPTIONS = ReadOptions()
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
-_WORTH_MAPPING = 2**22  # bytes: copying a larger file takes a fifth of the time to read it
-_ROWS_FOR_THREADS = 20_000
-_CHOSEN = "You chose this type."
+
+
+class ReadingWarning(UserWarning):
+    """The reader set a row aside, changed or blanked a value, or guessed an encoding."""
 
 
 def read_table(
@@ -52,22 +42,28 @@ def read_table(
     encoding: str | None = None,
     day_first: bool | None = None,
     types: Mapping[str, Role | str] | None = None,
+    restored_rows: Sequence[int] = (),
     schema: Schema | None = None,
 ) -> pd.DataFrame:
     """Read a CSV, Excel, ODS, Parquet, ARFF or Orange file into a typed DataFrame.
 
     The options overrule what is otherwise worked out from the file; docs/files.md describes them.
-    Raises InputError where the file cannot be read, or can be read in two ways.
+    Raises InputError where the file cannot be read, or can be read in two ways, and gives a
+    ReadingWarning for each judgement that could be wrong.
     """
     chosen = tuple((name, _as_role(name, role)) for name, role in (types or {}).items())
-    options = ReadOptions(sheet, header_row, separator, decimal, encoding, day_first, chosen)
+    options = ReadOptions(
+        sheet, header_row, separator, decimal, encoding, day_first, chosen, tuple(restored_rows)
+    )
     table = open_table(_bytes_of(source), "the file", options, schema)
     if table.questions:
         raise InputError(" ".join(table.questions))
+    for message in _warnings(table, encoding):
+        warnings.warn(message, ReadingWarning, stacklevel=2)
     table.frame.attrs["roles"] = {
         column.name: column.role.value
         for column in table.schema.columns
-        if column.role is Role.IDENTIFIER or column.reason == _CHOSEN
+        if column.role is Role.IDENTIFIER or column.reason == CHOSEN
     }
     if table.declared_weight:
         table.frame.attrs["weight"] = table.declared_weight
@@ -75,25 +71,23 @@ def read_table(
 
 
 def open_table(
-    data: bytes | mmap, name: str, options: ReadOptions = _NO_OPTIONS, schema: Schema | None = None
+    data: bytes, name: str, options: ReadOptions = _NO_OPTIONS, schema: Schema | None = None
 ) -> Table:
     """Read a file's bytes. With a schema, read its columns as the training data was read."""
     limits.check_file_size(len(data))
-    if data[:4] == b"PAR1":
-        return _from_frame(read_parquet(bytes(data)), name, "Parquet", options, schema)
+    if data.startswith(b"PAR1"):
+        return _from_frame(frames.read_parquet(data), name, "Parquet", options, schema)
     known_names = tuple(schema.roles) if schema else ()
-    grid = cut_table(_read_grid(data, options, known_names), options.header_row, known_names)
+    grid = cut_table(read_grid(data, options, known_names), options, known_names)
     original = partial(_as_in_file, grid.names, grid.columns)
     return _typed_table(name, grid, grid.columns, original, options, schema)
 
 
 def table_from_frame(
-    frame: pd.DataFrame,
-    name: str,
-    options: ReadOptions = _NO_OPTIONS,
-    schema: Schema | None = None,
+    frame: Any, name: str, options: ReadOptions = _NO_OPTIONS, schema: Schema | None = None
 ) -> Table:
-    """Give roles to the columns of a DataFrame."""
+    """Give roles to the columns of a pandas, Polars or Arrow table."""
+    frame = frames.as_pandas(frame)
     marked = frame.attrs.get("roles", {}).items()
     types = tuple((key, _as_role(key, role)) for key, role in marked if key in frame.columns)
     options = replace(options, types=(*types, *options.types))
@@ -107,7 +101,7 @@ def _as_role(name: str, role: Role | str) -> Role:
         raise InputError(f'The type of "{name}" must be one of: {", ".join(Role)}.') from None
 
 
-def _bytes_of(source: str | os.PathLike[str] | IO[bytes]) -> bytes | mmap:
+def _bytes_of(source: str | os.PathLike[str] | IO[bytes]) -> bytes:
     if not isinstance(source, str | os.PathLike):
         data = source.read(limits.MAX_FILE_BYTES + 1)
         return data.encode() if isinstance(data, str) else data
@@ -115,34 +109,24 @@ def _bytes_of(source: str | os.PathLike[str] | IO[bytes]) -> bytes | mmap:
         path = Path(source).expanduser()
         limits.check_file_size(size := path.stat().st_size)
         with path.open("rb") as file:
-            if size < _WORTH_MAPPING:
-                return file.read(size or limits.MAX_FILE_BYTES + 1)  # a pipe has no size
-            return mmap(file.fileno(), 0, access=ACCESS_COPY)
+            return file.read(size or limits.MAX_FILE_BYTES + 1)  # a pipe has no size
     except OSError as error:
         raise InputError(f"{source} cannot be opened: {error.strerror}. Check the path.") from error
 
 
-def _read_grid(data: bytes | mmap, options: ReadOptions, known_names: Sequence[str]) -> Grid:
-    if data[:4] in _WORKBOOK_SIGNATURES:
-        from nbcore.tables.workbooks import read_workbook
-
-        return split_again(read_workbook(bytes(data), options.sheet, known_names))
-    text, encoding = to_utf8(data, options.encoding)
-    if not re.search(rb"\S", text.data):
-        raise InputError("The file is empty. Choose one that holds a table.")
-    if is_arff(text.data):
-        return read_arff(bytes(text.data), encoding)
-    first_line = label_key(str(text.data[:500], errors="ignore").partition("\n")[0].strip('"\r'))
-    is_one_column = first_line in map(label_key, known_names)
-    try:
-        grid = read_delimited(text, encoding, options.separator or NO_SEPARATOR * is_one_column)
-    except csv.Error as error:
-        raise InputError(
-            f"The text cannot be split into cells ({error}). Save it as CSV."
-        ) from None
-    if not options.separator and not is_one_column:
-        grid = split_again(grid)
-    return with_orange_header(grid) if options.header_row is None else grid
+def _warnings(table: Table, chosen_encoding: str | None) -> list[str]:
+    header = table.options.header_row or 0
+    changes = [c for c in table.all_changes if c.effect is not Effect.ROUTINE]
+    lines = summarise((c for c in changes if c.rows[-1] > header), with_examples=True)
+    if table.encodings and not chosen_encoding:
+        ours, *others = (
+            f"{name}: {', '.join(words[:3])}" for name, words in table.encodings.items()
+        )
+        lines.append(
+            f"The file is not Unicode, so its encoding is a guess ({ours}). "
+            f"If those words are wrong, choose another with encoding= ({'; '.join(others[:5])})."
+        )
+    return lines
 
 
 def _as_in_file(names: Sequence[str], columns: Sequence[Cells]) -> pd.DataFrame:
@@ -152,59 +136,40 @@ def _as_in_file(names: Sequence[str], columns: Sequence[Cells]) -> pd.DataFrame:
 def _from_frame(
     frame: pd.DataFrame, name: str, description: str, options: ReadOptions, schema: Schema | None
 ) -> Table:
-    frame = with_plain_axes(frame)
-    roles = {
-        str(key): Role.CATEGORY
-        for key, dtype in frame.dtypes.items()
-        if isinstance(dtype, pd.CategoricalDtype) and 1 < frame[key].nunique() < len(frame)
-    }
-    numbers, weight = np.arange(1, len(frame) + 1), frame.attrs.get("weight")
-    weight = weight if weight in tuple(frame.columns) else None
-    grid = Grid((), numbers, description, names=tuple(frame.columns), roles=roles, weight=weight)
-    columns = [cells_of(frame[key]) for key in frame]
-    return _typed_table(name, grid, columns, frame.copy, options, schema)
+    frame = frames.made_plain(frame)
+    columns = [frames.cells_of(frame[key]) for key in frame]
+    return _typed_table(
+        name, frames.grid_of(frame, description), columns, frame.copy, options, schema
+    )
 
 
-def _matches(names: Sequence[str], wanted: Sequence[str]) -> dict[str, str]:
-    """Pair a file's column names with wanted ones: exactly, or else ignoring case and spaces."""
-
-    def loosely(name: str) -> str:
-        return label_key(name).replace(" ", "").replace("_", "")
-
-    pairs = {name: name for name in set(names).intersection(wanted)}
-    free = {loosely(name): name for name in wanted if name not in pairs}
-    for name in names:
-        if free and name not in pairs and loosely(name) in free:
-            pairs[name] = free.pop(loosely(name))
-    return pairs
-
-
-def _sources(
+def _raw_columns(
     grid: Grid, columns: Sequence[Cells | pd.Series], options: ReadOptions, schema: Schema | None
-) -> list[Source]:
+) -> list[RawColumn]:
+    """Say what is decided about each column: by the user, else in training, else by the file."""
     trained = {column.name: column for column in schema.columns} if schema else {}
-    renamed = _matches(grid.names, list(trained))
     types = dict(options.types)
-    chosen = _matches(grid.names, list(types))
+    renamed, chosen = match_names(grid.names, list(trained)), match_names(grid.names, list(types))
     if unknown := [name for name in types if name not in chosen.values()]:
         raise InputError(
             f'There is no column "{unknown[0]}" to set the type of. '
-            f"The columns are: {some_of(grid.names)}."
+            f"The columns are: {listing(grid.names)}."
         )
-    sources = []
+    found = []
     for name, cells in zip(grid.names, columns, strict=True):
-        source = Source(
-            renamed.get(name, name), cells, grid.row_numbers, unit=grid.units.get(name, "")
+        raw = RawColumn(renamed.get(name, name), cells, grid.row_numbers)
+        raw = replace(
+            raw, unit=grid.units.get(name, ""), has_exact_labels=name in grid.exact_labels
         )
-        if name in chosen:
-            source = replace(source, role=Role(types[chosen[name]]), reason=_CHOSEN)
-        elif name in renamed:
-            known = trained[source.name]
-            source = replace(source, role=known.role, reason=known.reason, known=known)
+        known = trained.get(raw.name)
+        if name in chosen and not (known and known.role == types[chosen[name]]):
+            raw = replace(raw, role=Role(types[chosen[name]]), reason=CHOSEN)
+        elif known:
+            raw = replace(raw, role=known.role, reason=known.reason, trained=known.reading)
         elif name in grid.roles:
-            source = replace(source, role=grid.roles[name], reason=DECLARED)
-        sources.append(source)
-    return sources
+            raw = replace(raw, role=grid.roles[name], reason=DECLARED)
+        found.append(raw)
+    return found
 
 
 def _typed_table(
@@ -220,54 +185,41 @@ def _typed_table(
             "The table has column names but no rows. Add rows, or say that it has no header."
         )
     limits.check_shape(len(grid), len(columns))
-    sources = _sources(grid, columns, options, schema)
-    each = on_spare_cores if len(grid) > _ROWS_FOR_THREADS else map
-    scanned = list(each(scan, sources))
-    readings = [one for one in scanned if isinstance(one, Reading)]
-    conventions = Conventions.of(readings, options, grid.options.separator)
-    typed = [
-        finish(source, one, conventions) if isinstance(one, Reading) else one
-        for source, one in zip(sources, scanned, strict=True)
-    ]
+    decimal = options.decimal or grid.options.decimal
+    day_first = grid.options.day_first if options.day_first is None else options.day_first
+    raw = _raw_columns(grid, columns, options, schema)
+    typed = type_columns(raw, replace(grid.options, decimal=decimal, day_first=day_first))
 
-    changes = [*grid.changes, *(change for one in typed for change in one.changes)]
-    found = Schema(tuple(one.column for one in typed))
-    guesses = _with_conventions(grid.options, options, found, is_text=bool(grid.columns))
-    doubtful = [one for one in typed if one.doubt]
-    questions = tuple(map(_question, doubtful))
+    marks = [one.decimal for one in typed if one.decimal]
+    orders = [day_first, *(one.column.reading.day_first for one in typed)]
+    guesses = replace(
+        grid.options,
+        decimal=decimal or max(marks, key=marks.count, default=None),
+        day_first=next((order for order in orders if order is not None), None),
+        types=options.types,
+        restored_rows=options.restored_rows,
+    )
+    frame = pd.DataFrame({one.column.name: one.values.array for one in typed}, copy=False)
+    frames.mark_exact_labels(frame, grid.exact_labels)
+    changes = (*grid.changes, *(change for one in typed for change in one.changes))
     return Table(
         name=name,
-        frame=pd.DataFrame({one.column.name: one.values.array for one in typed}, copy=False),
-        schema=found,
-        options=replace(guesses, decimal=None)
-        if any(not one.has_dates for one in doubtful)
-        else guesses,
+        frame=frame,
+        schema=Schema(tuple(one.column for one in typed)),
+        options=guesses,
         sheets=grid.sheets,
-        notes=(_how_it_was_read(grid, guesses), *summarise(changes), *questions),
-        all_changes=tuple(changes),
-        ambiguous_dates=tuple(one.column.name for one in doubtful if one.has_dates),
-        ambiguous_numbers=tuple(one.column.name for one in doubtful if not one.has_dates),
-        questions=questions,
-        doubtful_cells={one.column.name: one.doubt for one in doubtful},
+        summary=_summary(grid, guesses),
+        all_changes=tuple(change for change in changes if change.count),
+        doubts=tuple(one.doubt for one in typed if one.doubt),
+        encodings=grid.encodings,
         declared_target=grid.target,
         declared_weight=grid.weight,
+        number_formats=tuple(c.number_format if isinstance(c, Cells) else "" for c in columns),
         load_original=load_original,
     )
 
 
-def _with_conventions(
-    guesses: ReadOptions, chosen: ReadOptions, schema: Schema, is_text: bool
-) -> ReadOptions:
-    has_comma = any(column.decimal == "," for column in schema.columns)
-    decimal = ("," if has_comma else ".") if is_text else None
-    orders = (column.day_first for column in schema.columns if column.day_first is not None)
-    day_first = next(orders, None) if chosen.day_first is None else chosen.day_first
-    return replace(
-        guesses, decimal=chosen.decimal or decimal, day_first=day_first, types=chosen.types
-    )
-
-
-def _how_it_was_read(grid: Grid, options: ReadOptions) -> str:
+def _summary(grid: Grid, options: ReadOptions) -> str:
     size = f"{counted(len(grid), 'row')} and {counted(len(grid.names), 'column')}"
     parts = [f"Read {size} from {grid.description}."]
     if (row := options.header_row) is not None:
@@ -277,10 +229,3 @@ def _how_it_was_read(grid: Grid, options: ReadOptions) -> str:
     if options.day_first is not None:
         parts.append(f"Dates have the {'day' if options.day_first else 'month'} first.")
     return " ".join(parts)
-
-
-def _question(typed: Typed) -> str:
-    start = f'In column "{typed.column.name}", {typed.doubt} can be read in two ways.'
-    if typed.has_dates:
-        return f"{start} Say whether the day or the month comes first (day_first=True or False)."
-    return f'{start} Say which decimal mark the file uses (decimal="." or ",").'

@@ -1,14 +1,32 @@
 """A table that has been read, with the account of how."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import pandas as pd
 
-from nbcore.tables.changes import Change, listing
+from nbcore.tables.changes import Change, Effect, summarise, tabulate
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.schema import Schema
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A column that can be read in two ways, until the user sets this option."""
+
+    column: str
+    option: Literal["decimal", "day_first"]
+    cell: str
+    row: int
+
+    @property
+    def question(self) -> str:
+        start = f'In column "{self.column}", {self.cell} in row {self.row} can be read in two ways.'
+        if self.option == "decimal":
+            return f'{start} Say which decimal mark the file uses (decimal="." or ",").'
+        return f"{start} Say whether the day or the month comes first (day_first=True or False)."
 
 
 @dataclass(frozen=True)
@@ -27,25 +45,49 @@ class Table:
     schema: Schema
     options: ReadOptions  # with every guess filled in
     sheets: tuple[str, ...]
-    notes: tuple[str, ...]
+    summary: str
     all_changes: tuple[Change, ...] = field(repr=False)
-    ambiguous_dates: tuple[str, ...]  # out of the model until `day_first` is chosen
-    ambiguous_numbers: tuple[str, ...]  # read with a decimal point until `decimal` is chosen
-    questions: tuple[str, ...]  # one for each ambiguous column
-    doubtful_cells: dict[str, str]  # for each ambiguous column, such a cell and its row
+    doubts: tuple[Doubt, ...]
+    encodings: Mapping[str, Sequence[str]]  # if it is not Unicode: some words in each, ours first
     declared_target: str | None
     declared_weight: str | None  # the column that says how many cases each row stands for
+    number_formats: tuple[str, ...]  # how a workbook shows each column
     load_original: Callable[[], pd.DataFrame] = field(repr=False)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.summary, *summarise(self.all_changes), *self.questions
+
+    @property
+    def questions(self) -> tuple[str, ...]:
+        return tuple(doubt.question for doubt in self.doubts)
+
+    @property
+    def ambiguous_dates(self) -> tuple[str, ...]:
+        return tuple(doubt.column for doubt in self.doubts if doubt.option == "day_first")
+
+    @property
+    def ambiguous_numbers(self) -> tuple[str, ...]:
+        return tuple(doubt.column for doubt in self.doubts if doubt.option == "decimal")
+
+    @property
+    def doubtful_cells(self) -> dict[str, str]:
+        return {doubt.column: f"{doubt.cell} in row {doubt.row}" for doubt in self.doubts}
+
+    @property
+    def misfits(self) -> tuple[Misfit, ...]:
+        lost = (change for change in self.all_changes if change.effect is Effect.MISFIT)
+        return tuple(Misfit(change.column or "", change.count, change.was[0]) for change in lost)
 
     @cached_property
     def changes(self) -> pd.DataFrame:
         """The first of the changes, each with its row, column, was, now and why."""
-        return listing(self.all_changes)
+        return tabulate(self.all_changes)
 
-    @property
-    def misfits(self) -> tuple[Misfit, ...]:
-        lost = (c for c in self.all_changes if c.count and c.why.startswith(("not ", "neither ")))
-        return tuple(Misfit(change.column or "", change.count, change.was[0]) for change in lost)
+    @cached_property
+    def set_aside(self) -> pd.DataFrame:
+        """The changes that `restored_rows` can undo."""
+        return tabulate(c for c in self.all_changes if c.effect is Effect.SET_ASIDE)
 
     @cached_property
     def original(self) -> pd.DataFrame:

@@ -8,7 +8,10 @@ import pandas as pd
 from pandas.api import types
 
 from nbcore.errors import InputError
+from nbcore.tables.formats.frames import EXACT_LABELS
 from nbcore.tables.labels import (
+    NO,
+    YES,
     commonest_spellings,
     label_key,
     label_text,
@@ -23,18 +26,17 @@ from nbcore.tables.table import Table
 _TARGET_NAMES = vocabulary("target class label y outcome clase objetivo klasse класс")
 _OUTCOME_WORDS = _TARGET_NAMES - {"y"} | vocabulary(
     "approved attrition cancelled canceled churn churned converted default defaulted diagnosis "
-    "exited fraud fraudulent intent response result sentiment spam species survived"
+    "exited fraud fraudulent intent response result sentiment spam species survived "
+    "abandono baixa baja fraude impago resultado kundigung отток"
 )
 _WEAK_WORDS = vocabulary("bought category left loan purchased quality segment status subscribed")
-_OF_INTEREST = vocabulary(
-    "yes true 1 si sí ja oui да positive pos fraud fraudulent spam churn churned default bad "
-    "malignant left"
+_OF_INTEREST = YES | vocabulary(
+    "1 positive pos fraud fraudulent spam churn churned default bad malignant left"
 )
 _NOTE_WORDS = vocabulary(
     "comment comments memo note notes remark remarks summary comentarios notas observaciones "
     "bemerkung bemerkungen комментарий примечание"
 )
-_YES_AND_NO = tuple(map(vocabulary, ("yes no", "true false", "1 0", "si no", "sí no", "да нет")))
 _UNDECIDED = vocabulary("tba tbc tbd pending")
 _MOST_UNDECIDED = 0.2  # any commoner, and it is a class of its own
 _ENOUGH_ROWS = 30
@@ -46,6 +48,8 @@ def suggest_target(table: Table) -> str:
     """Return the column that most looks like an outcome, by its name, values and place."""
     if table.declared_target in table.frame.columns:
         return str(table.declared_target)
+    if settled := _outcome_that_never_varies(table):
+        return settled
     columns = [column for column in table.schema.columns if column.role.is_evidence]
     columns = columns or list(table.schema.columns)
 
@@ -86,8 +90,36 @@ def suggest_target(table: Table) -> str:
     return columns[max(range(len(columns)), key=promise)].name
 
 
+def _outcome_that_never_varies(table: Table) -> str | None:
+    """Return a column such as a Churn that is all No, unless another is named as an outcome."""
+    columns = table.schema.columns
+    named = [column for column in columns if not _OUTCOME_WORDS.isdisjoint(name_words(column.name))]
+    if any(column.role.is_evidence for column in named):
+        return None
+    for column in (*named, columns[-1]):
+        if column.role is Role.CONSTANT:
+            value = {label_key(cell) for cell in table.frame[column.name].dropna()[:1]}
+            is_named, is_answer = column in named, bool(value & (YES | NO))
+            if is_answer or (is_named and (value <= {"0", "1"} or column is columns[-1])):
+                return column.name
+    return None
+
+
+def check_has_outcome(table: Table) -> None:
+    """Refuse a table whose outcome has one class, rather than predict some other column."""
+    name = table.declared_target or _outcome_that_never_varies(table)
+    if name in table.frame and table.frame[name].nunique() < 2:
+        found = table.frame[name].dropna()[:1].tolist()
+        holds = f"is “{found[0]}” in every row" if found else "is blank in every row"
+        raise InputError(
+            f"“{name}” {holds}, so there is nothing to learn about it. Use a file that has rows "
+            "of both outcomes. To score this one, take it to the Export page."
+        )
+
+
 def _is_yes_or_no(labels: Iterable[object]) -> bool:
-    return set(map(label_key, labels)) - _UNDECIDED in _YES_AND_NO
+    keys = set(map(label_key, labels)) - _UNDECIDED
+    return len(keys) == 2 and (keys == {"0", "1"} or bool(keys & YES and keys & NO))
 
 
 def suggest_class(labels: pd.Series) -> str:
@@ -119,7 +151,8 @@ def as_classes(column: pd.Series) -> pd.Series:
         )
     labels = [label_text(value) for value in values[: 10 * MAX_CLASSES]]
     counts = np.bincount(codes + 1, minlength=len(values) + 1)[1 : len(labels) + 1]
-    labels = commonest_spellings(labels, counts.tolist())
+    if column.name not in column.attrs.get(EXACT_LABELS, ()):
+        labels = commonest_spellings(labels, counts.tolist())
     classes = [label for label in dict.fromkeys(labels) if label]
     if len(classes) > MAX_CLASSES or len(values) > len(labels):
         raise InputError(

@@ -10,9 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nbcore import read_table
-from nbcore.tables import edges, sweeps
-from nbcore.tables.distinct import distinct_cells
-from nbcore.tables.missing import MARKERS, without_markers
+from nbcore.tables.cells.missing import MARKERS, without_markers
+from nbcore.tables.grid import distinct_cells
 from nbcore.tables.reader import open_table
 
 ROWS, ODD = 150_000, 149_000
@@ -85,26 +84,9 @@ def test_one_row_near_the_end_that_is_no_data(customers, line):
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
-@given(st.lists(st.sampled_from([b"a", b"\r", b"\n", b'"', b"\0", b"\xe9"]), max_size=30))
-def test_a_sweep_finds_what_the_bytes_hold(pieces):
-    data = b"".join(piece + b"\n" * (place % 3 == 2) for place, piece in enumerate(pieces))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sweeps, "_BLOCK_BYTES", 4)
-        text = sweeps.Text.of(data)
-    assert (text.lines, text.has_quotes) == (data.count(b"\n"), b'"' in data)
-    assert text.is_plain_ascii == (data.isascii() and 0 not in data)
-    assert text.has_lone_return == (b"\r" in data.replace(b"\r\n", b""))
-
-
-@settings(derandomize=True, max_examples=200, deadline=None)
 @given(CELLS, st.integers(0, 5))
-def test_edges_and_markers_agree_with_plain_python(cells, cut):
+def test_markers_agree_with_plain_python(cells, cut):
     text = in_chunks(cells, cut)
-    found = zip(edges.lengths(text), edges.first_bytes(text), edges.last_bytes(text), strict=True)
-    for cell, (length, first, last) in zip(cells, found, strict=True):
-        data = (cell or "").encode()
-        assert length == len(data)
-        assert not data or (first, last) == (data[0], data[-1])
     trimmed = [(cell or "").strip() for cell in cells]
     assert without_markers(text).to_pylist() == [None if t in MARKERS else t for t in trimmed]
 

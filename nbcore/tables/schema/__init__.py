@@ -1,11 +1,13 @@
-"""What each column is, why we think so, and how to read it again in another file."""
+"""Stage 4: what each column is, why we think so, and how to read it again in another file."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
 from nbcore.errors import InputError
+from nbcore.tables.cells.reading import Reading
+from nbcore.tables.languages import currency_of
 
 
 class Role(StrEnum):
@@ -30,17 +32,16 @@ class Role(StrEnum):
 
 @dataclass(frozen=True)
 class Column:
-    """One column's role and spelling. It is saved with a model, so it never quotes the data."""
-
     name: str
     role: Role
     reason: str
-    unit: str = ""
-    decimal: str = ""  # the decimal mark, where the cells were read as numbers
-    day_first: bool | None = None  # where dates were written like 31/01/2024 or 01/31/2024
-    kept_markers: tuple[str, ...] = ()  # words such as NA that are labels here, not blanks
-    is_share: bool = False  # fractions of 1, so that 12% in another file means 0.12
-    is_ticked: bool = False  # marked or left blank, so that a blank means no
+    unit: str = ""  # from the cells, the header or the workbook's format
+    reading: Reading = field(default_factory=Reading)
+
+    @property
+    def currency(self) -> str:
+        """The unit as a currency's symbol, such as €; empty if it is no currency."""
+        return currency_of(self.unit)
 
 
 @dataclass(frozen=True)
@@ -53,35 +54,35 @@ class Schema:
 
     @property
     def currency(self) -> str:
-        """The currency that most columns of money are in, as a symbol such as €; else empty."""
-        units = [column.unit for column in self.columns if column.unit in ("€", "$", "£")]
-        return max(units, key=units.count, default="")
+        """The currency that most columns of money are in; empty if there is none."""
+        found = [column.currency for column in self.columns if column.currency]
+        return max(found, key=found.count, default="")
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the schema as plain JSON values."""
-        return {
-            "columns": [
-                asdict(column)
-                | {"role": column.role.value, "kept_markers": list(column.kept_markers)}
-                for column in self.columns
-            ]
-        }
+        """Return the schema as plain JSON values, leaving out those that are the default."""
+        from pydantic import TypeAdapter  # slow to import, and only saving needs it
+
+        return dict(TypeAdapter(Schema).dump_python(self, mode="json", exclude_defaults=True))
 
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> "Schema":
+        from pydantic import TypeAdapter
+
         try:
-            return cls(tuple(_column_from(fields) for fields in saved["columns"]))
+            columns = [_from_format_1(c) if "is_ticked" in c else c for c in saved["columns"]]
+            return TypeAdapter(Schema).validate_python({"columns": columns})
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(
                 "The saved description of the columns is damaged. Save the model again."
             ) from error
 
 
-def _column_from(fields: Mapping[str, Any]) -> Column:
-    typed = {"role": Role(fields["role"]), "kept_markers": tuple(fields.get("kept_markers", ()))}
-    column = Column(**{**fields, **typed})
-    texts = (column.name, column.reason, column.unit, column.decimal, *column.kept_markers)
-    switches = (column.day_first, column.is_share, column.is_ticked)
-    if not all(isinstance(text, str) for text in texts) or not {*switches} <= {True, False, None}:
-        raise TypeError("a field has the wrong type")
-    return column
+def _from_format_1(column: Mapping[str, Any]) -> dict[str, Any]:
+    """Format 1 kept a part of the reading among the column's own fields."""
+    kinds = {"date": "date", "text": "text", "identifier": "serial", "category": "labels"}
+    kinds["flag"] = "ticks" if column["is_ticked"] else "labels"
+    reading = {name: column[name] for name in ("decimal", "day_first", "kept_markers", "is_share")}
+    reading["kind"] = "number" if column["decimal"] else kinds.get(column["role"], "")
+    reading |= {"unit": column["unit"], "has_minutes_first": column["unit"] == "min"}
+    reading["largest_fraction"] = float(column["unit"] == "%")
+    return {**column, "reading": reading}

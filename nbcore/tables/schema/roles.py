@@ -9,10 +9,9 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from pandas.api import types
 
-from nbcore.tables.grid import cells_at
+from nbcore.tables.grid import are_whole
 from nbcore.tables.labels import name_words, vocabulary
 from nbcore.tables.schema import Role
 
@@ -22,18 +21,24 @@ _SAMPLE = 200
 _LARGE_SAMPLE = 5_000
 _MOST_CODE_LEVELS = 50
 
-_ID_WORDS = vocabulary("id uuid guid key ref rowid userid customerid clientid orderid")
+_ID_WORDS = vocabulary("id uuid guid key ref rowid identificador identifiant ид dni nif инн")
 _SERIAL_WORDS = vocabulary("index idx row unnamed code phone account invoice serial reference mrn")
-_NUMBER_WORDS = vocabulary("no nr num number")
-_NUMBERED_THINGS = vocabulary(
-    "account branch case client cust customer department dept emp employee invoice item member "
-    "order participant patient policy product respondent shop store student ticket user"
+_NUMBER_WORDS = vocabulary("no nr nro num number numero numer nº n")
+_PEOPLE = vocabulary(
+    "client cliente customer employee kunde kunden member paciente participant patient student "
+    "user usuario клиент"
 )
-_PEOPLE = vocabulary("client cliente customer employee member participant patient student user")
-_CODE_WORDS = vocabulary("zip zipcode postcode postal plz code sku")
+_NUMBERED_THINGS = _PEOPLE | vocabulary(
+    "account branch case cust department dept emp invoice item order policy product respondent "
+    "shop store ticket artikel auftrags commande expedient expediente factura pedido"
+)
+# "Code" is much the same word from Lisbon to Helsinki, and may end a compound such as Ländercode.
+_CODE = re.compile(r"[ck]od(?:e|i|igo|ice|u)?|\w+(?:code|koodi|schlussel|leitzahl)|код|κωδικοσ")
+_CODE_WORDS = vocabulary("zip postal plz sku cp cep индекс")
 _MEASURE_WORDS = vocabulary(
-    "age amount balance cost count days duration eur euros height income of price quantity "
-    "revenue salary sales savings score spend total turnover usd value weight year years per"
+    "age amount balance cost count days duration eur euros height income of price quantity size "
+    "revenue salary sales savings score spend total turnover usd value weight year years per "
+    "lines length coverage complexity quality churn"
 )
 _COUNTS_THINGS = re.compile(r"\bper\b|\b(?:count|lines|no|num|number) of\b")
 _TEXT_WORDS = vocabulary(
@@ -97,25 +102,41 @@ def guess_role(column: pd.Series) -> Role:
 
 
 def is_named_as_id(name: object) -> bool:
-    """Whether a name such as customerID or "Patient No" says that it tells things apart."""
-    words = _words(name)
-    is_numbered = len(words) > 1 and words[-1] in _NUMBER_WORDS and words[-2] in _NUMBERED_THINGS
-    return (is_numbered or _is_named_as_id(words)) and not _COUNTS_THINGS.search(" ".join(words))
-
-
-def is_named_as_code(name: object) -> bool:
-    """Whether a name such as order_id or "ZIP code" says that the digits are not amounts."""
+    """Whether a name such as customerID or "Nº de cliente" says that it tells things apart."""
     words = _words(name)
     if not words or _COUNTS_THINGS.search(" ".join(words)):
         return False
-    return is_named_as_id(name) or words[-1] in _CODE_WORDS
+    is_numbered = len(words) > 1 and (
+        (words[-1] in _NUMBER_WORDS - {"n"} and words[-2] in _NUMBERED_THINGS)
+        or (words[0] in _NUMBER_WORDS and words[-1] in _NUMBERED_THINGS)
+    )
+    return is_numbered or words[-1] in _ID_WORDS or words[0] in ("id", "ид", "номер")
+
+
+def is_named_as_code(name: object) -> bool:
+    """Whether a name such as order_id or Codi_barri says that the digits are not amounts."""
+    words = _words(name)
+    if not words or _COUNTS_THINGS.search(" ".join(words)):
+        return False
+    # English puts the word last; most other languages put it first.
+    ends = {words[-1], *(words[:1] if _MEASURE_WORDS.isdisjoint(words) else ())}
+    is_code = any(map(_CODE.fullmatch, ends)) or words[-1] in _CODE_WORDS
+    return (
+        is_code or is_named_as_id(name) or bool(re.search("编码|代码|编号|コード|코드", words[-1]))
+    )
+
+
+def is_named_as_serial(name: str) -> bool:
+    """Whether a first column with this name may well number the rows."""
+    is_numbered = not (_SERIAL_WORDS | _NUMBER_WORDS | _NUMBERED_THINGS).isdisjoint(_words(name))
+    return len(name) < 3 or is_numbered or is_named_as_code(name)
 
 
 def _words(name: object) -> list[str]:
     """Split a name into words, parting CUSTID, "Order #" and Kundennummer as well."""
     words = name_words(re.sub(r"(?i)(#|nummer)\s*$", " no", str(name)))
-    if words and words[-1].endswith("id") and words[-1][:-2] in _NUMBERED_THINGS:
-        return [*words[:-1], words[-1][:-2], "id"]
+    if words and words[-1].endswith(("id", "nr")) and words[-1][:-2] in _NUMBERED_THINGS:
+        return [*words[:-1], words[-1][:-2], words[-1][-2:]]
     return words
 
 
@@ -132,20 +153,9 @@ def _spread_rows(count: int, size: int) -> np.ndarray:
 
 def _spread(column: pd.Series, size: int) -> np.ndarray:
     """Return the values that are present in up to `size` rows from all over the column."""
-    if isinstance(column.array, pd.arrays.ArrowStringArray):
-        return np.asarray(_spread_text(column, size))
     is_plain = isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf"
     values = (column.to_numpy() if is_plain else column.array).take(_spread_rows(len(column), size))
     return np.asarray(values[~pd.isna(values)])
-
-
-def _spread_text(column: pd.Series, size: int) -> pa.ChunkedArray:
-    text = pa.table([column.array], names=["text"])[0]
-    return cells_at(text, _spread_rows(len(column), size)).drop_null()
-
-
-def _is_named_as_id(words: list[str]) -> bool:
-    return bool(words) and (words[-1] in _ID_WORDS or words[0] == "id")
 
 
 def _role_of_numbers(column: pd.Series, sample: np.ndarray) -> Verdict:
@@ -157,7 +167,7 @@ def _role_of_numbers(column: pd.Series, sample: np.ndarray) -> Verdict:
         low, high = values.min(), values.max()
         if low == high:
             return _CONSTANT
-        if low == 0 and high == 1 and _are_whole(values):
+        if low == 0 and high == 1 and are_whole(values):
             return Role.FLAG, "It holds only 0 and 1."
     if low < 0 or not np.isfinite(high):
         return _NUMBER
@@ -166,7 +176,7 @@ def _role_of_numbers(column: pd.Series, sample: np.ndarray) -> Verdict:
         return verdict
     if low <= 10 and high <= 1_000 and (sample <= 25).mean() >= 0.9:
         values = _present(column)
-        if values.min() >= 0 and _are_whole(values):
+        if values.min() >= 0 and are_whole(values):
             return Role.COUNT, "It holds small whole numbers, none negative."
     return _NUMBER
 
@@ -174,8 +184,8 @@ def _role_of_numbers(column: pd.Series, sample: np.ndarray) -> Verdict:
 def _role_of_codes(column: pd.Series, sample: np.ndarray) -> Verdict | None:
     """Recognise whole numbers that name things rather than measure them."""
     words, levels = _words(column.name), len(np.unique(sample))
-    if is_named_as_code(column.name) and _are_whole(_present(column)):
-        is_id = words[-1] not in _CODE_WORDS or _is_named_as_id(words)
+    if is_named_as_code(column.name) and not (_present(column) % 1).any():
+        is_id = is_named_as_id(column.name) or not _PEOPLE.isdisjoint(words)
         if _distinct_share(column) > 0.9 or (is_id and levels > _MOST_CODE_LEVELS):
             return _identifier(_distinct_share(column))
         return Role.CATEGORY, "Its name says that the numbers are codes."
@@ -193,15 +203,11 @@ def _present(column: pd.Series) -> np.ndarray:
     return values[~missing] if missing.any() else values
 
 
-def _are_whole(values: np.ndarray) -> bool:
-    return values.dtype.kind != "f" or bool((values == np.floor(values)).all())
-
-
 def _is_serial(values: np.ndarray, words: list[str]) -> bool:
     """Whether whole numbers avoid repeats too well for amounts, as row numbers do."""
     count, low, high = len(values), int(values.min()), int(values.max())
     span = high - low + 1
-    is_named = count >= 3 and bool(words) and words[-1] in _SERIAL_WORDS | _NUMBER_WORDS
+    is_named = count >= 3 and bool(words) and words[-1] in _SERIAL_WORDS | _NUMBER_WORDS - {"n"}
     is_named |= count >= 10 and low >= 1_000 and len(words) == 1 and words[0] in _NUMBERED_THINGS
     is_long_code = count >= 10 and low >= 10**8 and len(str(low)) == len(str(high))
     if not (is_named or is_long_code or count <= span * 1.01 <= 11 * count):
@@ -219,9 +225,6 @@ def _is_serial(values: np.ndarray, words: list[str]) -> bool:
 
 
 def _distinct_share(column: pd.Series) -> float:
-    if isinstance(column.array, pd.arrays.ArrowStringArray):
-        text = _spread_text(column, _LARGE_SAMPLE)
-        return len(text.unique()) / max(len(text), 1)
     sample = _spread(column, _LARGE_SAMPLE)
     return len(set(map(str, sample.tolist()))) / max(len(sample), 1)
 
@@ -258,7 +261,7 @@ def _role_of_labels(column: pd.Series, sample: list[str]) -> Verdict:
     if names_a_thing and len(labels) > _MOST_CODE_LEVELS:
         return _identifier(_distinct_share(column))
     is_marked = (
-        _is_named_as_id(name)
+        is_named_as_id(column.name)
         or not _NAME_WORDS.isdisjoint(name)
         or all(_NOT_A_WORD.search(label) and len(label) > 3 for label in labels)
     )

@@ -6,34 +6,25 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from nbcore.errors import InputError
-from nbcore.tables.dialect import SAMPLE_BYTES
+from nbcore.tables.formats.dialect import SAMPLE_BYTES
 from nbcore.tables.labels import shape_of
-from nbcore.tables.sweeps import LINE_FEED, QUOTE, RETURN, Text, over_lines
 
 _JUDGED_LINES = 60
 _INSIDE = rb'(?:[^"]++|"")*+'
 
 
-def has_plain_quotes(text: Text, separator: str) -> bool:
+def has_plain_quotes(data: bytes, separator: str) -> bool:
     """Whether all quotes come in pairs around cells, each pair on one line."""
-    may_adjoin = np.zeros(256, bool)
-    may_adjoin[[ord(separator), LINE_FEED, RETURN, QUOTE]] = True  # "" is a quote inside a cell
-
-    def in_block(block: np.ndarray) -> bool:
-        is_quote = block == QUOTE
-        marks = np.flatnonzero(is_quote | (block == LINE_FEED))
-        order = np.flatnonzero(is_quote.take(marks))
-        opening, closing = order[::2], order[1::2]
-        return bool(
-            np.array_equal(opening + 1, closing)
-            and may_adjoin.take(block.take(marks.take(opening) - 1, mode="clip")).all()
-            and may_adjoin.take(block.take(marks.take(closing) + 1, mode="clip")).all()
-        )
-
-    return not text.has_quotes or all(over_lines(in_block, text.data))
+    if b'"' not in data:
+        return True
+    ends = rf"\n\x{ord(separator):02x}"
+    cell = f'(?:(?:"[^"\\n]*")+|[^"{ends}]*)'
+    whole = pa.array([data], pa.large_binary())
+    return bool(pc.match_substring_regex(whole, rf"\A(?:{cell}[{ends}])*{cell}\z")[0].as_py())
 
 
 @dataclass

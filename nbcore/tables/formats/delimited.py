@@ -3,56 +3,52 @@
 import csv
 import re
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from nbcore.errors import InputError
-from nbcore.tables import dialect, limits, quotes
-from nbcore.tables.changes import change_of_rows
+from nbcore.tables import limits
+from nbcore.tables.cells.cell_types import CellType, type_of
+from nbcore.tables.changes import Effect
+from nbcore.tables.formats import dialect, quotes
 from nbcore.tables.grid import Cells, Grid, text_columns
-from nbcore.tables.kinds import Kind, kind_of
 from nbcore.tables.options import ReadOptions
-from nbcore.tables.sweeps import LINE_FEED, QUOTE, Text
+from nbcore.tables.schema.roles import is_named_as_serial
 
 NO_SEPARATOR = "\x1f"
 _ROWS_AROUND_TABLE = 100
 
 
-def read_delimited(text: Text, encoding: str, separator: str | None) -> Grid:
-    start = dialect.head_of(text.data)
+def read_delimited(data: bytes, separator: str | None) -> Grid:
+    start = data[: dialect.SAMPLE_BYTES]
     separator = separator or dialect.guess_separator(start)
     if separator in (None, " ") and dialect.is_lined_up(start):
-        grid = _split(Text.of(dialect.with_tabs(text.with_plain_line_ends())), "\t")
-        separator = " "
-    elif separator == " ":
-        grid = _split(Text.of(dialect.single_spaced(text.with_plain_line_ends())), " ")
+        grid, separator = _split(dialect.with_tabs(data), "\t"), " "
     else:
-        grid = _split(text, separator := separator or NO_SEPARATOR)
+        data = dialect.single_spaced(data) if separator == " " else data
+        grid = _split(data, separator := separator or NO_SEPARATOR)
+    if separator == NO_SEPARATOR:
+        return replace(grid, description="one column of text")
     name = dialect.SEPARATOR_NAMES.get(separator, f'"{separator}"')
-    layout = "one column of text" if separator == NO_SEPARATOR else f"text separated by {name}"
-    options = ReadOptions(
-        separator=None if separator == NO_SEPARATOR else separator, encoding=encoding
-    )
-    return replace(grid, description=f"{layout} ({encoding})", options=options)
+    options = ReadOptions(separator=separator)
+    return replace(grid, description=f"text separated by {name}", options=options)
 
 
-def _split(text: Text, separator: str) -> Grid:
-    if re.match(rb'"?sep=', text.data):
-        text = Text.of(b"sep=\n" + bytes(text.data).partition(b"\n")[2])
-    _check_size(text, separator)
-    data, start = text.data, dialect.head_of(text.data)
-    has_plain_quotes = quotes.has_plain_quotes(text, separator)
+def _split(data: bytes, separator: str) -> Grid:
+    if re.match(rb'"?sep=', data):
+        data = b"sep=\n" + data.partition(b"\n")[2]
+    _check_size(data, separator)
+    has_plain_quotes = quotes.has_plain_quotes(data, separator)
     if not has_plain_quotes:
         splits = dialect.first_rows, dialect.first_records
-        width = max(dialect.usual_width(split(start, separator)) for split in splits)
-        data = memoryview(quotes.with_regular_quotes(text.with_plain_line_ends(), separator, width))
-        start = dialect.head_of(data)
-    head = dialect.first_records(start, separator)
-    has_row_names = _has_row_names(head, start, separator)
+        width = max(dialect.usual_width(split(data, separator)) for split in splits)
+        data = quotes.with_regular_quotes(data, separator, width)
+    start, head = data[: dialect.SAMPLE_BYTES], dialect.first_records(data, separator)
     exact = dialect.width_without_prose_commas(start) if separator == "," else 0
+    has_row_names = not exact and _has_row_names(head, start, separator)
     usual = exact or _table_width(head, separator, has_row_names)
     table, odd_rows = _parse(data, separator, usual, has_line_breaks=not has_plain_quotes)
     count = table.num_rows + len(odd_rows)
@@ -71,10 +67,9 @@ def _split(text: Text, separator: str) -> Grid:
             odd_rows[number] = _rejoined(odd_rows[number], number, head, usual, separator)
         short = [number for number, row in odd_rows.items() if len(row) < usual]
         columns = _merged(table, odd_rows, width)
-    cells = [Cells(column) for column in columns]
-    changes = (change_of_rows("had a separator inside a text, which was kept", np.array(joined)),)
-    numbers = np.arange(1, count + 1)
-    return Grid(cells, numbers, "", changes=changes, short_rows=short)
+    grid = Grid([Cells(text) for text in columns], np.arange(1, count + 1), "", short_rows=short)
+    why = "had a separator inside a text, which was kept"
+    return replace(grid, changes=(grid.change(np.array(joined, int) - 1, why, Effect.NOTABLE),))
 
 
 def split_again(grid: Grid) -> Grid:
@@ -93,24 +88,23 @@ def split_again(grid: Grid) -> Grid:
         return grid
     above = "\n" * int(grid.row_numbers[0] - 1)
     lines = (above + "\n".join(text.to_pylist()) + "\n").encode()
-    split = read_delimited(Text.of(lines), "utf-8", separator)
+    split = read_delimited(lines, separator)
     description = f"{grid.description}, split at {dialect.SEPARATOR_NAMES.get(separator)}"
     return replace(split, description=description, options=grid.options, sheets=grid.sheets)
 
 
-def _check_size(text: Text, separator: str) -> None:
-    data, mark = text.data, separator.encode()
-    line_end = re.search(b"\n", data)
-    first_line = re.sub(rb'"[^"]*"|\r', b"", data[: line_end.start() if line_end else None])
+def _check_size(data: bytes, separator: str) -> None:
+    line_end, mark = data.find(b"\n"), separator.encode()
+    first_line = re.sub(rb'"[^"]*"', b"", data[:line_end] if line_end >= 0 else data)
     limits.check_shape(0, first_line.strip(mark).count(mark) + 1)
     most = limits.MAX_ROWS + _ROWS_AROUND_TABLE
-    if text.lines <= most:
+    if data.count(b"\n") <= most:
         return
     # A line break inside a cell has an odd number of quotes before it, and starts no row.
     rows, starts_quoted = 0, False
     for block in np.array_split(np.frombuffer(data, np.uint8), len(data) // 2**18 + 1):
-        is_quoted = np.logical_xor.accumulate(block == QUOTE) ^ starts_quoted
-        rows += int(np.count_nonzero((block == LINE_FEED) & ~is_quoted))
+        is_quoted = np.logical_xor.accumulate(block == ord('"')) ^ starts_quoted
+        rows += int(np.count_nonzero((block == ord("\n")) & ~is_quoted))
         starts_quoted = is_quoted[-1]
     if rows > most:
         limits.check_shape(rows - 1, 1)
@@ -137,11 +131,11 @@ def _table_width(head: list[list[str]], separator: str, has_row_names: bool) -> 
 
 
 def _are_names(row: list[str]) -> bool:
-    return all(kind_of(cell.strip()) is Kind.WORD for cell in row if cell)
+    return all(type_of(cell.strip()) is CellType.WORD for cell in row if cell)
 
 
 def _parse(
-    data: memoryview, separator: str, width: int, has_line_breaks: bool
+    data: bytes, separator: str, width: int, has_line_breaks: bool
 ) -> tuple[pa.Table, dict[int, list[str]]]:
     """Return the rows that have this width, and the others by their number."""
     limits.check_shape(0, width - 1)
@@ -156,40 +150,29 @@ def _parse(
     parsing = arrow_csv.ParseOptions(
         delimiter=separator, newlines_in_values=has_line_breaks, ignore_empty_lines=False
     )
-    odd_lines = {} if has_line_breaks else _odd_first_lines(data, separator, width)
-    above = len(odd_lines)
-    body = pa.py_buffer(data)[sum(len(line.encode()) + 1 for line in odd_lines.values()) :]
+    odd_lines: dict[int, str] = {}
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
-        odd_lines[above + row.number] = row.text
+        odd_lines[row.number] = row.text
         return "skip"
 
     try:
-        table = arrow_csv.read_csv(pa.BufferReader(body), reading, parsing, as_text)
+        table = arrow_csv.read_csv(pa.BufferReader(data), reading, parsing, as_text)
     except pa.ArrowInvalid:
         reading.use_threads = False  # only then does Arrow number the rows
         reading.block_size = len(data) + 1
         parsing.invalid_row_handler = set_aside
-        table = arrow_csv.read_csv(pa.BufferReader(body), reading, parsing, as_text)
+        table = arrow_csv.read_csv(pa.BufferReader(data), reading, parsing, as_text)
     rows = csv.reader(odd_lines.values(), delimiter=separator)
     return table, dict(zip(odd_lines, rows, strict=True))
 
 
-def _odd_first_lines(data: memoryview, separator: str, width: int) -> dict[int, str]:
-    """Set titles aside beforehand, so that Arrow can read the rest at full speed."""
-    lines = str(data[: dialect.SAMPLE_BYTES], errors="ignore").split("\n", 30)[:-1]
-    for place, row in enumerate(csv.reader(lines, delimiter=separator)):
-        if len(row) == width:
-            return dict(enumerate(lines[:place], start=1))
-    return {}
-
-
 def _check_last_row(
-    data: memoryview, separator: str, odd_rows: dict[int, list[str]], count: int, width: int
+    data: bytes, separator: str, odd_rows: dict[int, list[str]], count: int, width: int
 ) -> None:
     last = odd_rows.get(count)
     # Pasted text often loses its last tabs, and a footnote or total is short on purpose.
-    if not last or len(last) >= width or data[-1] == LINE_FEED or separator in "\t ":
+    if not last or len(last) >= width or data.endswith(b"\n") or separator in "\t ":
         return
     is_remark = re.match(r"(?i)\W|\s*$|total|sum", last[0]) or (len(last) == 1 and " " in last[0])
     if not is_remark and not any(count / 2 < number < count for number in odd_rows):
@@ -202,14 +185,24 @@ def _check_last_row(
 def _has_row_names(head: list[list[str]], data: bytes, separator: str) -> bool:
     """Whether the header has no cell for a first column of row names, as R and pandas write."""
     header, *rows = head
-    return (
+    if not (
         len(header) > 1
         and all(len(row) == len(header) + 1 for row in rows)
         and any(row[-1].strip() for row in rows)
         and len({row[0] for row in rows}) == len(rows)
         and _are_names(header)
-        and (separator != "," or data.startswith(b'"', data.find(b"\n") + 1))
-    )
+    ):
+        return False
+    if separator != "," or data.startswith(b'"', data.find(b"\n") + 1):
+        return True
+    # Otherwise the extra cell may be the decimals of 2,5, or the end of a sentence.
+    are_digits = [
+        all(re.fullmatch(r"-?\d+", c) for c in cells) for cells in zip(*rows, strict=True)
+    ]
+    is_counted = len(rows) > 4 and [row[0] for row in rows] == [*map(str, range(1, len(rows) + 1))]
+    may_be_split = any(map(all, pairwise(are_digits))) and not re.search(rb"\d\.\d", data)
+    is_sure = is_counted and not is_named_as_serial(header[0])
+    return is_sure or not (may_be_split or b", " in data)
 
 
 def _unwrapped(row: list[str], separator: str, width: int) -> list[str]:
@@ -248,9 +241,7 @@ def _merged(table: pa.Table, odd_rows: dict[int, list[str]], width: int) -> list
     padding = pa.chunked_array([pa.nulls(table.num_rows, pa.string())])
     even_columns = table.columns + [padding] * (width - table.num_columns)
     odd_columns = text_columns([row[:width] for row in odd_rows.values()], width)
-    pairs = list(zip(even_columns, odd_columns, strict=True))
-    if max(odd_rows) == len(odd_rows):  # all above the others
-        return [pa.chunked_array([odd, *even.chunks]) for even, odd in pairs]
+    pairs = zip(even_columns, odd_columns, strict=True)
     is_odd = np.zeros(table.num_rows + len(odd_rows), bool)
     is_odd[np.array(list(odd_rows)) - 1] = True
     order = np.where(is_odd, table.num_rows + is_odd.cumsum(), (~is_odd).cumsum()) - 1

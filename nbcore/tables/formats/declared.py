@@ -4,14 +4,15 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from nbcore.errors import InputError
 from nbcore.tables import limits
-from nbcore.tables.changes import change_of_rows
+from nbcore.tables.changes import Effect
 from nbcore.tables.grid import Cells, Grid, text_columns
-from nbcore.tables.header import unique_names
-from nbcore.tables.labels import vocabulary
+from nbcore.tables.labels import unique_names, vocabulary
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.schema import Role
 
@@ -20,18 +21,20 @@ _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)")
 _VALUE = re.compile(rf"{_QUOTED}|[^,\s][^,\t]*|(?<=,)(?=\s*,)")
 _COMMENT = re.compile(r"""\s+%[^'"]*$""")
 _WEIGHT = re.compile(r"(?:,|(?<=\})|\s)\s*\{\s*([\d.eE+-]+)\s*\}$")
+_JAVA_DATE_PARTS = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "EEEE": "%A"}
+_JAVA_DATE_PARTS |= dict(zip("yMdHhmsSaE", map("%{}".format, "YmdHIMSfpa"), strict=True))
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 _ORANGE_TYPES = vocabulary("c continuous d discrete s string text t time")
 _ORANGE_FLAGS = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|\S+=\S*)\s*)*")
-_ORANGE_PREFIX = re.compile(r"([cmi]?[CDST]|[cmi])#(.+)")
+_ORANGE_PREFIX = re.compile(r"([cmi]?[CDST]|[cmi])#(\S.*)")
 
 
-def is_arff(data: memoryview) -> bool:
+def is_arff(data: bytes) -> bool:
     return bool(re.match(rb"(?i)(?:\s|%[^\n]*+)*+@(?:relation|attribute)\s", data))
 
 
-def read_arff(data: bytes, encoding: str) -> Grid:
+def read_arff(data: bytes) -> Grid:
     limits.check_shape(max(data.count(b"\n") - 5 * limits.MAX_COLUMNS, 0), 1)
     lines = (
         (number, line)
@@ -56,17 +59,42 @@ def read_arff(data: bytes, encoding: str) -> Grid:
     if not rows:
         raise InputError("The ARFF file has no rows after @data. It may be cut off: save it again.")
     names = unique_names([*(name for name, _ in types), "weight"])
-    roles = {name: Role.CATEGORY for name, kind in types if kind.startswith("{")}
+    kinds = dict(zip(names, [*(kind for _, kind in types), "weight"], strict=True))
     weight = names[-1] if any(row[-1] != "1" for row in rows.values()) else None
     columns = text_columns(list(rows.values()), len(names))[: len(types) + bool(weight)]
+    labelled = [name for name, kind in kinds.items() if kind.startswith("{")]
+    dated = {n: _unquoted(k[4:].strip()) for n, k in kinds.items() if k.lower().startswith("date")}
+    orders = [bool(re.search("d.*M", form)) for form in dated.values() if form[:1] in ("d", "M")]
     return Grid(
-        [Cells(pa.chunked_array([text])) for text in columns],
+        [_arff_cells(text, dated.get(name)) for name, text in zip(names, columns, strict=False)],
         np.array(list(rows)),
-        f"ARFF ({encoding})",
-        ReadOptions(encoding=encoding),
+        "ARFF",
+        ReadOptions(decimal=".", day_first=orders[0] if orders else None),
         names=tuple(names[: len(columns)]),
-        roles=roles | {names[-1]: Role.NUMBER},
+        roles=dict.fromkeys(labelled, Role.CATEGORY) | {names[-1]: Role.NUMBER},
+        exact_labels=labelled,
         weight=weight,
+    )
+
+
+def _arff_cells(text: pa.Array, date_format: str | None) -> Cells:
+    """Spell dates the standard way, where they have the declared format. It is Java's."""
+    if not date_format or not re.search("[yd]", date_format):
+        return Cells(pa.chunked_array([text]))
+    parts = re.finditer(r"'([^']*)'|([A-Za-z])\2*|.", date_format)
+    form = "".join(
+        p[1] or _JAVA_DATE_PARTS.get(p[0]) or _JAVA_DATE_PARTS.get(p[0][0], p[0]) for p in parts
+    )
+    written = pd.Series(text, dtype="str")
+    try:
+        standard = (
+            pd.to_datetime(written, format=form, errors="coerce").astype("str").fillna(written)
+        )
+    except (ValueError, re.error):  # a format that only Java knows
+        standard = written
+    stored = np.array(text.to_pylist(), object)
+    return Cells(
+        pa.chunked_array([pa.array(standard.tolist(), pa.string(), from_pandas=True)]), stored
     )
 
 
@@ -105,31 +133,36 @@ def with_orange_header(grid: Grid) -> Grid:
     """Take names, types and the class from Orange's header, if the grid starts with one."""
     names, *below = grid.rows(0, 3)
     if len(below) == 2 and _are_orange_rows(*below):
-        kinds, flags, height = below[0], [flag.split() for flag in below[1]], 3
-        is_discrete = [kind in ("d", "discrete") or " " in kind for kind in kinds]
-    elif any(name.startswith(("cD#", "c#", "cC#")) for name in names):
+        kinds, flags, height = below[0], [set(flag.split()) for flag in below[1]], 3
+        kinds = ["d" if " " in kind else "s" if kind == "text" else kind[:1] for kind in kinds]
+    elif any(map(_ORANGE_PREFIX.fullmatch, names)):
         prefixed = [_ORANGE_PREFIX.fullmatch(name) or (name, "", name) for name in names]
-        marks, names, height = [m[1] for m in prefixed], [m[2] for m in prefixed], 1
-        flags, is_discrete = [list(mark) for mark in marks], ["D" in mark for mark in marks]
+        flags, names, height = [set(m[1]) for m in prefixed], [m[2] for m in prefixed], 1
+        kinds = ["".join(flag & set("CDST")).lower() for flag in flags]
     else:
         return grid
-    roles, target, weight = {}, None, None
-    for name, discrete, flag in zip(names, is_discrete, flags, strict=True):
-        if discrete:
-            roles[name] = Role.CATEGORY
-        if {"i", "ignore"} & {*flag} or (discrete and {"m", "meta"} & {*flag}):
-            roles[name] = Role.IDENTIFIER
-        if {"c", "class"} & {*flag}:
-            target = name
-        if {"w", "weight"} & {*flag}:
-            roles[name], weight = Role.NUMBER, name
-    skipped = change_of_rows("read as Orange's column types", grid.row_numbers[1:height])
+
+    def flagged(*words: str) -> list[str]:
+        return [name for name, flag in zip(names, flags, strict=True) if not flag.isdisjoint(words)]
+
+    target, weight, ignored = flagged("c", "class"), flagged("w", "weight"), flagged("i", "ignore")
+    metas, declared = flagged("m", "meta"), dict(zip(names, kinds, strict=True))
+    # Orange can hold text only as a meta column, so it is used where there is nothing else.
+    is_corpus = {*names} == {*target, *weight, *ignored, *metas}
+    texts = [n for n in metas if declared[n] == "s" and (is_corpus or n in flagged("include=True"))]
+    labelled = [name for name in names if declared[name] == "d"]
+    roles = dict.fromkeys(labelled, Role.CATEGORY) | dict.fromkeys(weight, Role.NUMBER)
+    roles |= dict.fromkeys({*ignored, *metas} - {*texts, *weight}, Role.IDENTIFIER)
+    body = grid.keep(slice(height, None))
+    skipped = grid.change(np.arange(1, height), "read as Orange's column types", Effect.ROUTINE)
     return replace(
-        grid.keep(slice(height, None)),
+        body,
+        columns=[Cells(pc.if_else(pc.equal(c.text, "~"), "?", c.text)) for c in body.columns],
         names=tuple(names),
         roles=roles,
-        target=target,
-        weight=weight,
+        exact_labels=labelled,
+        target=next(iter(target), None),
+        weight=next(iter(weight), None),
         changes=(skipped,),
     )
 

@@ -3,27 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from functools import cached_property
 from itertools import pairwise
 
-from nbcore.tables.kinds import Kind, kind_of
+from nbcore.tables.cells.cell_types import CellType, type_of
+from nbcore.tables.cells.units import is_unit
 from nbcore.tables.labels import label_key, label_text, name_words, shape_of, vocabulary
-from nbcore.tables.numbers import UNIT
-from nbcore.tables.profiles import Profile
-
-Row = Sequence[str]
+from nbcore.tables.layout.profiles import JUDGED_COLUMNS, Profile, Row, profiles_of
 
 HEAD_ROWS = 120
-_JUDGED_COLUMNS = 40
 _USUAL_NAMES = vocabulary(
     "body category class comment comments content date description email feedback id label "
     "message name outcome phrase review sentence sentiment target text tweet type"
 )
-_NO_RESULT = vocabulary("absent excused missing pending refused sick tbc tbd unknown x")
-_UNIT = re.compile(rf"[(\[].*[)\]]|{UNIT}|:?-+:?|=+|\w{{1,4}}/\w{{1,3}}")
+_LIKE_A_UNIT = re.compile(r"[(\[].*[)\]]|:?-+:?|=+|\w{1,4}/\w{1,3}")
 _PLACEHOLDER = re.compile(r"(?i)(?:x|v|var|col|column|field|f)[ _]?\d+")
-RULED_LINE = re.compile(r"[-+=:|]*(?:--|==|:-)[-+=:|]*")
+_RULED_LINE = re.compile(r"[-+=:|]*(?:--|==|:-)[-+=:|]*")
 _GENERATED = re.compile(r"Column \d+")
+
+
+def _is_unit(cell: str) -> bool:
+    return bool(_LIKE_A_UNIT.fullmatch(cell)) or is_unit(cell)
 
 
 def _score_over_prose(cell: str, profile: Profile) -> int:
@@ -36,7 +35,7 @@ def _score_over_prose(cell: str, profile: Profile) -> int:
 
 def _are_answer_types(row: Row) -> bool:
     """Whether a row is the one that SurveyMonkey puts under its header."""
-    has_values = not {Kind.NUMBER, Kind.DATE}.isdisjoint(map(kind_of, row))
+    has_values = not {CellType.NUMBER, CellType.DATE}.isdisjoint(map(type_of, row))
     types = sum(cell in ("Response", "Open-Ended Response") for cell in row)
     return not row[0] and not has_values and types > 1
 
@@ -51,24 +50,12 @@ class Head:
         counts = sorted(filter(None, self.filled))
         self.width = counts[len(counts) * 3 // 4]
         # A header that is printed again on each page must not pass for labels that repeat.
-        seen = Counter(tuple(row) for row in rows)
-        self._copies = [seen[tuple(row)] for row in rows]
+        starts = [tuple(row[: self.width - 1] if self.width > 3 else row) for row in rows]
+        self._copies = [starts.count(start) for start in starts]
         body = [
             row for row, count in zip(rows, self.filled, strict=True) if count > (self.width > 2)
         ]
-        columns = [
-            (place, cells) for place, cells in enumerate(zip(*body, strict=True)) if any(cells)
-        ]
-        half = _JUDGED_COLUMNS // 2
-        self.profiles = {
-            place: Profile.of(cells) for place, cells in columns[:half] + columns[half:][-half:]
-        }
-
-    @cached_property
-    def usual_columns(self) -> list[int]:
-        """The columns that most rows of data fill."""
-        rows = min(len(self.used), max(p.counts.total() for p in self.profiles.values()))
-        return [place for place, p in self.profiles.items() if 2 * p.counts.total() > rows]
+        self.profiles = profiles_of(body, [True] * len(body))
 
     def find(self, known_names: Collection[str]) -> tuple[int, bool]:
         """Return the table's first row, and whether it is a header."""
@@ -84,11 +71,9 @@ class Head:
         for place in self.used[: len(self.used) * 2 // 3 + 1]:
             if place > top and self._starts_anew(place, top):
                 top = place
-        if self.is_second_header(top + 1) and not self.is_units(top + 1):
-            upper = self.rows[top]
-            numbered = sum(bool(_PLACEHOLDER.fullmatch(name)) for name in upper)
-            if self._has_gaps(upper) or 2 * numbered > len(upper):
-                return top + 1, True
+        has_two_rows = self._is_incomplete(self.rows[top]) and self.is_second_header(top + 1)
+        if has_two_rows and not self.is_units(top + 1):
+            return top + 1, True
         return self._top_of_data(top) if self._score(top) < 0 else (top, True)
 
     def names(self, place: int) -> list[str]:
@@ -116,7 +101,7 @@ class Head:
         if below and _are_answer_types(self.rows[top + 1]):
             count = 1
         cells = below[count] if count < len(below) else []
-        return count + (bool(cells) and all(map(RULED_LINE.fullmatch, cells)))
+        return count + (bool(cells) and all(map(_RULED_LINE.fullmatch, cells)))
 
     def is_units(self, place: int) -> bool:
         if place >= len(self.rows) - 1 or not self.filled[place]:
@@ -125,14 +110,18 @@ class Head:
         cells = [cell for cell in row if cell]
         if any(self._recurs(place, c) for c, p in self.profiles.items() if not p.holds_values):
             return False
-        if all(_UNIT.fullmatch(cell) for cell in cells) and not {"n/a", "N/A"} & {*cells}:
-            return any(p.holds_values for p in self.profiles.values()) or "---" in cells[0]
+        if any(type_of(cell) is CellType.NUMBER for cell in cells) or {"n/a", "N/A"} & {*cells}:
+            return False
+        if all(map(_LIKE_A_UNIT.fullmatch, cells)) and "---" in cells[0]:
+            return True
+        if any(p.holds_values for p in self.profiles.values()) and all(map(_is_unit, cells)):
+            return True
         over_words = [row[column] for column, p in self.profiles.items() if not p.holds_values]
         return (
             self._names_over_values(place) > 0
             and {*over_words} <= {"", "-"}
             and all(name for name, cell in zip(self.rows[place - 1], row, strict=True) if cell)
-            and (bool(over_words) or any(_UNIT.fullmatch(cell) for cell in cells))
+            and (bool(over_words) or any(map(_is_unit, cells)))
             and (len(cells) > 1 or not any(map(str.isdigit, cells[0])))
         )
 
@@ -140,22 +129,29 @@ class Head:
         """Whether a row right under a header is more names, rather than data with dirty cells."""
         if place >= len(self.rows) - 1:
             return False
-        names = self._names_over_values(place)
-        enough = 1 if self._has_gaps(self.rows[place - 1]) and "" in self.rows[place] else 2
-        row = self.rows[place]
+        row, upper = self.rows[place], self.rows[place - 1]
         words = [row[c] for c, p in self.profiles.items() if p.holds_values and row[c]]
-        if all(word[0] in "<>" or word.casefold() in _NO_RESULT for word in words):
+        if not (names := self._names_over_values(place)) or all(w[0] in "<>" for w in words):
             return False
-        return names >= enough and not any(
-            row[column] != self.rows[place - 1][column] and self._recurs(place, column)
-            for column in self.profiles
-        )
+        if any(row[c] != upper[c] and self._recurs(place, c) for c in self.profiles):
+            return False
+        if self._is_incomplete(upper) and (names > 1 or "" in row):
+            return True
+        # A record has its own name and a dirty cell or two; a header has a new word everywhere.
+        labels = [p.repeats for c, p in self.profiles.items() if not p.holds_values and row[c]]
+        return names > 1 and len({*words}) + sum(labels) >= (2 if all(labels) else 4)
+
+    def _is_incomplete(self, names: Row) -> bool:
+        numbered = sum(bool(_PLACEHOLDER.fullmatch(name)) for name in names)
+        return self._has_gaps(names) or 2 * numbered > len(names)
 
     def _names_over_values(self, place: int) -> int:
         """Count a row's words in columns of numbers or dates; 0 if it has any such value."""
         row = self.rows[place]
-        kinds = [kind_of(row[column]) for column, p in self.profiles.items() if p.holds_values]
-        return 0 if Kind.NUMBER in kinds or Kind.DATE in kinds else kinds.count(Kind.WORD)
+        kinds = [type_of(row[column]) for column, p in self.profiles.items() if p.holds_values]
+        return (
+            0 if CellType.NUMBER in kinds or CellType.DATE in kinds else kinds.count(CellType.WORD)
+        )
 
     def _has_gaps(self, names: Row) -> bool:
         judged = [names[column] for column in self.profiles]
@@ -193,11 +189,11 @@ class Head:
         if " " not in row[0] or self.width > 3 or self._is_numbered(row) or self._score(place) < 0:
             return False
         if any(
-            kind_of(below[column]) is not Kind.WORD or self._recurs(place + 1, column)
+            type_of(below[column]) is not CellType.WORD or self._recurs(place + 1, column)
             for column in self.profiles
         ):
             return False
-        if not {Kind.NUMBER, Kind.DATE}.isdisjoint(map(kind_of, row)):
+        if not {CellType.NUMBER, CellType.DATE}.isdisjoint(map(type_of, row)):
             return True
         repeat = [p.repeats for p in self.profiles.values() if not p.holds_values]
         return self._names_over_values(place + 1) > 0 and bool(repeat) and all(repeat)
@@ -212,10 +208,14 @@ class Head:
         return top, False
 
     def _recurs(self, place: int, column: int) -> bool:
-        copies = self._copies[place] if self._names_over_values(place) else 1
+        row, copies = self.rows[place], self._copies[place]
+        if copies > 1 and not self._names_over_values(place):
+            counts = [profile.counts[row[c].casefold()] for c, profile in self.profiles.items()]
+            is_reprinted = self.width > 2 and max(counts) <= copies <= len(self.used) / 4
+            copies = copies if is_reprinted else 1
         if self.filled[place] == 1 and self.width > 2:  # such a row is not in the counts
             copies = 0
-        return self.profiles[column].counts[self.rows[place][column].casefold()] > copies
+        return self.profiles[column].counts[row[column].casefold()] > copies
 
     def _score(self, place: int) -> int:
         """Add up each cell's signs of being a name (above 0) or a value (below 0)."""
@@ -223,10 +223,10 @@ class Head:
         is_numbered = self._is_numbered(row)
         for column, profile in self.profiles.items():
             cell = row[column]
-            kind = kind_of(cell)
-            if kind is Kind.BLANK:
+            kind = type_of(cell)
+            if kind is CellType.BLANK:
                 continue
-            if profile.holds_values and kind is profile.kind and not is_numbered:
+            if profile.holds_values and kind is profile.cell_type and not is_numbered:
                 numbers -= 2
             elif profile.holds_values:
                 score += 2
@@ -245,7 +245,7 @@ class Head:
 
     def _could_be_numbered(self, row: Row, has_names: bool) -> bool:
         """Whether a row's only values are years or 1, 2, 3, and may be names."""
-        columns = [c for c in self.profiles if kind_of(row[c]) in (Kind.NUMBER, Kind.DATE)]
+        columns = [c for c in self.profiles if type_of(row[c]) in (CellType.NUMBER, CellType.DATE)]
         cells = [row[column] for column in columns]
         counting = ([str(first + n) for n in range(len(cells))] for first in (0, 1))
         if self._are_years(row, columns):
@@ -258,9 +258,8 @@ class Head:
 
     def _is_numbered(self, row: Row) -> bool:
         """Whether the numbers in a row are names: 2022, 2023 or 0, 1, 2 or 400, 410, 420 ...."""
-        columns = [c for c in self.profiles if kind_of(row[c]) is Kind.NUMBER][
-            : _JUDGED_COLUMNS // 2
-        ]
+        columns = [c for c in self.profiles if type_of(row[c]) is CellType.NUMBER]
+        columns = columns[: JUDGED_COLUMNS // 2]
         if len(columns) < 2 or not all(row[column].isdecimal() for column in columns):
             return False
         numbers = [int(row[column][:18]) for column in columns]
@@ -272,18 +271,3 @@ class Head:
         below = [other[columns[0]] for other in self.rows[-5:] if other is not row]
         is_from_zero = steps == {1} and numbers[0] == 0 and columns[0] == min(self.profiles)
         return is_from_zero and all("." in cell for cell in below)
-
-
-def unique_names(names: Sequence[str]) -> list[str]:
-    """Name blank columns by their place, and number the later ones of a repeated name."""
-    taken, result = set(names), []
-    seen: set[str] = set()
-    for place, written in enumerate(names, start=1):
-        name, copy = written or f"Column {place}", 1
-        base = name
-        while name in seen or (name != written and name in taken):
-            copy += 1
-            name = f"{base} ({copy})"
-        seen.add(name)
-        result.append(name)
-    return result

@@ -12,11 +12,6 @@ _RULED_LINE, _RULED_BYTES = re.compile(rb"(?m)^[-+=]{5,}\n"), 5_000
 _STILL_JOINED = re.compile(r"[\t;|]|,(?![0-9 ])|(?<![0-9]),(?! )")
 
 
-def head_of(data: bytes | memoryview) -> bytes:
-    """Return the start of a text, with plain line ends. One byte more shows that it goes on."""
-    return bytes(data[: 2 * SAMPLE_BYTES + 2]).replace(b"\r", b"")[: SAMPLE_BYTES + 1]
-
-
 def first_rows(data: bytes, separator: str) -> list[list[str]]:
     """Split the first lines one by one, so that a stray quote spoils only its own."""
     lines = data[:SAMPLE_BYTES].decode(errors="ignore").lstrip("\n").split("\n", 60)

@@ -1,0 +1,1 @@
+"""Stage 3: cells -> a Reading, and a Reading with cells -> values."""

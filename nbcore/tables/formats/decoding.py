@@ -1,0 +1,96 @@
+"""Turn a text file's bytes into UTF-8 whose lines end in LF."""
+
+import codecs
+import re
+from contextlib import suppress
+
+from charset_normalizer import from_bytes
+
+from nbcore.errors import InputError
+
+# The old encodings that a user can choose with a click, by Python's names for them.
+ENCODINGS = {
+    "cp1252": "Windows Western",
+    "mac-roman": "Mac Roman",
+    "cp850": "DOS Western",
+    "cp1251": "Windows Cyrillic",
+    "cp1250": "Windows Central European",
+    "cp866": "DOS Cyrillic",
+    "koi8-r": "KOI8 Cyrillic",
+    "cp1253": "Windows Greek",
+    "cp1254": "Windows Turkish",
+    "cp1257": "Windows Baltic",
+    "cp1255": "Windows Hebrew",
+    "cp1256": "Windows Arabic",
+    "cp932": "Windows Japanese",
+    "gbk": "Windows Simplified Chinese",
+    "cp950": "Windows Traditional Chinese",
+    "cp949": "Windows Korean",
+}
+_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+_RARE_ENCODINGS = ["mac_roman", "cp850"]
+_OTHER_FORMATS = {
+    rb"%PDF-": "a PDF. Export the table as CSV or Excel from the program that made it",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture. Use the spreadsheet that holds the table",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!": "a compressed archive. Unpack it first",
+    rb"SQLite format": "a database. Export one of its tables as CSV",
+    rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:': "JSON. Save the table as CSV or Excel",
+    rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML. Open it in Excel and save as xlsx",
+}
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
+_NOT_TEXT = (
+    "This is a binary file, or text that is cut off inside a character or in an unusual encoding. "
+    "Save the table as Excel or as CSV UTF-8."
+)
+
+
+def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """Return the text and the name of the encoding that it had."""
+    for signature, advice in _OTHER_FORMATS.items():
+        if re.match(signature, data[:200].removeprefix(codecs.BOM_UTF8)):
+            raise InputError(f"This file is {advice}.")
+    if encoding or not data.isascii() or 0 in data:
+        data, encoding = _decoded(data, encoding)
+    head = data[:4096]
+    if len(_CONTROL.findall(head)) > len(head) / 100 or head.count(0) > len(head) / 2:
+        raise InputError(_NOT_TEXT)
+    # Fixed-width exports pad with 0, and DOS ends a file with a mark.
+    text = data.replace(b"\0", b"").removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n")
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return text, encoding or "utf-8"
+
+
+def other_readings(data: bytes, encoding: str) -> dict[str, tuple[str, ...]]:
+    """Return some words that an old encoding decides: in it, then in each that differs."""
+    if encoding.startswith("utf"):
+        return {}
+    words: dict[bytes, None] = {}
+    for _, sign in zip(range(2_000), re.finditer(rb"[\x80-\xff]+", data), strict=False):
+        before = data[max(sign.start() - 30, 0) : sign.start()]
+        start = sign.start() - len(re.split(rb"[^\w\x80-\xff]", before)[-1])
+        words[re.split(rb"[^\w@-\xff]", data[start : sign.end() + 300])[0]] = None
+    readings: dict[tuple[str, ...], str] = {}
+    for name in (encoding, *ENCODINGS):
+        with suppress(UnicodeError):
+            readings.setdefault(tuple(word.decode(name) for word in words), name)
+    return {name: tuple(w[:24] for w in read[:6]) for read, name in readings.items() if read}
+
+
+def _decoded(data: bytes, chosen: str | None) -> tuple[bytes, str]:
+    if chosen:
+        try:
+            return data.decode(chosen).encode(), codecs.lookup(chosen).name
+        except (LookupError, UnicodeError):
+            raise InputError(f"The file is not {chosen} text. Choose another encoding.") from None
+    matches = from_bytes(data, cp_isolation=[*_USUAL_ENCODINGS, *_RARE_ENCODINGS], threshold=0.3)
+    # Bytes are never valid UTF-8 by chance, however odd the text looks.
+    match = min(
+        matches, key=lambda m: (m.encoding != "utf_8", m.encoding in _RARE_ENCODINGS), default=None
+    )
+    if match is None:
+        raise InputError(_NOT_TEXT)
+    name = codecs.lookup(match.encoding).name
+    return data if name == "utf-8" else str(match).encode(), name

@@ -1,0 +1,169 @@
+"""Recognise totals and notes, in any language: by arithmetic, and by how a row fits its columns."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbcore.tables.cells.cell_types import CellType, type_of
+from nbcore.tables.cells.numbers import find_numbers
+from nbcore.tables.grid import Grid, as_mask, is_blank
+from nbcore.tables.layout.arithmetic import Sums
+from nbcore.tables.layout.profiles import TOTAL_WORD, Fit, Profile, Row, profiles_of
+
+_REMARK = re.compile(r"[*#©†`]+\s*\S+ |`{3}|[-=_+|]{4}|\(\d+ \w.*\)$|\w+( \w+)?\s*:( |$)|.*:$")
+_MEAN_WORD = re.compile(r"(?i)(?:average|avg|mean|media|promedio|moyenne|mittelwert|среднее):?")
+_TAIL_ROWS = 20
+_MOST_SUMMED_COLUMNS = 8
+_MOST_SUSPECTS = 5_000
+_FEWEST_FILLED_DOWN = 3
+_UNLIKELY = 1e-3  # a row whose numbers would match the sums this seldom by chance is a total
+_ODDITY = 0.05  # how much each other sign that a row is no record lowers that chance
+
+
+@dataclass(frozen=True)
+class _Shape:
+    """How one row sits in the table's columns."""
+
+    fits: dict[int, Fit]  # for the columns that most rows fill
+    labels: list[Fit]  # for those of them that hold no numbers
+    aliens: int  # cells in any column that cannot be its values
+    filled: int
+    is_sparse: bool
+    is_sentence: bool  # one cell, which reads like a heading or a remark
+
+
+class _Records:
+    """What the table's records are like, judged from its first and last rows."""
+
+    def __init__(self, table: Grid) -> None:
+        rows = table.rows(0, 60) + table.rows(max(60, len(table) - 100), len(table))
+        counts = np.array([len(row) - row.count("") for row in rows])
+        self.width = int(np.quantile(counts, 0.75, method="higher"))
+        self.fewest = np.quantile(counts, 0.3, method="higher")
+        self.profiles: dict[int, Profile] = profiles_of(rows, counts >= 0.7 * self.width)
+        self.usual = [c for c, p in self.profiles.items() if 2 * p.counts.total() > len(rows)]
+        self.usual = self.usual or list(self.profiles)
+        self.numbers = [c for c, p in self.profiles.items() if p.cell_type is CellType.NUMBER]
+
+    def shape(self, row: Row, follows_gap: bool) -> _Shape:
+        fits = {column: profile.fit(row[column]) for column, profile in self.profiles.items()}
+        filled = [column for column, cell in enumerate(row) if cell]
+        is_sentence = False
+        if len(filled) == 1 and self.width > 1 and type_of(cell := row[filled[0]]) is CellType.WORD:
+            profile, is_remark = self.profiles.get(filled[0]), bool(_REMARK.match(cell))
+            if profile and profile.words >= 3:  # it may be a message that has no label yet
+                is_sentence = follows_gap and is_remark
+            elif profile and profile.counts[cell.casefold()] <= 1:
+                is_long = len(cell.split()) >= profile.words + 2 and (follows_gap or self.width > 2)
+                is_sentence = is_remark or is_long or (profile.holds_values and self.width > 2)
+            is_sentence |= profile is None and filled[0] < min(self.profiles)
+        return _Shape(
+            {column: fits[column] for column in self.usual},
+            [fits[column] for column in self.usual if column not in self.numbers],
+            list(fits.values()).count(Fit.ALIEN),
+            len(filled),
+            len(filled) < self.fewest,
+            is_sentence,
+        )
+
+
+def summaries_and_notes(table: Grid) -> np.ndarray:
+    """Mark the rows that are no records: totals and headings anywhere, and notes below the data."""
+    is_aside, end = np.zeros(len(table), bool), len(table)
+    if end < 2 or not (records := _Records(table)).profiles:
+        return is_aside
+    follows_gap = np.diff(table.row_numbers, prepend=table.row_numbers[0]) > 1
+    follows_gap &= follows_gap.sum() <= max(5, end / 4)  # or else every record is spaced out
+    tail = max(end - _TAIL_ROWS, 1)
+    filled = sum(as_mask(table.columns[c].text.is_valid()).view(np.int8) for c in records.usual)
+    is_suspect = np.less_equal(filled, max(len({*records.numbers} & {*records.usual}) + 1, 1))
+    is_suspect &= np.less(filled, len(records.usual))
+    sums = Sums([table.columns[column] for column in records.numbers[:_MOST_SUMMED_COLUMNS]])
+    if end <= _MOST_SUSPECTS:
+        is_suspect |= sums.could_be_sums()
+    is_suspect[:tail] &= is_suspect.sum() <= _MOST_SUSPECTS
+    is_suspect[tail:] = True
+    places = np.flatnonzero(is_suspect)
+
+    shapes, starts, last_sparse, has_totals = {}, {0}, -1, False
+    for place, row in zip(places.tolist(), table.rows_at(places), strict=True):
+        shape = shapes[place] = records.shape(row, follows_gap[place])
+        is_set_off = bool(follows_gap[place] or is_aside[place - 1])
+        is_named = any(TOTAL_WORD.search(cell) or _MEAN_WORD.fullmatch(cell) for cell in row)
+        signs = [shape.is_sparse, shape.aliens or Fit.NEW in shape.labels, is_set_off, is_named]
+        is_last = place >= (tail if any(signs) else end - 2)
+        odds = _ODDITY ** sum(map(bool, signs)) * (1 if is_last else 10)
+        if all(fit is Fit.KNOWN for fit in shape.labels) and not shape.is_sparse:
+            odds *= 1_000
+        has_figures = any(type_of(row[column]) is CellType.NUMBER for column in records.numbers)
+        is_odd = any(signs) or Fit.BLANK in shape.labels
+        if has_figures and (is_odd or end <= _MOST_SUSPECTS or place == end - 1):
+            odds *= sums.chance(
+                place,
+                {*starts, last_sparse + 1},
+                fewest=3 - (is_odd or has_totals) - shape.is_sparse,
+                is_last=is_last,
+                is_set_off=is_set_off,
+                is_sparse=shape.is_sparse,
+            )
+            is_aside[place] = odds < _UNLIKELY
+            has_totals |= is_aside[place]
+        is_aside[place] |= shape.is_sentence
+        if is_aside[place]:
+            sums.leave_out(place)
+            starts = {0, place + 1}
+        last_sparse = place if shape.is_sparse else last_sparse
+
+    # A row that merely looks odd goes only with all below it, and after a total or an empty row.
+    for place in range(end - 1, tail - 1, -1):
+        if not (is_aside[place] or _is_unlike_records(shapes[place])):
+            break
+        if is_aside[place] or follows_gap[place] or _is_plainly_no_record(shapes[place]):
+            is_aside[place:] = True
+    return is_aside & ~is_aside.all()
+
+
+def _is_unlike_records(shape: _Shape) -> bool:
+    """Whether few of a row's cells fit, and it is not just a record that is unfinished or dirty."""
+    fits = list(shape.fits.values())
+    fitting = sum(fit >= Fit.NEW for fit in fits)
+    if _is_bare(shape) or 2 * fitting < len(fits):
+        is_whole, is_clean = Fit.BLANK not in fits, not shape.aliens and fitting > 1
+        return not (fits[0] is Fit.KNOWN or (fits[0] >= Fit.NEW and (is_whole or is_clean)))
+    return shape.aliens > 1 and fits[0] is Fit.ALIEN and Fit.KNOWN not in shape.labels
+
+
+def _is_bare(shape: _Shape) -> bool:
+    """Whether a row has a word or two in place of the labels that a record has."""
+    return shape.labels.count(Fit.BLANK) >= 2 and Fit.KNOWN not in shape.labels
+
+
+def _is_plainly_no_record(shape: _Shape) -> bool:
+    starts_oddly = next(iter(shape.fits.values())) in (Fit.BLANK, Fit.ALIEN)
+    has_word = any(fit is not Fit.BLANK for fit in shape.labels)
+    is_closing = _is_bare(shape) and starts_oddly and has_word and shape.filled > 1
+    return shape.is_sparse and (shape.aliens > 0 or is_closing)
+
+
+def filled_down(table: Grid) -> np.ndarray:
+    """Mark the last rows if they hold only a dragged formula's result, or a row number."""
+    end = len(table)
+    last = table.rows(end - 1, end)[0] if end else []
+    empty = [cells for cells, cell in zip(table.columns, last, strict=False) if not cell]
+    if len(empty) < max(2, len(last) / 2):
+        return np.zeros(end, bool)
+    has_data = ~np.all([is_blank(cells.text) for cells in empty], axis=0)
+    start = end - int(has_data[::-1].argmax())
+    if end - start < _FEWEST_FILLED_DOWN or has_data[:start].mean() < 0.9:
+        return np.zeros(end, bool)
+    filled = [(cells, cell) for cells, cell in zip(table.columns, last, strict=True) if cell]
+    steps = np.diff(find_numbers(filled[0][0][start - 1 :]).ways.values)
+    # A formula stands right of its inputs, and gives one of the words that it gives above.
+    is_formula = filled[0][0] is not table.columns[0] and all(
+        len(cells.text[start:].unique()) == 1
+        and len(above := cells.text[:start].unique()) > 1
+        and (type_of(cell) is not CellType.WORD or cell in above.to_pylist())
+        for cells, cell in filled
+    )
+    return (np.arange(end) >= start) & (is_formula or (len(filled) == 1 and (steps == 1).all()))
