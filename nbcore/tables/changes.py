@@ -30,7 +30,7 @@ class Change:
     column: str | None = None  # None for whole rows
 
 
-def summarise(changes: Iterable[Change], with_examples: bool = False) -> list[str]:
+def summarise(changes: Iterable[Change], most_columns: int = 4, with_examples: bool = False) -> list[str]:
     """Return one line, with an exact count, for each kind of change."""
     groups: dict[str, list[Change]] = {}
     for change in changes:
@@ -43,7 +43,7 @@ def summarise(changes: Iterable[Change], with_examples: bool = False) -> list[st
             where = f"row {listing(rows)}" if count <= 4 else f"the first is row {rows[0]}"
         else:
             names = [change.column or "" for change in (first, *others)]
-            what, where = counted(count, "cell"), f"in {listing(names, 20 if with_examples else 4)}"
+            what, where = counted(count, "cell"), f"in {listing(names, most_columns)}"
         example = f' Row {first.rows[0]:,} has "{first.was[0][:80]}".' * with_examples
         lines.append(f"{what} {why} ({where}).{example}")
     return lines

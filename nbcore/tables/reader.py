@@ -117,7 +117,7 @@ def _bytes_of(source: str | os.PathLike[str] | IO[bytes]) -> bytes:
 def _warnings(table: Table, chosen_encoding: str | None) -> list[str]:
     header = table.options.header_row or 0
     changes = [c for c in table.all_changes if c.effect is not Effect.ROUTINE]
-    lines = summarise((c for c in changes if c.rows[-1] > header), with_examples=True)
+    lines = summarise((c for c in changes if c.rows[-1] > header), 20, with_examples=True)
     if table.encodings and not chosen_encoding:
         ours, *others = (
             f"{name}: {', '.join(words[:3])}" for name, words in table.encodings.items()

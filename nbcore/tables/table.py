@@ -1,12 +1,13 @@
 """A table that has been read, with the account of how."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 import pandas as pd
 
+from nbcore.errors import InputError
 from nbcore.tables.changes import Change, Effect, summarise, tabulate
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.schema import Schema
@@ -27,6 +28,16 @@ class Doubt:
         if self.option == "decimal":
             return f'{start} Say which decimal mark the file uses (decimal="." or ",").'
         return f"{start} Say whether the day or the month comes first (day_first=True or False)."
+
+
+class OpenQuestionError(InputError):
+    """Figures would rest on numbers that may be a thousand times off."""
+
+    def __init__(self, doubts: Sequence[Doubt]) -> None:
+        super().__init__(
+            f"The figures wait for one answer: which decimal mark “{doubts[0].column}” uses."
+        )
+        self.doubts = doubts
 
 
 @dataclass(frozen=True)
@@ -73,6 +84,12 @@ class Table:
     @property
     def doubtful_cells(self) -> dict[str, str]:
         return {doubt.column: f"{doubt.cell} in row {doubt.row}" for doubt in self.doubts}
+
+    def check_settled(self, left_out: Collection[str] = ()) -> None:
+        """Refuse to go on with doubtful numbers. Doubtful dates are never used in any case."""
+        doubts = [d for d in self.doubts if d.option == "decimal" and d.column not in left_out]
+        if doubts:
+            raise OpenQuestionError(doubts)
 
     @property
     def misfits(self) -> tuple[Misfit, ...]:
