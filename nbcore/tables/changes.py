@@ -30,7 +30,9 @@ class Change:
     column: str | None = None  # None for whole rows
 
 
-def summarise(changes: Iterable[Change], most_columns: int = 4, with_examples: bool = False) -> list[str]:
+def summarise(
+    changes: Iterable[Change], most_columns: int = 4, with_examples: bool = False
+) -> list[str]:
     """Return one line, with an exact count, for each kind of change."""
     groups: dict[str, list[Change]] = {}
     for change in changes:
