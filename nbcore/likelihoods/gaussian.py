@@ -131,7 +131,11 @@ class Gaussian(Likelihood):
         new, old = members.nonzero()
         squares = self.squares[old] + self.count[old] * (self.mean[old] - mean[new]) ** 2
         squares = fast.class_sums(squares, new, len(count))
-        return replace(self, count=count, mean=mean, squares=squares)
+        # These rows may all hold one value, though the others do not.
+        centre = _per((count * mean).sum(axis=0), count.sum(axis=0))
+        scatter = _per((squares + count * (mean - centre) ** 2).sum(axis=0), count.sum(axis=0))
+        high = np.where(scatter > 1e-24 * centre**2, self.high, self.low)
+        return replace(self, count=count, mean=mean, squares=squares, high=high)
 
     def held_out(
         self, values: Matrix, labels: Integers, smoothing: Smoothing, own: Floats | float = 1.0

@@ -113,3 +113,14 @@ def test_with_no_split_to_make_rows_are_left_out_one_by_one(field):
     x, y, _ = customers(300, 1, 0)
     alone = auto(x, y, Dependence(**{field: np.zeros(300, int)})).proba(encoded(x))
     np.testing.assert_allclose(alone, auto(x, y, Dependence()).proba(encoded(x)))
+
+
+@pytest.mark.parametrize("n_classes", [2, 15])
+@pytest.mark.parametrize("at_first", [0.0, 0.1, np.nan])
+def test_a_column_that_only_starts_to_vary_in_the_last_period(n_classes, at_first):
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, n_classes, 1000)
+    x = np.c_[np.r_[np.full(950, at_first), rng.normal(size=50)], rng.normal(y)]
+    late, useful = auto(x, y, Dependence(times=np.arange(1000))).counted.terms
+    assert late.weight < 0.01
+    assert useful.weight > 0.7
