@@ -168,6 +168,10 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
     def terms_(self) -> pd.DataFrame:
         return labelled.choices(self._model)
 
+    @property
+    def pairs_(self) -> pd.DataFrame:
+        return labelled.pairs(self._model)
+
     def save(self, path: str | PathLike[str]) -> None:
         Path(path).write_text(self._saved.to_json(), encoding="utf-8")
 

@@ -12,11 +12,13 @@ import pyarrow.compute as pc
 from nbcore.arrays import Flags, Floats, Integers, sample_rows
 from nbcore.encoding.encoder import Encoded
 from nbcore.evaluation.study import Study
-from nbcore.model.contributions import Contribution, parts
+from nbcore.model.contributions import Contribution, evidence_by_column, parts
 from nbcore.model.model import Model
+from nbcore.model.pairs import Pair
 
 N_REASONS = 3
 STRONGEST = 12.0  # log-odds shown for a veto, which is infinite
+_TOGETHER = " together with "
 _FAINTEST = 0.01
 _MIDDLING = 0.1  # a number this near the middle of the rows is neither high nor low
 _ROWS_TO_WEIGH = 2_000
@@ -51,8 +53,8 @@ def importance(study: Study, against: int | None = None) -> pd.Series:
     rows = study.fitted.rows.take(sample_rows(len(study.fitted.rows), _ROWS_TO_WEIGH))
     contest = Contest.of(study.model, study.positive, against)
     sizes = {
-        name: np.abs(contest.push(part.evidence(rows))).clip(max=STRONGEST).mean()
-        for name, part in study.parts.items()
+        name: np.abs(contest.push(evidence)).clip(max=STRONGEST).mean()
+        for name, evidence in evidence_by_column(study.model, study.parts, rows)
     }
     return pd.Series(sizes).sort_values(ascending=False, kind="stable")
 
@@ -76,6 +78,10 @@ def main_reasons(
         if part.term.weight and part.column
         for candidate in _candidates(model, part, rows, contest, sign, shown)
     ]
+    candidates += [
+        (sign * contest.push(pair.evidence(rows)), partial(_pair_reason, model, pair, rows, shown))
+        for pair in model.counted.pairs
+    ]
     strengths = np.array([*(strength for strength, _ in candidates), np.zeros(len(rows))])
     verbs, columns = pa.array(["Lowered by ", "Raised by "]).take(towards.astype(np.int8)), []
     for _ in range(N_REASONS):
@@ -98,6 +104,29 @@ def values_in_words(
     return pc.binary_join_element_wise(
         shown(part.name), _spelled(model, part, rows, members), " = "
     )
+
+
+def pair_steps(model: Model, row: Encoded, shown: Naming = str) -> list[tuple[str, Floats]]:
+    """Name each pair by one row's values, beside what it adds to every class's score."""
+    found, only = parts(model) if model.counted.pairs else {}, np.zeros(1, np.intp)
+    return [
+        (
+            _TOGETHER.join(
+                values_in_words(model, found[name], row, only, shown)[0].as_py()
+                for name in pair.names(model.counted.encoder)
+            ),
+            pair.evidence(row)[:, 0],
+        )
+        for pair in model.counted.pairs
+    ]
+
+
+def _pair_reason(
+    model: Model, pair: Pair, rows: Encoded, shown: Naming, members: Integers
+) -> pa.Array:
+    found, names = parts(model), pair.names(model.counted.encoder)
+    halves = (_reason(model, found[name], rows, shown, members) for name in names)
+    return pc.binary_join_element_wise(*halves, _TOGETHER)
 
 
 def _reason(

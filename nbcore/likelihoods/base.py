@@ -93,6 +93,7 @@ class Likelihood(ABC):
     is_curve: ClassVar[bool] = False  # its scorer has a density to draw
     is_plain_bell: ClassVar[bool] = False  # a long tail or two humps would mislead it
     is_stepped: ClassVar[bool] = False  # the number of bins acts on it
+    has_columns: ClassVar[bool] = True  # if not, its columns are one text's words
     shares_one_table: ClassVar[bool] = False  # its columns are counts, so never negative
 
     @abstractmethod
@@ -182,7 +183,6 @@ class Scorer(ABC):
     """A likelihood after smoothing."""
 
     source: Likelihood
-    has_columns: ClassVar[bool] = True  # if not, its columns are one text's words
 
     @abstractmethod
     def score(self, values: Matrix) -> Floats:

@@ -34,6 +34,7 @@ class Words(Likelihood):
     rarity: Floats  # their inverse document frequency
 
     kind = "words"
+    has_columns = False
 
     @classmethod
     def learn(
@@ -119,8 +120,6 @@ class Words(Likelihood):
 class WordProbabilities(Scorer):
     source: Words
     inner: ItemProbabilities | AnswerProbabilities
-
-    has_columns = False
 
     def score(self, values: Matrix) -> Floats:
         weighed = self.source.weigh(values)

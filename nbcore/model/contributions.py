@@ -1,5 +1,6 @@
 """A model taken apart column by column, to explain it and to draw it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -54,7 +55,7 @@ def parts(model: Model, by_column: bool = True) -> dict[str, Contribution]:
     """Return the model's parts by name. Without `by_column`, the number terms stay whole."""
     encoder, found = model.counted.encoder, {}
     for whole, scorer in zip(model.counted.terms, model.scorers, strict=True):
-        if whole.source == "numbers" and not (by_column and scorer.has_columns):
+        if whole.source == "numbers" and not (by_column and whole.likelihood.has_columns):
             found["counts"] = Contribution("counts", "", whole, scorer, whole)
             continue
         for j, (position, name) in enumerate(
@@ -65,12 +66,22 @@ def parts(model: Model, by_column: bool = True) -> dict[str, Contribution]:
     return found
 
 
+def evidence_by_column(
+    model: Model, found: dict[str, Contribution], rows: Encoded
+) -> Iterator[tuple[str, Floats]]:
+    """Yield each column's evidence, with half of that of each pair that it is in."""
+    encoder = model.counted.encoder
+    halves = [(pair.names(encoder), pair.evidence(rows) / 2) for pair in model.counted.pairs]
+    for name, part in found.items():
+        yield name, part.evidence(rows) + sum(half for names, half in halves if name in names)
+
+
 def pushes(model: Model, rows: Encoded, for_class: int, against: int) -> pd.DataFrame:
-    """Split each row's log-odds of one class against another: the prior, and a push per part."""
+    """Split each row's log-odds of one class against another: the prior, and a push per column."""
     table = {PRIOR: np.full(len(rows), model.log_prior[for_class] - model.log_prior[against])}
     vetoed = model.vetoed(rows)
-    for name, part in parts(model, by_column=not sparse.issparse(rows.numbers)).items():
-        scores = part.evidence(rows)
+    found = parts(model, by_column=not sparse.issparse(rows.numbers))
+    for name, scores in evidence_by_column(model, found, rows):
         with np.errstate(invalid="ignore"):  # a column may veto both classes
             push = np.where(vetoed, 0, scores[for_class] - scores[against])
         table[f"{name} (column)" if name == PRIOR else name] = push

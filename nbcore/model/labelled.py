@@ -27,6 +27,12 @@ def probability_table(
     return pd.DataFrame(np.exp(table.log_p), pd.Index(classes), pd.Index(table.outcomes))
 
 
+def pairs(model: Model) -> pd.DataFrame:
+    """Return each pair's two columns, and its share of what all the pairs gain."""
+    found = [(*pair.names(model.counted.encoder), pair.share) for pair in model.counted.pairs]
+    return pd.DataFrame(found, columns=["first", "second", "share"])
+
+
 def choices(model: Model) -> pd.DataFrame:
     """Return each column's likelihood, weight and the reason for the choice."""
     rows = {

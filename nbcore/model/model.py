@@ -63,6 +63,8 @@ class Model:
             if term.weight:
                 with term.naming_faults(self.counted.encoder):
                     total += term.evidence(scorer, rows)
+        for pair in self.counted.pairs:
+            total += pair.evidence(rows)
         return total
 
     def vetoed(self, rows: Encoded) -> Flags:

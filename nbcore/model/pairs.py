@@ -5,6 +5,7 @@ sum predicts, a pair adds the difference, so the log-odds are still an exact sum
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -24,7 +25,7 @@ class Side:
 
     @property
     def n_bins(self) -> int:
-        return len(self.edges) + 1 if self.edges is not None else np.size(self.levels)
+        return len(np.asarray(self.levels)) if self.edges is None else len(self.edges) + 1
 
     def name(self, encoder: Encoder) -> str:
         return encoder.names[self.source][self.position]
@@ -42,14 +43,19 @@ class Side:
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    sides: tuple[Side, ...]
+    sides: tuple[Side, Side]
     pushes: Floats  # classes by the first side's bins by the second's
-    gain: float = 0.0  # the share of the held-out log loss that it removes
+    share: float = 1.0  # of what all the model's pairs gain on held-out rows
 
-    def names(self, encoder: Encoder) -> tuple[str, ...]:
-        return tuple(side.name(encoder) for side in self.sides)
+    def names(self, encoder: Encoder) -> tuple[str, str]:
+        return self.sides[0].name(encoder), self.sides[1].name(encoder)
 
     def evidence(self, rows: Encoded) -> Floats:
         """Return what the pair adds to each class's score. A blank on either side adds nothing."""
-        then_blank = np.pad(self.pushes, [(0, 0), *[(0, 1)] * len(self.sides)])
-        return then_blank[:, *(side.bins(rows) for side in self.sides)]
+        first, second = (side.bins(rows) for side in self.sides)
+        width = self.pushes.shape[2] + 1
+        return self._after_blanks.take((first + 1) * width + second + 1, axis=1)
+
+    @cached_property
+    def _after_blanks(self) -> Floats:
+        return np.pad(self.pushes, [(0, 0), (1, 0), (1, 0)]).reshape(len(self.pushes), -1)

@@ -41,6 +41,7 @@ class Recipe:
             raise InputError("Each of the cuts must be a number.")
         if not (isinstance(self.bins, Integral) and self.bins >= 2):
             raise InputError(f"bins must be a whole number, 2 or more, not {self.bins!r}.")
+        _require(self.pairs, (True, False), "pairs")
         if self.binarize != "auto" and not isinstance(self.binarize, Real):
             raise InputError(f"binarize must be a number or 'auto', not {self.binarize!r}.")
 

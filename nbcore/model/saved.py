@@ -21,6 +21,7 @@ from nbcore.likelihoods.base import Likelihood, Smoothing
 from nbcore.likelihoods.catalogue import CATALOGUE
 from nbcore.model import format_1
 from nbcore.model.model import Model
+from nbcore.model.pairs import Pair, Side
 from nbcore.model.reasons import Reason
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted, Term
@@ -38,6 +39,7 @@ _NAMES: dict[type, str] = {
     Recipe: "variant likelihoods bins binarize cuts weighting stop_words word_pairs pairs",
     Smoothing: "alpha var_smoothing priors",
     Category: "name column levels part",
+    Side: "source position edges levels",
     Text: "name stop_words word_pairs vocabulary",
     **{entry.likelihood: entry.saved_as for entry in CATALOGUE.values()},
 }
@@ -87,6 +89,7 @@ class Saved:
             "categories": [_fields(category) for category in encoder.categories],
             "texts": [_fields(text) for text in encoder.texts],
             "terms": [_pack_term(term) for term in counted.terms],
+            "pairs": [_pack_pair(pair) for pair in counted.pairs],
         }
         body = json.loads(json.dumps(body, allow_nan=False))  # as the reader will see it
         whole = {"format": FORMAT, "version": VERSION, "sha256": _digest(body), **body}
@@ -120,7 +123,8 @@ class Saved:
             tuple(_built(Text, found) for found in body["texts"]),
         )
         terms = tuple(map(_unpack_term, body["terms"]))
-        counted = Counted(encoder, terms, _unpack(body["class_count"]))
+        pairs = tuple(map(_unpack_pair, body["pairs"]))
+        counted = Counted(encoder, terms, _unpack(body["class_count"]), pairs)
         return cls(
             Model(counted, _built(Smoothing, body["smoothing"])),
             _built(Recipe, body["recipe"]),
@@ -161,6 +165,16 @@ def _unpack_term(found: dict[str, Any]) -> Term:
     where = found["source"], tuple(found["positions"])
     likelihood, offset = _unpack(found["likelihood"]), _unpack(found["offset"])
     return Term(*where, likelihood, Reason(found["reason"]), found["weight"], offset)
+
+
+def _pack_pair(pair: Pair) -> dict[str, Any]:
+    sides = [_fields(side) for side in pair.sides]
+    return {"sides": sides, "pushes": _pack(pair.pushes), "share": pair.share}
+
+
+def _unpack_pair(found: dict[str, Any]) -> Pair:
+    first, second = (_built(Side, side) for side in found["sides"])
+    return Pair((first, second), _unpack(found["pushes"]), found["share"])
 
 
 def _fields(value: Any) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from nbcore.arrays import Floats, Integers, Matrix, over_blocks, take_rows, widt
 from nbcore.encoding.encoder import Encoded, Encoder, Source
 from nbcore.errors import InputError
 from nbcore.likelihoods.base import Likelihood, NegativeCount, Scorer, Weights
+from nbcore.model.pairs import Pair
 from nbcore.model.reasons import SENTENCES, USUAL_SENTENCES, Reason
 from nbcore.progress import checkpoint
 
@@ -44,8 +45,7 @@ class Term:
         """The reason, as a sentence."""
         if self.reason is Reason.USUAL:
             return USUAL_SENTENCES.get(self.likelihood.kind, "")
-        details = self.likelihood.details
-        return SENTENCES[self.reason].format(**details)
+        return SENTENCES[self.reason].format(**self.likelihood.details)
 
     def evidence(self, scorer: Scorer, rows: Encoded) -> Floats:
         """Return what this term adds to each class's score, classes by rows."""
@@ -104,6 +104,7 @@ class Counted:
     encoder: Encoder
     terms: tuple[Term, ...]
     class_count: Floats
+    pairs: tuple[Pair, ...] = ()
 
     def plus(
         self, encoder: Encoder, rows: Encoded, labels: Integers, weights: Weights = None

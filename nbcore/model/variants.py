@@ -64,7 +64,11 @@ def merges_exactly(counted: Counted, recipe: Recipe) -> bool:
 def reads_sparse(counted: Counted) -> bool:
     """Whether the model can score a sparse matrix as it is."""
     first, *others = counted.terms
-    return not others and first.source == "numbers" and first.likelihood.reads_sparse
+    return (
+        not (others or counted.pairs)
+        and first.source == "numbers"
+        and first.likelihood.reads_sparse
+    )
 
 
 def _textbook_terms(

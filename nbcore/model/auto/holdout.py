@@ -47,10 +47,6 @@ class Holdout:
     def testable(self) -> Integers:
         return np.arange(len(self.data.labels))
 
-    @property
-    def clusters(self) -> Integers | None:
-        return None
-
     def whole(self, counted: Likelihood) -> Likelihood:
         """Return the statistics of all the rows, class by class."""
         return counted
@@ -95,8 +91,7 @@ class Holdout:
             np.ones(len(rows)) if data.is_tally or data.weights is None else data.weights[rows]
         )
         scale = data.class_count[classes] / np.bincount(places, weights)
-        clusters = None if self.clusters is None else pd.factorize(self.clusters[rows])[0]
-        return HeldOutLoss(rows, classes, places, weights * (scale / scale.min())[places], clusters)
+        return HeldOutLoss(rows, classes, places, weights * (scale / scale.min())[places])
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +135,7 @@ class SplitHoldout(Holdout):
         return np.flatnonzero(self._split_of_row >= 0)
 
     @cached_property
-    def clusters(self) -> Integers:
+    def _clusters(self) -> Integers:
         if (times := self.dependence.times) is None or self.dependence.groups is not None:
             return np.asarray(self.dependence.groups)
         starts = np.quantile(times[self.testable], np.arange(_PERIODS) / _PERIODS, method="lower")
@@ -164,6 +159,12 @@ class SplitHoldout(Holdout):
     @cached_property
     def _tested(self) -> Matrix:
         return self._members(self._blocks[2])
+
+    def loss(self, most_rows: int, most_cells: int) -> HeldOutLoss:
+        loss, (block, learned, tested) = super().loss(most_rows, most_cells), self._blocks
+        sides = zip(learned[:, block[loss.rows]] > 0, tested[:, block[loss.rows]] > 0, strict=True)
+        clusters = pd.factorize(self._clusters[loss.rows])[0]
+        return replace(loss, clusters=clusters, splits=list(sides))
 
     def whole(self, counted: Likelihood) -> Likelihood:
         return counted.regrouped(self._all)

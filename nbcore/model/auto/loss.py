@@ -1,12 +1,11 @@
 """The log loss of held-out evidence, and the weights and offsets that make it least."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from nbcore.arrays import Floats, Integers
+from nbcore.arrays import Flags, Floats, Integers
 from nbcore.progress import checkpoint
 
 _RIDGE = 1.2  # on the weight of a term that surely carries signal
@@ -15,12 +14,6 @@ _DOUBT = 3.0  # log-odds taken off each term's case, as its curve was itself pic
 _FEW_ROWS = 30  # with fewer, held-out rows say too little to rule a column out
 _SHARES_WITH_SIGNAL = np.geomspace(1e-4, 0.9, 40)[:, None]
 _MOST_CELLS_SWEPT = 5e8  # by all the optimiser's steps together
-
-
-class Weighing(NamedTuple):
-    weights: Floats  # one per term, 0 or more
-    offsets: Floats  # one per class
-    loss: float  # with the penalty
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +25,7 @@ class HeldOutLoss:
     places: Integers  # each row's class, among those
     stands_for: Floats  # how many rows each one represents
     clusters: Integers | None = None  # rows with the same number are not independent
+    splits: list[tuple[Flags, Flags]] | None = None  # then, which rows may vouch for which
 
     @cached_property
     def log_prior(self) -> Floats:
@@ -62,49 +56,7 @@ class HeldOutLoss:
 
     def least(self, evidence: Floats) -> float:
         """Return the log loss that some terms reach with their best weights."""
-        relative = against_first(evidence)
-        return self.fit(relative, self.ridges(relative)).loss
-
-    def fit(
-        self,
-        relative: Floats,
-        ridges: Floats,
-        coverage: Floats | None = None,
-        start: Weighing | None = None,
-    ) -> Weighing:
-        """Return the best weight per term and offset per class, by penalised logistic regression.
-
-        `relative` comes from `against_first`; `coverage` is how much of the offset a row gets.
-        """
-        from scipy.optimize import minimize  # slow to import
-
-        n_terms, n_classes, n_rows = len(relative), len(self.classes), len(self.rows)
-        flat = relative.reshape(n_terms, (n_classes - 1) * n_rows)
-        covered = np.ones(n_rows) if coverage is None else coverage
-        ridge = np.r_[ridges, np.full(n_classes, _OFFSET_RIDGE)]
-        # Steps in these units are about equally steep, which the optimiser needs.
-        steepness = np.r_[np.einsum("ij,ij->i", flat, flat) / 2, np.full(n_classes, n_rows)]
-        unit = 1 / np.sqrt(ridge + 0.2 * self.stands_for.mean() * steepness / n_classes)
-
-        def objective(scaled: Floats) -> tuple[float, Floats]:
-            checkpoint()
-            both = scaled * unit
-            scores = both[n_terms:, None] * covered + self.log_prior
-            scores[1:] += (both[:n_terms] @ flat).reshape(n_classes - 1, n_rows)
-            losses, errors = self.errors(scores)
-            slope = np.concatenate([flat @ errors[1:].ravel(), errors @ covered]) + ridge * both
-            return losses.sum() + 0.5 * ridge @ both**2, slope * unit
-
-        least = 0.5 * max(0, 1 - n_rows / _FEW_ROWS) / n_terms**0.5
-        bounds = [(least / u, None) for u in unit[:n_terms]] + [(None, None)] * n_classes
-        n_steps = int(np.clip(_MOST_CELLS_SWEPT / max(flat.size, 1), 40, 300))
-        options = {"maxiter": n_steps, "ftol": 1e-6, "gtol": 1e-3, "maxcor": 30}
-        first = 0 * unit if start is None else np.r_[start.weights, start.offsets] / unit
-        found = minimize(
-            objective, first, method="L-BFGS-B", jac=True, bounds=bounds, options=options
-        )
-        weights, offsets = np.split(found.x * unit, [n_terms])
-        return Weighing(weights, offsets, float(found.fun))
+        return Weighed.of(self, against_first(evidence)).loss
 
     def ridges(self, relative: Floats) -> Floats:
         """Return penalties that shrink each weight by the chance that its term was just lucky.
@@ -127,6 +79,76 @@ class HeldOutLoss:
     def _own(self) -> Integers:
         """Where each row's true class stands in a flattened classes-by-rows array."""
         return self.places * len(self.rows) + np.arange(len(self.rows))
+
+
+@dataclass(frozen=True, eq=False)
+class Weighed:
+    """Terms with their best weights, and an offset per class: a penalised logistic regression."""
+
+    judge: HeldOutLoss
+    relative: Floats  # the terms' evidence, from `against_first`
+    ridges: Floats
+    coverage: Floats  # how much of the offset each row gets
+    weights: Floats  # 0 or more
+    offsets: Floats
+    loss: float = np.inf  # with the penalty
+
+    @classmethod
+    def of(cls, judge: HeldOutLoss, relative: Floats) -> "Weighed":
+        start = np.zeros(len(relative)), np.zeros(len(judge.classes))
+        return cls(
+            judge, relative, judge.ridges(relative), np.ones(len(judge.rows)), *start
+        ).refitted()
+
+    def with_terms(self, relative: Floats, weights: list[float]) -> "Weighed":
+        """Add terms that have already passed a test of their own."""
+        return replace(
+            self,
+            relative=np.concatenate([self.relative, relative]),
+            ridges=np.r_[self.ridges, np.full(len(weights), _RIDGE)],
+            weights=np.r_[self.weights, weights],
+        ).refitted()
+
+    def scores(self) -> Floats:
+        return self._scores(self.weights, self.offsets)
+
+    def _scores(self, weights: Floats, offsets: Floats) -> Floats:
+        scores = offsets[:, None] * self.coverage + self.judge.log_prior
+        scores[1:] += (weights @ self._flat).reshape(self.relative.shape[1:])
+        return scores
+
+    @cached_property
+    def _flat(self) -> Floats:
+        return self.relative.reshape(len(self.relative), self.relative[0].size)
+
+    def refitted(self) -> "Weighed":
+        """Minimise the loss by L-BFGS, starting from the present weights."""
+        from scipy.optimize import minimize  # slow to import
+
+        judge, flat = self.judge, self._flat
+        n_terms, n_classes, n_rows = len(flat), len(judge.classes), len(judge.rows)
+        ridge = np.r_[self.ridges, np.full(n_classes, _OFFSET_RIDGE)]
+        # Steps in these units are about equally steep, which the optimiser needs.
+        steepness = np.r_[np.einsum("ij,ij->i", flat, flat) / 2, np.full(n_classes, n_rows)]
+        unit = 1 / np.sqrt(ridge + 0.2 * judge.stands_for.mean() * steepness / n_classes)
+
+        def objective(scaled: Floats) -> tuple[float, Floats]:
+            checkpoint()
+            both = scaled * unit
+            losses, errors = judge.errors(self._scores(both[:n_terms], both[n_terms:]))
+            slope = np.concatenate([flat @ errors[1:].ravel(), errors @ self.coverage])
+            return losses.sum() + 0.5 * ridge @ both**2, (slope + ridge * both) * unit
+
+        least = 0.5 * max(0, 1 - n_rows / _FEW_ROWS) / n_terms**0.5
+        bounds = [(least / u, None) for u in unit[:n_terms]] + [(None, None)] * n_classes
+        n_steps = int(np.clip(_MOST_CELLS_SWEPT / max(flat.size, 1), 40, 300))
+        options = {"maxiter": n_steps, "ftol": 1e-6, "gtol": 1e-3, "maxcor": 30}
+        start = np.r_[self.weights, self.offsets] / unit
+        found = minimize(
+            objective, start, method="L-BFGS-B", jac=True, bounds=bounds, options=options
+        )
+        weights, offsets = np.split(found.x * unit, [n_terms])
+        return replace(self, weights=weights, offsets=offsets, loss=float(found.fun))
 
 
 def against_first(evidence: Floats) -> Floats:

@@ -1,0 +1,68 @@
+"""Auto's second step: a weight per term and an offset per class, with or without pairs."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbcore.arrays import Floats
+from nbcore.encoding.encoder import Source
+from nbcore.model.auto.dependent_columns import BinnedColumns
+from nbcore.model.auto.holdout import Holdout
+from nbcore.model.auto.loss import Weighed, against_first
+from nbcore.model.auto.pair_search import Correction, add_pairs, as_pairs
+from nbcore.model.pairs import Pair
+from nbcore.model.terms import Term
+from nbcore.progress import checkpoint
+
+_FEWEST_ROWS, _MOST_ROWS = 1_000, 10_000
+_USUAL_CELLS, _MOST_CELLS = 3_000_000, 12_000_000  # of evidence: terms times classes times rows
+_COLUMNS_FOR_PAIRS, _FEWEST_ROWS_FOR_PAIRS = 32, 50
+
+
+def weigh(
+    terms: list[Term], holdout: Holdout, with_pairs: bool
+) -> tuple[tuple[Term, ...], tuple[Pair, ...]]:
+    data = holdout.data
+    n_rows = int(np.clip(_USUAL_CELLS // (len(terms) * data.n_classes), _FEWEST_ROWS, _MOST_ROWS))
+    loss = holdout.loss(n_rows, _MOST_CELLS // len(terms))
+    sample = data.rows.take(loss.rows)
+    relative = np.empty((len(terms), len(loss.classes) - 1, len(sample)))
+    spread = np.empty(len(terms))
+    for place, term in enumerate(terms):
+        checkpoint()
+        evidence = holdout.evidence(term.likelihood, term.values(sample), loss)
+        relative[place], spread[place] = against_first(evidence), np.ptp(evidence, axis=0).mean()
+    terms = [replace(term, likelihood=holdout.whole(term.likelihood)) for term in terms]
+    model = Weighed.of(loss, relative)
+    columns = BinnedColumns.of(sample, [], loss.places)
+    corrections: list[Correction] = []
+    # Beyond the usual size, the refits that pairs need would take too long.
+    if with_pairs and len(sample) >= _FEWEST_ROWS_FOR_PAIRS and relative.size <= _USUAL_CELLS:
+        strongest = _strongest_columns(terms, (model.weights + 0.05) * spread)
+        columns = BinnedColumns.of(sample, strongest, loss.places)
+        model, corrections = add_pairs(columns, loss, model)
+
+    # Each term carries a share of the offset, so a row of blanks is left at the prior exactly.
+    shares = model.weights[: len(terms)] * spread
+    shares /= shares.sum() or 1
+    known = np.array([term.likelihood.known(term.values(sample)) for term in terms])
+    if not (shares.any() and known[shares > 0].all()):
+        model = replace(model, coverage=shares @ known).refitted()
+    offsets = np.zeros(data.n_classes)
+    offsets[loss.classes] = model.offsets
+    weighed = (
+        replace(term, weight=float(weight), offset=share * offsets)
+        for term, weight, share in zip(terms, model.weights, shares, strict=False)
+    )
+    return tuple(weighed), as_pairs(columns, corrections, model, data.n_classes)
+
+
+def _strongest_columns(terms: list[Term], strengths: Floats) -> list[tuple[Source, int]]:
+    strongest = (terms[place] for place in np.argsort(-strengths, kind="stable"))
+    columns = [
+        (term.source, position)
+        for term in strongest
+        if term.likelihood.has_columns
+        for position in term.positions
+    ]
+    return columns[:_COLUMNS_FOR_PAIRS]
