@@ -13,15 +13,13 @@ from nbcore.errors import InputError
 from nbcore.evaluation import column_summary
 from nbcore.evaluation.phrasing import Phrasing
 from nbcore.project.settings import MOST_CUTS
-from nbcore.tables.changes import some_of
 from nbcore.tables.schema import Role
 from nbcore.tables.targets import suggest_cuts
-from nbcore.wording import counted
+from nbcore.wording import counted, listing
 from pages.ui import (
     controls,
-    files,
-    memory,
     own_words,
+    reading,
     show,
     sidebar,
     sources,
@@ -87,9 +85,9 @@ upload.take()
 try:
     table, framing = state.table(), state.framing()
 except InputError:
-    upload.overrides(source.table)
+    reading.overrides(source.table)
     raise
-files.ask(table, table.schema.roles, memory.remember)
+reading.ask(table.doubts)
 
 problem, unusable = None, {}
 try:
@@ -121,15 +119,9 @@ if source.sample:
     show.note(source.sample.credit)
 else:
     show.heading("How it was read")
-    st.markdown(
-        "\n".join(f"- {show.safe(line)}" for line in table.notes if line not in table.questions)
-    )
-    if len(table.changes):
-        with show.folded("The rows and cells that were skipped or changed") as fold:
-            if fold.open:
-                show.table(table.changes, alt="Skipped and changed cells")
+    reading.account(table)
     with show.folded("Read it another way"):
-        upload.overrides(source.table)
+        reading.overrides(source.table)
 
 show.heading("What to predict")
 choice, classes = st.columns([2, 3], gap="large")
@@ -139,7 +131,7 @@ with choice:
         cut_target()
     if problem and (unlabelled := problem.n_unlabelled):
         marks = table.frame[framing.target][problem.labels < 0].dropna().unique().tolist()
-        which = f", counting those marked {some_of(marks)}" if marks else ""
+        which = f", counting those marked {listing([*map(str, marks)])}" if marks else ""
         show.note(
             f"Kept out of training, for want of a target: {counted(unlabelled, 'row')}{which}. "
             "The Export page scores them."

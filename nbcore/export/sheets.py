@@ -33,7 +33,7 @@ _PADDED = r"^\s*0[0-9]+\s*$"
 Cell = tuple[Any, str]  # a value, and the number format that shows it as it was written
 
 
-def to_csv(ranking: Ranking, _progress: object = None) -> bytes:
+def to_csv(ranking: Ranking) -> bytes:
     """Write UTF-8 that Excel recognises, with the file's own semicolons and decimal commas."""
     frame, table = ranking.frame(), ranking.table
     has_semicolons = table.options.separator == ";"
@@ -57,7 +57,7 @@ def to_csv(ranking: Ranking, _progress: object = None) -> bytes:
     return file.getvalue()
 
 
-def to_excel(ranking: Ranking, about: Sequence[str], _progress: object = None) -> bytes:
+def to_excel(ranking: Ranking, about: Sequence[str]) -> bytes:
     """Write the list, and then a sheet of notes."""
     file, rows, table, n_cut = io.BytesIO(), ranking.frame(), ranking.table, 0
     readings = {n: c.reading for n, c in zip(table.original, table.schema.columns, strict=True)}

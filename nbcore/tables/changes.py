@@ -61,7 +61,3 @@ def tabulate(changes: Iterable[Change]) -> pd.DataFrame:
             for row, was, now in cells[: MAX_LISTED_CHANGES - len(records)]
         ]
     return pd.DataFrame(sorted(records), columns=["row", "column", "was", "now", "why"])
-
-
-def some_of(items: Sequence[object]) -> str:
-    return listing(list(map(str, items)))

@@ -81,10 +81,6 @@ class Table:
     def ambiguous_numbers(self) -> tuple[str, ...]:
         return tuple(doubt.column for doubt in self.doubts if doubt.option == "decimal")
 
-    @property
-    def doubtful_cells(self) -> dict[str, str]:
-        return {doubt.column: f"{doubt.cell} in row {doubt.row}" for doubt in self.doubts}
-
     def check_settled(self, left_out: Collection[str] = ()) -> None:
         """Refuse to go on with doubtful numbers. Doubtful dates are never used in any case."""
         doubts = [d for d in self.doubts if d.option == "decimal" and d.column not in left_out]

@@ -99,8 +99,9 @@ def _outcome_that_never_varies(table: Table) -> str | None:
     for column in (*named, columns[-1]):
         if column.role is Role.CONSTANT:
             value = {label_key(cell) for cell in table.frame[column.name].dropna()[:1]}
-            is_named, is_answer = column in named, bool(value & (YES | NO))
-            if is_answer or (is_named and (value <= {"0", "1"} or column is columns[-1])):
+            is_answer = value <= {"0", "1", *YES, *NO} or column is columns[-1]
+            # A last column of nothing but yes, or false, is more often a consent or a setting.
+            if is_answer if column in named else value & NO - {"false"}:
                 return column.name
     return None
 
@@ -113,7 +114,8 @@ def check_has_outcome(table: Table) -> None:
         holds = f"is “{found[0]}” in every row" if found else "is blank in every row"
         raise InputError(
             f"“{name}” {holds}, so there is nothing to learn about it. Use a file that has rows "
-            "of both outcomes. To score this one, take it to the Export page."
+            "of both outcomes. To score this file, take it to the Export page. To predict another "
+            "column, delete this one."
         )
 
 

@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, TypeVar
@@ -13,14 +13,10 @@ from nbcore.errors import InputError
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.reader import Table, open_table
 from nbcore.tables.schema import Schema
-from pages.ui import budget, controls, server, show, sources, workspace
+from pages.ui import budget, controls, reading, server, show, sources, workspace
 from pages.ui.results import Results
 
 Result = TypeVar("Result")
-ANSWERS: dict[str, dict[Any, str]] = {
-    "day_first": {True: "Day first: 31/12", False: "Month first: 12/31"},
-    "decimal": {".": "Decimal point: 1,234.5", ",": "Decimal comma: 1.234,5"},
-}
 # Python's own table is taken from the registry on Windows, where programs overwrite it.
 _MIME_TYPES = {
     ".csv": "text/csv",
@@ -101,29 +97,15 @@ def read(upload: Upload, schema: Schema | None) -> Table | None:
             "Sheet",
             f"sheet of {upload.key}",
             table.sheets[at],
-            lambda sheet: upload.answers.update(sheet=sheet),
+            lambda sheet: upload.answers.update(sheet=sheet, restored_rows=()),
             options=table.sheets,
             width=240,
         )
     roles = schema.roles if schema else {}
     used = [name for name, role in roles.items() if role.is_evidence]
-    return None if ask(table, used, upload.answers.__setitem__) else table
-
-
-def ask(table: Table, columns: Collection[str], answer: Callable[[str, Any], None]) -> bool:
-    """Ask what the file alone cannot settle about these columns. Return whether anything is."""
-    is_open = False
-    for names, setting, doubt in (
-        (table.ambiguous_dates, "day_first", "Does the day or the month come first"),
-        (table.ambiguous_numbers, "decimal", "Which is the decimal mark"),
-    ):
-        if name := next((name for name in names if name in columns), None):
-            is_open = True
-            show.warning(f"{doubt} in “{name}”? It holds {table.doubtful_cells[name]}.")
-            with st.container(horizontal=True):
-                for choice, label in ANSWERS[setting].items():
-                    st.button(show.safe(label), on_click=answer, args=(setting, choice))
-    return is_open
+    reading.judgements(table, upload.answers.update)
+    doubts = [doubt for doubt in table.doubts if doubt.column in used]
+    return None if reading.ask(doubts, upload.answers.update) else table
 
 
 def latest(doing: str, key: Hashable, work: Callable[[], Result]) -> Result:

@@ -39,14 +39,19 @@ def ask(doubts: Collection[Doubt], choose: Choose = memory.remember_all) -> bool
     return bool(doubts)
 
 
-def account(table: Table, choose: Choose = memory.remember_all) -> None:
-    """Say what the reader did, with one click to undo each judgement that could be wrong."""
-    changes = [change for change in table.all_changes if change.effect is not Effect.SET_ASIDE]
-    lines = table.summary, *summarise(changes)
-    st.markdown("\n".join(f"- {show.safe(line)}" for line in lines))
+def judgements(table: Table, choose: Choose = memory.remember_all) -> None:
+    """Show the judgements that one click can overrule."""
     if table.encodings:
         _encodings(table, choose)
     _rows_set_aside(table, choose)
+
+
+def account(table: Table) -> None:
+    """Say all that the reader did to the current data."""
+    changes = [change for change in table.all_changes if change.effect is not Effect.SET_ASIDE]
+    lines = table.summary, *summarise(changes)
+    st.markdown("\n".join(f"- {show.safe(line)}" for line in lines))
+    judgements(table)
     if table.all_changes:
         with show.folded("The rows and cells that were skipped or changed") as fold:
             if fold.open:

@@ -2,29 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
 from nbcore.errors import InputError
 from nbcore.project import saved
-from nbcore.project.project import READING
-from nbcore.tables.reader import Table
 from pages.ui import controls, files, memory, show, sources, state, workspace
 from pages.ui.contents import PASTED
-from pages.ui.files import ANSWERS
-
-_SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}
-_ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "cp1252": "Windows Western",
-    "cp1251": "Windows Cyrillic",
-    "cp1250": "Windows Central European",
-    "cp1253": "Windows Greek",
-    "cp1254": "Windows Turkish",
-}
-_SLOT = "data"
 
 
 def take() -> None:
@@ -81,28 +65,3 @@ def _forget() -> None:
         del st.session_state[key]
     st.session_state["forgot"] = True
     memory.remember(memory.DATA, None)
-
-
-def overrides(guessed: Table) -> None:
-    """Offer each guess that applies to this kind of file."""
-    guesses = guessed.options
-    rows = {0: "No header"} | {row: f"Row {row}" for row in range(1, 51)}
-    offers: list[tuple[str, str, dict[Any, str], bool]] = [
-        ("Sheet", "sheet", {name: name for name in guessed.sheets}, len(guessed.sheets) > 1),
-        ("Header", "header_row", rows, guesses.header_row is not None),
-        ("Separator", "separator", _SEPARATORS, guesses.separator is not None),
-        ("Decimal mark", "decimal", ANSWERS["decimal"], True),
-        ("Encoding", "encoding", _ENCODINGS, guesses.encoding is not None),
-        (
-            "Dates",
-            "day_first",
-            ANSWERS["day_first"],
-            guesses.day_first is not None or bool(guessed.ambiguous_dates),
-        ),
-    ]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        for label, name, choices, applies in offers:
-            if applies:
-                spelled = {"": "Automatic"} | choices
-                controls.select(label, name, list(spelled), format_func=spelled.get, width=190)
-        controls.button("Undo my changes", dict.fromkeys(READING), type="tertiary")
