@@ -104,9 +104,10 @@ def release() -> None:
 def _idle_work() -> Iterator[Callable[[], object]]:
     """Yield ways to free memory: results, which can be computed again, and then the files."""
     idle = time.monotonic() - IDLE_SECONDS
-    by_age = sorted((c for c in contents.everything() if c.seen < idle), key=lambda c: c.seen)
+    # Taken off the list one by one, so that the list does not keep a dropped file alive.
+    by_age = sorted(contents.everything(), key=lambda content: -content.seen)
     while by_age:
-        yield by_age.pop(0).results.clear
+        yield _idle_results(by_age.pop(), idle)
     uploads = [
         (source.seen, partial(work.drop, key))
         for work in workspace.everyone()
@@ -118,3 +119,9 @@ def _idle_work() -> Iterator[Callable[[], object]]:
     for work in workspace.everyone():
         if work.files and work.seen < idle:
             yield work.files.clear
+
+
+def _idle_results(content: contents.Content, idle: float) -> Callable[[], bool]:
+    """Of a data set that is on screen, only the results of earlier settings are idle."""
+    before = idle if content.seen < idle else min(idle, content.results.last_run)
+    return partial(content.results.clear, before)

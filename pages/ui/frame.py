@@ -17,12 +17,13 @@ history.pushState = (state, title, url) => History.prototype[
 ].call(history, state, title, url);
 </script><style>
 [data-testid=stLayoutWrapper]:has(> .st-key-frame) {
-    position: fixed; bottom: 1rem; right: 1rem; width: min(26rem, 90vw); z-index: 1000100
+    position: fixed; top: 4rem; left: 50%; translate: -50%; width: min(26rem, 90vw);
+    z-index: 1000100
 }
 .st-key-frame { gap: 0 }
 .st-key-frame [data-testid=stProgress] {
     padding: 0.6rem 1rem 0.9rem; border-radius: 0.6rem; background: Canvas; color: CanvasText;
-    box-shadow: 0 2px 12px #0005
+    border: 1px solid #8886; box-shadow: 0 2px 12px #0004
 }
 </style>"""
 # After a restart only the tab can know its file's name, and a name must not stand in an address.

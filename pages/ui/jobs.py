@@ -29,7 +29,8 @@ running: set["Task"] = set()
 
 class Task:
     def __init__(self, doing: str, work: Callable[[], Any]) -> None:
-        self.doing, self.started = doing, time.monotonic()
+        self.doing = doing
+        self.started = self.used = time.monotonic()
         self.is_nested = not _is_on_page()
         self._job = progress.Job()
         self._outcome: Future[Any] = Future()

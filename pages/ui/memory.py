@@ -67,6 +67,7 @@ def enter(source: "Source | None") -> None:
     this, work = tab(), workspace.current()
     if source:
         source.touch()
+        source.content.results.last_run = source.seen
         work.latest = source.key
         work.histories.setdefault(source.key, History(source.start))
     link = {name: value for name, value in _public(this.link).items() if name not in _OF_THE_TAB}

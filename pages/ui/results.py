@@ -1,6 +1,8 @@
 """What has been computed from one file's content, for everyone who has that content."""
 
+import math
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from contextvars import ContextVar
@@ -17,6 +19,7 @@ of_this_job: ContextVar["Results | None"] = ContextVar("results", default=None)
 class Results:
     def __init__(self, room: int = 1) -> None:
         self.room = room  # how many visitors' latest results are kept
+        self.last_run = 0.0  # when a page last began on them
         self._shelves: dict[Hashable, OrderedDict[Hashable, jobs.Task]] = {}
         self._lock = threading.Lock()
 
@@ -31,6 +34,7 @@ class Results:
                 if key not in shelf or shelf[key].is_spoiled:
                     shelf[key] = jobs.Task(doing, self.serving(work))
                 shelf.move_to_end(key)
+                shelf[key].used = time.monotonic()
                 while len(shelf) > entries * self.room:
                     shelf.popitem(last=False)
                 return shelf[key]
@@ -49,8 +53,15 @@ class Results:
 
         return served
 
-    def clear(self) -> bool:
-        """Drop everything, and return whether there was anything."""
+    def clear(self, used_before: float = math.inf) -> bool:
+        """Drop the results, or the older ones, and return whether there were any."""
         with self._lock:
-            had, self._shelves = self._shelves, {}
-        return bool(had)
+            old = [
+                (shelf, key)
+                for shelf in self._shelves.values()
+                for key, task in shelf.items()
+                if task.used < used_before
+            ]
+            for shelf, key in old:
+                del shelf[key]
+        return bool(old)

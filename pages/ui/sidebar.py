@@ -115,8 +115,7 @@ def _model_controls(page: str) -> None:
         show.note(line)
     if curves := len(state.recipe().likelihoods):
         show.note(f"Chosen by hand, on the Distributions page: {counted(curves, 'curve')}.")
-    # Data shows no model, and should not wait for one. Tune has its own slider.
-    if page != "data" and (page != "tune" or state.project().tune not in (None, "smoothing")):
+    if page not in ("data", "tune"):  # one shows no model, and the other has its own slider
         smoothing_control(alpha_acts(problem))
     if state.project().priors:
         show.note("The priors are set by hand, on the Tune page.")

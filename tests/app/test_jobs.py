@@ -9,7 +9,7 @@ import pytest
 
 from nbcore import progress
 from nbcore.errors import InputError
-from pages.ui import budget, jobs
+from pages.ui import budget, contents, jobs
 from pages.ui.results import Results
 
 PATIENCE = 60
@@ -92,3 +92,20 @@ def test_work_that_outgrows_the_budget_is_stopped_with_a_message(leaving, monkey
     with pytest.raises(InputError, match="does not have the memory"):
         asked.result(PATIENCE)
     assert work.ended.wait(PATIENCE)
+
+
+def test_results_of_earlier_settings_go_before_those_on_screen():
+    content, made = contents.Content("", b""), []
+
+    def ask_for(setting):
+        content.results.get("fit", setting, 2, "", lambda: made.append(setting))
+
+    ask_for("earlier")
+    time.sleep(0.02)
+    content.results.last_run = time.monotonic()
+    ask_for("shown")
+    content.seen = float("inf")
+    assert budget._idle_results(content, idle=time.monotonic() + 1)()
+    ask_for("shown")
+    ask_for("earlier")
+    assert made == ["earlier", "shown", "earlier"]

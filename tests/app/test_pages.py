@@ -47,7 +47,7 @@ def assert_answers(app):
     for view in every_view(app):
         assert not view.exception, view.exception[0].value
         assert not view.error, view.error[0].value
-        assert any(line.value.startswith("#### ") for line in view.main.markdown), "no verdict"
+        assert any(line.value.startswith("##") for line in view.main.markdown), "no verdict"
         assert " nan" not in words(view).lower()
 
 

@@ -147,3 +147,7 @@ def test_a_type_that_would_blank_a_column_is_refused_and_the_earlier_one_stays()
     assert "cannot have the type number" in plain(app.error[0].value)
     assert project(app).get("types") == {"Sex": "category"}
     assert "1 column can help" in words(app)
+
+
+def test_a_view_that_the_variant_lacks_gives_way_to_the_first():
+    assert len(visit("tune", variant="mixed", tune="cuts").select_slider) <= 1

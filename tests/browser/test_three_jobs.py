@@ -14,7 +14,7 @@ JARGON = re.compile(r"AUC|ROC|log.loss|log-odds|posterior|prior|likelihood|calib
 
 
 def headlines(page):
-    return " ".join(page.get_by_test_id("stMain").locator("h1, h4").all_inner_texts())
+    return " ".join(page.get_by_test_id("stMain").locator("h1, h2, h4").all_inner_texts())
 
 
 def test_the_analyst_gets_a_call_list_and_a_summary_in_five_clicks(server, page, tmp_path):
