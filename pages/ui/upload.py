@@ -10,6 +10,8 @@ from nbcore.project import saved
 from pages.ui import controls, files, memory, show, sources, state, workspace
 from pages.ui.contents import PASTED
 
+_SLOT = "data"
+
 
 def take() -> None:
     drop, paste = st.columns([5, 1], vertical_alignment="center")
