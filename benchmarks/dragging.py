@@ -11,6 +11,7 @@ from statistics import median
 from typing import Any
 
 import numpy as np
+import psutil
 from playwright.sync_api import Page
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -95,9 +96,14 @@ async def student(url: str, everyone: asyncio.Barrier) -> float:
             return frame / took
 
 
-async def classroom(url: str) -> list[float]:
-    everyone = asyncio.Barrier(VISITORS)
-    return await asyncio.gather(*(student(url, everyone) for _ in range(VISITORS)))
+async def classroom(server: driver.Server) -> tuple[list[float], float]:
+    """Return each visitor's rate, and the server's processor time for a frame."""
+    everyone, process = asyncio.Barrier(VISITORS + 1), psutil.Process(server.process.pid)
+    rates = asyncio.gather(*(student(server.url, everyone) for _ in range(VISITORS)))
+    await asyncio.wait_for(everyone.wait(), driver.PATIENCE_SECONDS)
+    before = sum(process.cpu_times()[:2])
+    frames = sum(await rates) * 2 * SECONDS
+    return rates.result(), (sum(process.cpu_times()[:2]) - before) / frames
 
 
 def report(name: str, rate: float, required: int) -> None:
@@ -113,7 +119,8 @@ def main() -> None:
             report("with the rivals", frame_rate(page, f"{playground}&rivals=true"), ALONE)
             for path in DIALS:
                 report(f"/{path}", frame_rate(page, f"{server.url}/{path}"), ALONE)
-        rates = asyncio.run(classroom(server.url))
+        rates, seconds = asyncio.run(classroom(server))
         print(f"{VISITORS} visitors at once, each with {POINTS} points:")
         report("the median visitor", median(rates), IN_A_CLASS)
         report("the slowest", min(rates), IN_A_CLASS)
+        print(f"  {1e3 * seconds:.1f} ms of the server's processor time for a frame")

@@ -113,8 +113,9 @@ class Board:
         return self._fits[wanted[0]], self._fits[wanted[1]]
 
     def contest(self) -> Node | None:
-        setup = replace(self.setup, pulls=())
-        tiles = self._contest.latest(setup, lambda: rivals.contest(setup))
+        """Return the rivals. Their scores take five times as long, so they wait for the release."""
+        wish = replace(self.setup, pulls=()), self.setup.drawing is self._rested.drawing
+        tiles = self._contest.latest(wish, lambda: rivals.contest(*wish))
         self.is_behind |= self._contest.is_behind
         return tiles
 

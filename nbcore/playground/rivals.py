@@ -22,14 +22,15 @@ _GRID, _TILE = (60, 36), Box(0, 0, 160, 84)
 Train = Callable[[Drawing], Callable[[Floats], Floats]]  # gives a model's log_proba
 
 
-def contest(setup: Setup) -> Node:
+def contest(setup: Setup, with_scores: bool) -> Node:
     """Return each model's small map and its score."""
 
     def naive_bayes(seen: Drawing) -> Callable[[Floats], Floats]:
         return Fit(replace(setup, drawing=seen)).log_proba
 
     models = {"Naive Bayes": naive_bayes} | {r.name: partial(_trained, r) for r in RIVALS}
-    return node("div", "tiles", *(_tile(*model, setup.drawing) for model in models.items()))
+    tiles = (_tile(name, train, setup.drawing, with_scores) for name, train in models.items())
+    return node("div", "tiles", *tiles)
 
 
 def _trained(rival: Rival, seen: Drawing) -> Callable[[Floats], Floats]:
@@ -50,14 +51,11 @@ def _unseen_accuracy(train: Train, drawing: Drawing) -> float:
     return right / len(drawing.labels)
 
 
-def _tile(name: str, train: Train, drawing: Drawing) -> Node:
+def _tile(name: str, train: Train, drawing: Drawing, with_score: bool) -> Node:
     canvas = Canvas(_TILE.right, _TILE.bottom)
     plane = train(drawing)(grid(drawing.sheet, *_GRID)).T.reshape(-1, *_GRID[::-1])
     regions.shade(canvas, _TILE, plane, drawing.present, 1.2, smooth=True)
     regions.small_dots(canvas, drawing, 1.4)
-    caption = (
-        node("span", "", name),
-        " ",
-        node("b", "", percent(_unseen_accuracy(train, drawing), 1)),
-    )
-    return node("div", "", canvas.node(aria_hidden="true"), node("p", "", *caption))
+    score = percent(_unseen_accuracy(train, drawing), 1) if with_score else "…"
+    caption = node("p", "", node("span", "", name), " ", node("b", "", score))
+    return node("div", "", canvas.node(aria_hidden="true"), caption)
