@@ -7,8 +7,9 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from nbcore.errors import InputError
+from nbcore.tables.table import OpenQuestionError
 from pages import EXPLORER, IN_A_MENU
-from pages.ui import course, frame, memory, room, server, show, sidebar, sources, state, workspace
+from pages.ui import course, frame, memory, reading, room, server, show, sidebar, sources, state, workspace
 
 LOGO, MARK = (str(Path(__file__).with_name(name)) for name in ("logo.svg", "mark.svg"))
 
@@ -45,6 +46,9 @@ def run(page: StreamlitPage) -> None:
     frame.report_link()
     try:
         frame.gone() if is_explorer and not source else page.run()
+    except OpenQuestionError as error:
+        show.verdict(str(error))
+        reading.ask(error.doubts)
     except InputError as error:
         show.error(error)
     frame.report_link()

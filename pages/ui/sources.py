@@ -14,6 +14,7 @@ from nbcore.project.history import History
 from nbcore.project.project import Project
 from nbcore.project.saved import SavedProject
 from nbcore.samples import SAMPLES, Sample
+from nbcore.tables.targets import check_has_outcome
 from pages.ui import budget, contents, memory, workspace
 from pages.ui.contents import Source
 from pages.ui.results import MOST_ROOM
@@ -60,7 +61,9 @@ def add(name: str, data: bytes) -> None:
     else:
         with budget.room_for(data):
             content = contents.content_of(data)
-            content.read(replace((project or Project()).reading, types=()))
+            table = content.read(replace((project or Project()).reading, types=()))
+        if project is None:
+            check_has_outcome(table)
         key = _place_for(name, content)
     available()[key].touch()
     if project is not None:

@@ -1,4 +1,4 @@
-"""Taking a file or a pasted table, and overruling how it is read."""
+"""Taking a file or a pasted table, and forgetting them."""
 
 from contextlib import suppress
 from dataclasses import replace

@@ -151,3 +151,18 @@ def test_a_type_that_would_blank_a_column_is_refused_and_the_earlier_one_stays()
 
 def test_a_view_that_the_variant_lacks_gives_way_to_the_first():
     assert len(visit("tune", variant="mixed", tune="cuts").select_slider) <= 1
+
+
+@pytest.mark.parametrize("answer", ["Decimal point: 1,234.5", "Decimal comma: 1.234,5"])
+def test_no_figure_shows_until_the_decimal_mark_is_settled(answer):
+    rows = (f"{20 + n}.{100 + 7 * n}\t{'yes' if n % 3 else 'no'}" for n in range(60))
+    app = upload(visit("data"), "pay.txt", "\n".join(["Salary\tChurn", *rows]).encode())
+    assert not app.switch_page("overview.py").run().metric
+    assert widget(app, "button", answer).click().run().metric
+
+
+def test_a_file_whose_outcome_never_varies_is_refused():
+    rows = (f"{n / 3},{'mf'[n % 2]},No" for n in range(30))
+    app = upload(visit("data", "iris"), "x.csv", "\n".join(["spend,gender,Churn", *rows]).encode())
+    assert "“x.csv” was not opened" in words(app)
+    assert "Iris flowers has 150 rows" in words(app)
