@@ -9,7 +9,19 @@ from streamlit.navigation.page import StreamlitPage
 from nbcore.errors import InputError
 from nbcore.tables.table import OpenQuestionError
 from pages import EXPLORER, IN_A_MENU
-from pages.ui import course, frame, memory, reading, room, server, show, sidebar, sources, state, workspace
+from pages.ui import (
+    course,
+    frame,
+    memory,
+    reading,
+    room,
+    server,
+    show,
+    sidebar,
+    sources,
+    state,
+    workspace,
+)
 
 LOGO, MARK = (str(Path(__file__).with_name(name)) for name in ("logo.svg", "mark.svg"))
 

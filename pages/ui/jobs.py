@@ -1,6 +1,5 @@
 """Work on a thread of its own, which many visitors can wait for and which stops when none does."""
 
-import copy
 import threading
 import time
 from collections.abc import Callable
@@ -62,7 +61,7 @@ class Task:
         if error and self._refused_at is not None:
             raise InputError(NO_MEMORY)
         if isinstance(error, InputError):
-            raise copy.copy(error)  # or the kept error would gather every visitor's traceback
+            raise _bare(error)  # or the kept error would gather every visitor's traceback
         return self._outcome.result()
 
     def refuse(self) -> None:
@@ -77,7 +76,7 @@ class Task:
             self.refuse()
             self._outcome.set_exception(progress.Abandoned())
         except (InputError, progress.Abandoned) as error:
-            self._outcome.set_exception(copy.copy(error))  # with no traceback to hold its arrays
+            self._outcome.set_exception(_bare(error))  # with no traceback to hold its arrays
         except BaseException as error:  # noqa: BLE001 - it is raised again in those who wait
             self._outcome.set_exception(error)
         finally:
@@ -115,6 +114,13 @@ class Task:
     def _stop_if_unwanted(self) -> None:
         with self._lock:
             self._job.abandoned |= not self._waiting
+
+
+def _bare(error: BaseException) -> BaseException:
+    """Copy an error without its traceback, whatever arguments its class takes."""
+    twin = type(error).__new__(type(error), *error.args)
+    vars(twin).update(vars(error))
+    return twin
 
 
 def _is_on_page() -> bool:
