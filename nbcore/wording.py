@@ -19,14 +19,15 @@ def number(value: float, digits: int = 3) -> str:
     return text.rstrip("0").rstrip(".") if decimals else text
 
 
-def numbers(values: Sequence[float]) -> list[str]:
+def numbers(values: Sequence[float], most: int = 17) -> list[str]:
     """Write numbers that stand side by side, with as many digits as tell them apart.
 
     >>> numbers([93.201, 93.2, 5])
     ['93.201', '93.2', '5']
     """
-    tries = ([number(value, digits) for value in values] for digits in range(3, 18))
-    return next(texts for texts in tries if len(set(texts)) >= len(set(values)))
+    tries = ([number(value, digits) for value in values] for digits in range(3, most + 1))
+    apart = (texts for texts in tries if len(set(texts)) >= len(set(values)))
+    return next(apart, list(map(number, values)))
 
 
 def percent(share: float, decimals: int | None = None) -> str:

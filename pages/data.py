@@ -31,6 +31,7 @@ from pages.ui.cache import cached
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 100
 MOST_LISTED = 100  # any more columns, and their table scrolls
+unusable_columns = cached("Laying out the columns")(column_summary.unusable)
 listed_columns = cached("Counting blanks")(column_summary.columns)
 
 
@@ -92,7 +93,7 @@ reading.ask(table.doubts)
 problem, unusable = None, {}
 try:
     problem = state.problem()
-    unusable = column_summary.unusable(problem, state.fitted(problem, state.recipe()))
+    unusable = unusable_columns(problem, state.recipe())
 except InputError as error:
     with answer:
         show.error(error)

@@ -3,7 +3,6 @@
 import numpy as np
 import streamlit as st
 
-from nbcore.charts import decisions
 from nbcore.decision import advice
 from nbcore.decision.plan import OUTCOMES, Plan
 from nbcore.wording import counted
@@ -40,26 +39,16 @@ with st.container():  # it holds the warnings' place, so that the controls keep 
 if not show.presenting():
     decision.cost_controls(plan)
 
-choice, threshold = st.columns(2, vertical_alignment="center", gap="medium")
-with choice:
+with st.container(horizontal=True, vertical_alignment="center"):
     view = controls.segments("View", "decide_view", VIEWS, label_visibility="collapsed")
-with threshold:
-    decision.threshold_control(plan)
-
-if view == "money":
-    show.chart(decisions.money(plan), alt="The saving by the number acted on")
-elif view == "thousand":
-    show.say(advice.thousand(plan))
-    show.chart(decisions.thousand(plan), alt="The outcomes of 1,000 cases")
+    decision.back_to_recommended(plan)
+decision.threshold_dial(plan, view)
+if view == "thousand":
     show_outcomes(plan)
-elif view == "reach":
-    show.say(advice.reach(plan))
-    show.chart(decisions.gains(plan), alt="Real cases reached, by the number acted on")
-else:
+elif view == "what-if":
     show.say("The recommended plan, with one input at a time halved or doubled.")
     show.table(what_if(plan), alt="The plan under other inputs")
 
-show.figures(*advice.headlines(plan))
 if show.presenting() and (costs := show.folded("Change the costs")).open:
     with costs:
         decision.cost_controls(plan)

@@ -8,8 +8,8 @@ from nbcore.charts.base import Palette
 from nbcore.decision import advice, cases, reasons
 from nbcore.export import ranking
 from nbcore.wording import number
+from pages.ui import blackboard, controls, decision, notices, show, state, views
 from pages.ui import case as editing
-from pages.ui import controls, decision, notices, show, state, views
 from pages.ui.cache import cached
 
 FIRST_FIELDS, MOST_FIELDS = 6, 100
@@ -31,6 +31,16 @@ def show_bells(case: cases.Case) -> None:
             views.column_chart(
                 study, name, shown if against is None else [study.positive, against], lines
             )
+
+
+def show_log_odds(case: cases.Case) -> None:
+    """Auto weighs its columns, so it adds log-odds where the textbook multiplies."""
+    show.table(case.arithmetic(), alt="Each step in log-odds")
+    show.note(
+        "Probability = 1 / (1 + exp(−log-odds)). A tested row is scored by the model that was "
+        "trained without it, even when edited; a new case, by the one trained on all. "
+        f"{advice.two_numbers(plan.policy())}"
+    )
 
 
 plan = decision.current_plan()
@@ -95,9 +105,4 @@ if (overall := show.folded("Which columns matter most overall")).open:
         )
 if (working := show.folded("The arithmetic")).open:
     with working:
-        show.table(case.arithmetic(), alt="Each step in log-odds")
-        show.note(
-            "Probability = 1 / (1 + exp(−log-odds)). A tested row is scored by the model that was "
-            "trained without it, even when edited; a new case, by the one trained on all. "
-            f"{advice.two_numbers(plan.policy())}"
-        )
+        (show_log_odds if study.is_calibrated else blackboard.draw)(case)

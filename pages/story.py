@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from nbcore.errors import InputError
 from nbcore.export import story
 from pages.ui import controls, decision, handouts, show, state
 
@@ -12,11 +13,11 @@ STYLE = """
 [data-testid=stLayoutWrapper]:has(> .st-key-story) { height: auto; flex: none }
 .st-key-story { height: 100dvh; min-height: 36rem; flex: none; padding: 2vh 0; gap: 1.4vh }
 [data-testid=stMain] .st-key-story h1 { font-size: clamp(1.5rem, 5vh, 3.2rem); padding: 0 0 1rem }
-[data-testid=stMain] .st-key-story h4 { font-size: clamp(1.1rem, 3.4vh, 2.2rem); line-height: 1.25 }
+[data-testid=stMain] .st-key-story h2 { font-size: clamp(1.1rem, 3.4vh, 2.2rem); line-height: 1.25 }
 .st-key-remarks p { font-size: clamp(0.95rem, 2.3vh, 1.5rem); line-height: 1.3 }
 .st-key-story [data-testid=stAlertContainer] { padding-block: 0.5rem }
 /* Streamlit's grey is too faint for a projector. */
-.st-key-story .main-svg text { fill: currentColor !important }
+.st-key-story .main-svg text { fill-opacity: 1 !important }
 @media (max-width: 640px) {
     .st-key-story { height: auto }
     .st-key-story > :has([data-testid=stPlotlyChart]) { height: 26rem; flex: none }
@@ -42,7 +43,11 @@ def within(screen: int) -> int:
 plan = decision.current_plan()  # before the style, so that an error leaves the way out in view
 number = within(state.project().screen)
 make = story.SCREENS[number - 1]
-screen = make(handouts.facts(plan))
+try:
+    screen = make(handouts.facts(plan))
+except InputError:
+    turn("Back", -1, "Left")
+    raise
 
 st.html(f"<style>{STYLE}</style>")
 with st.container(key="story", height=700, border=False):
@@ -60,6 +65,8 @@ with st.container(key="story", height=700, border=False):
                 show.say(remark)
     with st.container(horizontal=True, vertical_alignment="center", key="turning"):
         st.page_link("overview.py", label="Leave the story", icon=":material/close:")
+        if not (state.own_words(plan.study.problem).outcome or number > 1):
+            st.page_link("data.py", label="Put it in your own words", icon=":material/edit:")
         handouts.offer_slides(plan, "Download slides", type="tertiary")
         st.space("stretch")
         st.text(f"{number} of {len(story.SCREENS)}")

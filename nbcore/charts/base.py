@@ -65,6 +65,11 @@ def faded(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
+def pale(colour: str) -> str:
+    """Return a colour half way to white. Fading would turn it muddy on a dark page."""
+    return f"#{bytes((part + 255) // 2 for part in bytes.fromhex(colour[1:])).hex()}"
+
+
 @dataclass(frozen=True)
 class Palette:
     """Each class's colour, with a dash, symbol and pattern so that colour is never the only cue."""

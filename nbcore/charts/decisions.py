@@ -155,7 +155,7 @@ def outline(odds: pd.Series, words: Phrasing) -> go.Figure:
         "type": "bar",
         "orientation": "h",
         "base": np.minimum(starts, ends),
-        "x": np.abs(ends - starts),
+        "x": np.abs(ends - starts).clip(ends.max() / 1000),  # or a label would be dropped
         "y": np.arange(len(ends)),
         "text": [
             f"{arrow} {odds_in_percent(end, None)}"
@@ -171,7 +171,9 @@ def outline(odds: pd.Series, words: Phrasing) -> go.Figure:
     return figure(
         [bars],
         xaxis=axis(title, range=[0, 1.2 * ends.max()], showticklabels=False, showgrid=False),
-        yaxis=named_axis([*odds.index, words.say("This {row}")], most=44, autorange="reversed"),
+        yaxis=named_axis(
+            [*odds.index, words.say("This {row}")], most=100, wrap=52, autorange="reversed"
+        ),
     )
 
 
@@ -188,12 +190,14 @@ def _wrapped(names: list[str]) -> list[str]:
     """Put a long step on two short lines, which leaves room for its bar on a phone."""
     columns, equals, values = zip(*(name.partition(" = ") for name in names), strict=True)
     steps = zip(names, literals(columns, 26), equals, values, strict=True)
-    return [
-        f"{column}{' ' if len(name) <= 19 else '<br>'}= <b>{literal(value, 24)}</b>"
-        if is_pair
-        else column
-        for name, column, is_pair, value in steps
-    ]
+
+    def lines(name: str, column: str, equals: str, value: str) -> str:
+        if " = " in value:  # a pair of columns
+            return literals([name], 100, wrap=34)[0]
+        gap = " " if len(name) <= 19 else "<br>"
+        return f"{column}{gap}= <b>{literal(value, 24)}</b>" if equals else column
+
+    return [lines(*step) for step in steps]
 
 
 def _actions_axis(plan: Plan, **settings: Any) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from nbcore.arrays import Floats, Integers
-from nbcore.charts.base import MUTED, Palette, axis, faded, figure, literal, named_axis, rule
+from nbcore.charts.base import MUTED, Palette, axis, figure, literal, named_axis, pale, rule
 from nbcore.evaluation.densities import Curves
 from nbcore.evaluation.histograms import Histogram
 from nbcore.wording import number, numbers, percent
@@ -42,10 +42,11 @@ def named_bars(
     title: str = "",
 ) -> go.Figure:
     """Return horizontal bars from the top down, each with its label at the tip."""
+    reach = max(sizes, default=1) or 1
     bars = {
         "type": "bar",
         "orientation": "h",
-        "x": list(sizes),
+        "x": np.maximum(sizes, reach / 1000).tolist(),  # a bar of no length would lose its label
         "y": list(range(len(names))),
         "text": [literal(label) for label in labels],
         "textposition": "outside",  # in the page's own colour, which no bar's is sure to suit
@@ -56,11 +57,10 @@ def named_bars(
         "width": 0.7,
         "hoverinfo": "skip",
     }
-    reach = [0, max(sizes, default=1) or 1]
     return figure(
         [bars],
         height=32 * len(names) + (70 if title else 40),
-        xaxis=axis(title, showticklabels=False, showgrid=False, range=reach),
+        xaxis=axis(title, showticklabels=False, showgrid=False, range=[0, reach]),
         yaxis=named_axis(names, most=30, autorange="reversed"),
         margin={"l": 8, "r": 16 + 9 * max(map(len, labels), default=0), "t": 8, "b": 8},
     )
@@ -95,7 +95,7 @@ def bells(
         common = {"legendgroup": str(c), "hoverinfo": "skip"}
         quiet = common | {"showlegend": False}
         x = (edges[1:] + edges[:-1]) / 2 + width * (place + 0.5 - len(shown) / 2)
-        look = {"color": faded(palette.colour(c), 0.4), "line": {"width": 0}}
+        look = {"color": pale(palette.colour(c)), "line": {"width": 0}}
         traces.insert(
             0, quiet | {"type": "bar", "x": x, "y": bars[c], "width": width, "marker": look}
         )
@@ -174,9 +174,7 @@ def chances(
 def words(ratios: pd.Series, palette: Palette, label: int, title: str = "") -> go.Figure:
     """Draw how many times likelier each word is in one class than in the others."""
     times = [f"{number(ratio, 2)}×" for ratio in ratios]
-    return named_bars(
-        ratios.index.tolist(), np.log(ratios).tolist(), times, palette.colour(label), title
-    )
+    return named_bars(ratios.index.tolist(), ratios.tolist(), times, palette.colour(label), title)
 
 
 def side_by_side(shares: Floats, palette: Palette, shown: Sequence[int]) -> list[dict[str, Any]]:

@@ -9,7 +9,7 @@ from nbcore.decision.costs import Costs, Policy
 from nbcore.decision.plan import OUTCOMES, Estimate, Plan
 from nbcore.wording import counted, listing, percent
 
-PLACEHOLDERS = "The money is only an example, as it rests on placeholders."
+PLACEHOLDERS = "The money rests on made-up placeholders."
 _FEW_CASES = 30
 # Pairs of wordings, here and below, are for a loss prevented and for a sale won.
 _INPUTS = {
@@ -31,7 +31,7 @@ def verdict(plan: Plan) -> str:
     costs, words = plan.costs, plan.study.words
     said = _verdict(plan)
     if costs.are_placeholders:
-        said = f"This is only an example, on made-up costs. {said}"
+        said = f"This is only an example. {said}"
     return words.say(
         said,
         n=plan.actions,

@@ -117,6 +117,7 @@ class Case:
                 found.append((f"the rest of {shown(name)}" if words else shown(name), rest))
             else:  # a veto cannot be shared out among words
                 found.append((shown(name), whole))
+        found += reasons.pair_steps(self.model, self.encoded, shown)
         found = [] if self.is_vetoed else [step for step in found if np.abs(step[1]).max() > 1e-12]
         return sorted(found, key=lambda step: -abs(self._push(step[1])))
 
@@ -177,7 +178,7 @@ class Case:
             odds.diff().iloc[1 : len(odds) - self.is_calibrated],
         )
         along = (np.sign(move) * pushes).sort_values(ascending=False, kind="stable")
-        main = [str(name)[:60] for name in along.index[along > _FAINT][:2]]
+        main = [str(name)[:110] for name in along.index[along > _FAINT][:2]]
         if abs(move) < _NEAR:
             why = "That is near the usual {start}."
             if (pushes.abs() > _NEAR).any():
@@ -266,8 +267,10 @@ class Case:
     @cached_property
     def weightless(self) -> list[str]:
         """The table's columns that this case's model reads, but gives no say."""
-        heard = {part.column for part in self._parts.values() if part.term.weight}
-        return [name for name in self.model.counted.encoder.columns if name not in heard]
+        counted = self.model.counted
+        paired = {name for pair in counted.pairs for name in pair.names(counted.encoder)}
+        heard = {p.column for name, p in self._parts.items() if p.term.weight or name in paired}
+        return [name for name in counted.encoder.columns if name not in heard]
 
     def reading(self, name: str) -> list[tuple[str, float | None]]:
         """Split a text into pieces, each with its push, or None where it has no known word."""

@@ -1,8 +1,6 @@
 """What acting costs and saves, and the rule that follows from it."""
 
 import math
-import re
-import unicodedata
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -20,20 +18,6 @@ ACT, NO_ACTION = "Act", "No action"
 NOBODY = 1e18  # a threshold that no case reaches; JSON has no infinity
 INPUTS = ("action_cost", "loss", "prevented", "monthly_volume")  # all that money rests on
 CURRENCIES = ("€", "$", "£", "¥", "₹", "₽", "R$", "CHF", "kr", "zł", "MXN", "CAD", "AUD")
-_CURRENCY_CODES = (
-    "EUR",
-    "USD",
-    "GBP",
-    "JPY",
-    "CNY",
-    "INR",
-    "RUB",
-    "BRL",
-    "SEK",
-    "NOK",
-    "DKK",
-    "PLN",
-)
 
 
 @dataclass(frozen=True)
@@ -170,15 +154,10 @@ class Policy:
 
 
 def file_currency(problem: Problem, loss_column: str | None = None) -> str | None:
-    """Return the currency in the cells or the name of the loss column, or else of any amount."""
-    amounts = [column for column in problem.table.schema.columns if column.role.is_amount]
-    for column in sorted(amounts, key=lambda column: column.name != loss_column):
-        for word in re.findall(r"R\$|[^\W\d_]+|\S", f"{column.unit} {column.name}"):
-            if word.upper() in _CURRENCY_CODES:
-                return str(word.upper())
-            if word in CURRENCIES or unicodedata.category(word[0]) == "Sc":
-                return str(word)
-    return None
+    """Return the currency of the loss column, or else that of most of the file's money."""
+    schema = problem.table.schema
+    own = (column.currency for column in schema.columns if column.name == loss_column)
+    return next(own, "") or schema.currency or None
 
 
 def loss_columns(problem: Problem) -> dict[str, float]:

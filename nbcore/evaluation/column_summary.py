@@ -3,7 +3,8 @@
 import pandas as pd
 
 from nbcore.evaluation.problem import Problem
-from nbcore.evaluation.training import Fitted
+from nbcore.evaluation.training import layout_of
+from nbcore.model.recipe import Recipe
 from nbcore.tables.table import Table
 
 
@@ -25,9 +26,9 @@ def columns(table: Table) -> pd.DataFrame:
     )
 
 
-def unusable(problem: Problem, fitted: Fitted) -> dict[str, str]:
+def unusable(problem: Problem, recipe: Recipe) -> dict[str, str]:
     """Return the columns that a tick cannot bring into the model, each with the reason."""
-    design = problem.design
+    design, left_out = problem.design, layout_of(problem, recipe).left_out
     tested_by = {
         design.wished_group: "It keeps rows together in the test, so it is no predictor.",
         design.time: "It puts the rows in order for the test, so it is no predictor.",
@@ -37,4 +38,4 @@ def unusable(problem: Problem, fitted: Fitted) -> dict[str, str]:
         name: why
         for name, why in tested_by.items()
         if name and name in problem.table.frame and name not in problem.roles
-    } | {name: f"Left out by this variant. {why}" for name, why in fitted.left_out.items()}
+    } | {name: f"Left out by this variant. {why}" for name, why in left_out.items()}

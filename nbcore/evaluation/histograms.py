@@ -12,9 +12,10 @@ from nbcore.likelihoods.gaussian import Gaussian
 from nbcore.wording import counted, number, numbers, percent
 
 SQUEEZED = "The axis is squeezed towards its far end, to fit a long tail."
-_BARS, _POINTS, _RANGES = 30, 240, 5
+_BARS, _POINTS, _RANGES = 24, 240, 5
 _FEW_VALUES = 12
 _CROWDED = 0.3  # one value that holds this share of the rows would dwarf every other bar
+_JAGGED = 0.8  # steps between bars that add up to this share of the rows make spikes
 _LONG_TAIL = 7  # an axis this many times as long as the rows' middle half would squeeze them
 _SAMPLED_ROWS = 20_000
 
@@ -122,7 +123,8 @@ def histogram(problem: Problem, name: str) -> Histogram:
     edges = _bar_edges(near.min(), near.max(), len(some), grain, stretch)
     counts = tally(np.searchsorted(edges, x, "right"), len(edges) + 1)
     density = counts[:, 1:-1] / np.maximum(bell.count, 1) / np.diff(edges)
-    hidden, ranges = counts[:, 0] + counts[:, -1], _ranges(x, some, tally)
+    is_jagged = len(x) >= 100 and np.abs(np.diff(counts.sum(axis=0))).sum() > _JAGGED * counts.sum()
+    hidden, ranges = counts[:, 0] + counts[:, -1], _ranges(x, some, tally, is_jagged)
     return Histogram(edges, density, bell, hidden, grain, stretch, ranges)
 
 
@@ -156,11 +158,13 @@ def _bar_edges(low: float, high: float, n_rows: int, grain: float, stretch: Stre
     return np.unique(edges[0] + grain * ((edges - edges[0]) / grain).round()) if grain else edges
 
 
-def _ranges(x: Floats, some: Floats, tally: Callable[[Integers, int], Floats]) -> Ranges | None:
+def _ranges(
+    x: Floats, some: Floats, tally: Callable[[Integers, int], Floats], is_jagged: bool
+) -> Ranges | None:
     """Give each of a few values its own range, or else a crowded one and quantiles of the rest."""
     values, sizes = np.unique(some, return_counts=True)
     crowded = values[sizes >= max(_CROWDED * len(some), 10)]
-    if not len(x) or (len(values) > min(_FEW_VALUES, len(some) / 3) and not len(crowded)):
+    if not len(x) or not (is_jagged or len(crowded) or len(values) <= min(_FEW_VALUES, len(x) / 3)):
         return None
     if len(values) > _FEW_VALUES:
         rest = some[~np.isin(some, crowded)]

@@ -1,5 +1,6 @@
 """The user's own words, and the one way to put them in a sentence."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,8 @@ from nbcore.evaluation.problem import Problem
 from nbcore.own_words import OwnWords, noun_forms, verb_forms, with_article
 from nbcore.samples import Sample
 
-_LONGEST_BARE_LABEL = 5  # "yes", "False" or "1" says nothing without its column
+# A label such as "yes", "high" or "1" says nothing without its column.
+_BARE_LABEL = re.compile(r"(?i).{0,3}|.*\d.*|true|false|high|medium|good|none|other")
 _DATE_PARTS = ("year)", "month)", "weekday)", "hour)")
 
 
@@ -96,7 +98,7 @@ def usual_words(problem: Problem, positive: int, sample: Sample | None) -> OwnWo
 
 def unnamed_outcome(target: str, label: str, rows: str = "rows") -> tuple[str, str, str]:
     """Word an outcome that nobody has named: of one row, of several, and as a question."""
-    if not target or (len(label) > _LONGEST_BARE_LABEL and not any(map(str.isdigit, label))):
+    if not target or not _BARE_LABEL.fullmatch(label):
         return (
             f"is marked “{label}”",
             f"are marked “{label}”",

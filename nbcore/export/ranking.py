@@ -1,6 +1,5 @@
 """A table's rows ranked by a model, each with its probability, decision and reasons."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -24,12 +23,7 @@ from nbcore.model.saved import Saved
 from nbcore.progress import part, steps
 from nbcore.tables.table import Table
 
-Progress = Callable[[float], object]
 _BLOCK_CELLS = 4_000_000
-
-
-def unwatched(_share_done: float) -> None:
-    """The progress report for work that nobody watches."""
 
 
 def to_saved(plan: Plan, leak: str | None = None) -> Saved:

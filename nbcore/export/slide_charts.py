@@ -24,7 +24,7 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
-from nbcore.charts.base import plain
+from nbcore.charts.base import pale, plain
 
 Spec = dict[str, Any]
 INK, GRID = "#1A2620", "#E3E9E5"
@@ -102,12 +102,21 @@ def _add_bars(shapes: Any, traces: list[Spec], layout: Spec, box: tuple[int, ...
             _fill(series.points[point].format, own)
     for point, text in enumerate(first.get("text", ())):
         _label(plot.series[-1], point, text, LABEL.INSIDE_BASE if floats else LABEL.OUTSIDE_END)
-    _axis(chart.category_axis, {"title": layout[f"{place}axis"]["title"], "showgrid": False})
-    _axis(chart.value_axis, layout[f"{size}axis"] | {"range": None})
-    chart.value_axis.minimum_scale, chart.category_axis.reverse_order = 0, lies
-    if lies:  # reversing the names takes the other axis to the top
-        chart.value_axis._element.get_or_add_crosses().val = XL_AXIS_CROSSES.MAXIMUM
+    longest = max(max(trace[size], default=0) for trace in traces)
+    _bar_axes(chart, layout[f"{place}axis"], layout[f"{size}axis"], lies, longest)
     return frame
+
+
+def _bar_axes(chart: Any, names: Spec, sizes: Spec, lies: bool, longest: float) -> None:
+    _axis(chart.category_axis, {"title": names["title"], "showgrid": False})
+    _axis(values := chart.value_axis, sizes | {"range": None})
+    values.minimum_scale, chart.category_axis.reverse_order = 0, lies
+    if lies:  # reversing the names takes the other axis to the top
+        values._element.get_or_add_crosses().val = XL_AXIS_CROSSES.MAXIMUM
+        if sizes.get("showticklabels", True):
+            values.tick_label_position = XL_TICK_LABEL_POSITION.HIGH
+    if "%" in sizes.get("tickformat", "") and longest > 0.8:  # or it would run on to 120%
+        values.maximum_scale = 1
 
 
 def _add_lines(shapes: Any, traces: list[Spec], layout: Spec, box: tuple[int, ...]) -> Any:
@@ -116,11 +125,13 @@ def _add_lines(shapes: Any, traces: list[Spec], layout: Spec, box: tuple[int, ..
         ticks = {"x": across["tickvals"], "y": [0] * len(across["tickvals"]), "mode": "text"}
         traces = [*traces, ticks | {"text": across["ticktext"]}]
         across = across | {"tickformat": "blank"}
-    data = XyChartData()
+    data, longest = XyChartData(), max(len(trace["x"]) for trace in traces)
     for trace in traces:
         points = data.add_series(_cell(trace.get("name", "Marks")))
         for x, y in zip(trace["x"], trace["y"], strict=True):
             points.add_data_point(float(x), float(y))
+        for _ in range(longest - len(trace["x"])):  # LibreOffice loses series of unequal length
+            points.add_data_point(None, None)
     frame = shapes.add_chart(KIND.XY_SCATTER_LINES, *box, data)
     for trace, series in zip(traces, frame.chart.plots[0].series, strict=True):
         _style(series, trace)
@@ -146,7 +157,8 @@ def _style(series: Any, trace: Spec) -> None:
     symbol = look.get("symbol", "circle")
     marker.style = XL_MARKER_STYLE.DIAMOND if "diamond" in symbol else XL_MARKER_STYLE.CIRCLE
     marker.size, marker.format.line.color.rgb = look["size"], colour(look["color"])
-    _fill(marker.format, look["color"])
+    # LibreOffice draws no outline, so an open mark is a pale one.
+    _fill(marker.format, pale(look["color"]) if "open" in symbol else look["color"])
 
 
 def _fill(shape: Any, css: str) -> None:
@@ -178,8 +190,8 @@ def _axis(axis: Any, spec: Spec) -> None:
         low, high = map(float, spec["range"])
         if axis.visible and is_marked and spelling != "blank":
             # PowerPoint counts its ticks from the start of the axis, so that must be round.
-            steps = 10 ** np.floor(np.log10((high - low) / 10)) * np.array([1, 2, 5, 10])
-            axis.major_unit = step = float(steps[(high - low) / steps <= 10.001][0])
+            steps = 10 ** np.floor(np.log10((high - low) / 8)) * np.array([1, 2, 5, 10])
+            axis.major_unit = step = float(steps[(high - low) / steps <= 8.001][0])
             low = float(np.floor(low / step + 0.4) * step)
         axis.minimum_scale, axis.maximum_scale = low, high
     if title := plain(spec.get("title", {}).get("text", "")):

@@ -15,7 +15,7 @@ from nbcore.export.story import Facts, Screen
 _WIDTH, _HEIGHT, _MARGIN = 13.333, 7.5, 0.6  # inches
 _GREEN, _GREY, _AMBER = "#177A4C", "#47544D", "#8A5200"
 _TITLE_ONLY = 5  # among the layouts of python-pptx's template
-_LETTERS_A_LINE = 125  # of a remark
+_LETTERS_A_LINE = 110  # of a remark
 
 
 def to_pptx(facts: Facts) -> bytes:

@@ -158,7 +158,7 @@ def signs(facts: Facts) -> Screen:
     sentence = facts.reading(name)
     if not drivers:
         sentence = words.say(
-            "Nothing here sets apart the {rows} that {outcome}, not even {column}.", column=name
+            "Nothing here sets apart {rows} that {outcome}, not even “{column}”.", column=name
         )
     others = listing([words.column(other) for other in drivers if other != name])
     remarks = _lines(
@@ -177,12 +177,11 @@ def one_case(facts: Facts) -> Screen:
     plan, words, row = facts.plan, facts.study.words, case_selection.typical(facts.plan)
     case = cases.Case(plan, row, cases.values_of(plan.study.problem, row, {}))
     odds = case.outline()
-    sentence = words.say(
-        "The chance that this {row} {outcome_of_one} starts at {start}, and the facts "
-        "take it to {end}.",
-        start=odds_in_percent(odds.iloc[0], None),
-        end=odds_in_percent(odds.iloc[-1], None),
-    )
+    start, end = (odds_in_percent(odds.iloc[place], None) for place in (0, -1))
+    said = "The chance that this {row} {outcome_of_one} starts at {start}; the facts make it {end}."
+    if start == end:
+        said = "The chance that this {row} {outcome_of_one} stays at the usual {start}."
+    sentence = words.say(said, start=start, end=end)
     remark = words.say(
         "{name} is one of the {rows} that {outcome}. The model was not told.",
         name=case_selection.row_name(plan.study.problem, row),

@@ -22,10 +22,12 @@ from nbcore.evaluation.phrasing import Phrasing
 from nbcore.evaluation.study import Study
 from nbcore.export import ranking
 from nbcore.export.ranked_list import Ranking
+from nbcore.live import faces
 from nbcore.project.settings import MOST_CASES, MOST_MONEY
 from nbcore.wording import number
 from pages.ui import controls, memory, show, sources, state
 from pages.ui.cache import cached
+from pages.ui.live import dials
 
 _LIMITS: dict[str, tuple[Any, Any]] = {
     "action_cost": (0.0, MOST_MONEY),
@@ -155,19 +157,17 @@ def _box(
     )
 
 
-def threshold_control(plan: Plan) -> None:
+def threshold_dial(plan: Plan, picture: str) -> None:
     name, costs = _threshold_name(plan.costs), plan.costs
     measure = costs.stake.lower() if costs.loss_column else plan.policy().calibration.name.lower()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        controls.steps(
-            f"Threshold: act from this {measure} up",
-            name,
-            plan.thresholds(),
-            plan.recommended,
-            format_func=costs.level,
-        )
-        if plan.chosen is not None:
-            controls.button(f"Back to {costs.level(plan.recommended)}", {name: None})
+    face = faces.threshold(plan, f"Threshold: act from this {measure} up", picture)
+    dials.setting(name, face, plan.recommended)
+
+
+def back_to_recommended(plan: Plan) -> None:
+    if plan.chosen is not None:
+        label = f"Back to {plan.costs.level(plan.recommended)}"
+        controls.button(label, {_threshold_name(plan.costs): None})
 
 
 def show_rows(plan: Plan, places: np.ndarray, alt: str) -> None:

@@ -12,7 +12,7 @@ _LONGEST_CODE = 1200  # characters; a denser QR code cannot be read off a projec
 _STYLE = """
 [data-testid=stMainBlockContainer] { padding: 4.5rem clamp(1rem, 3vw, 3rem) 3rem; max-width: 84rem }
 [data-testid=stMain] h1 { padding: 0.25rem 0 0 }
-[data-testid=stMain] h4 { font-size: 1.3rem; font-weight: 500; line-height: 1.35; padding-top: 0 }
+[data-testid=stMain] h2 { font-size: 1.3rem; font-weight: 500; line-height: 1.35; padding-top: 0 }
 [data-testid=stCaptionContainer] { opacity: 0.8 }
 [data-testid=stMain] .st-key-lesson-head h1 { font-size: 1.7rem; padding: 0 0 1rem }
 .st-key-dots .shapelayer path { stroke-linecap: round }
@@ -60,8 +60,8 @@ _PRESENTING = """
         gap: 0.6rem
     }
     [data-testid=stMain] h1 { font-size: 1.7rem; padding: 0 0 0.5rem }
-    [data-testid=stMain] h4 { font-size: 1.2rem; line-height: 1.3 }
-    [data-testid=stMain] .st-key-stage h4 { font-size: 1.15rem; font-weight: 600 }
+    [data-testid=stMain] h2 { font-size: 1.2rem; line-height: 1.3 }
+    [data-testid=stMain] .st-key-stage h2 { font-size: 1.15rem; font-weight: 600 }
     [data-testid=stHeader], [data-testid=stToolbar] { height: 3rem; min-height: 3rem }
 }
 """

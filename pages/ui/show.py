@@ -30,7 +30,7 @@ def heading(text: str, help: str | None = None) -> None:  # noqa: A002
 
 def verdict(text: str) -> None:
     """Lead a page with its answer."""
-    st.markdown(f"#### {safe(text)}", anchors=False)
+    st.markdown(f"## {safe(text)}", anchors=False)
 
 
 def say(text: str) -> None:

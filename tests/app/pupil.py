@@ -55,7 +55,7 @@ def live_parts(app, wanted):
 
 
 def has_verdict(app):
-    return "####" in words(app) or live_parts(
+    return "## " in words(app) or live_parts(
         app, lambda node: "verdict" in node.attributes.values()
     )
 

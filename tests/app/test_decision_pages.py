@@ -20,9 +20,8 @@ def go(app, page):
     ("variant", "name"), [("auto", "Probability"), ("gaussian", "Calibrated probability")]
 )
 def test_one_threshold_and_one_probability_drive_all_three_pages(variant, name):
-    app = visit("decide", leavers(), variant=variant)
-    widget(app, "select_slider", f"Threshold: act from this {name.lower()} up").set_value(0.6).run()
-    actions = re.search(r"Actions a month: (\d+)", words(app))[1]
+    app = visit("decide", leavers(), variant=variant, threshold=0.6)
+    actions = re.search(r"cting on (\d+) of", words(app))[1]
     assert f"marks {actions} to act on" in go(app, "export")
     top = app.dataframe[0].value.iloc[0]
     explained = go(app, "explain")
@@ -120,7 +119,7 @@ def test_decide_warns_of_a_leak():
 
 @pytest.mark.parametrize("what", ["Another file", "Saved model"])
 def test_export_leads_with_what_to_upload(what):
-    assert "#### Upload a" in words(visit("export", score=what))
+    assert "## Upload a" in words(visit("export", score=what))
 
 
 def test_another_file_is_kept_only_for_its_own_data_set():
@@ -156,7 +155,10 @@ def test_own_words_reach_every_page():
     for label, text in typed.items():
         widget(app, "text_input", label).set_value(text).run()
     assert "Which members quit?" in go(app, "overview")
-    assert "Gifts a month" in go(app, "decide")
+    assert "A gift costs (€)" in [
+        box.label for box in app.switch_page("decide.py").run().number_input
+    ]
+    assert "How many members" in go(app, "decide")
     assert re.search("this member quits is .* by Days away = ", go(app, "explain"))
     assert "for a gift" in go(app, "export")
     assert "Days away" in app.dataframe[0].value["Reason 1"][0]

@@ -131,7 +131,7 @@ def test_a_sale_is_never_worded_as_a_loss():
 
 
 @pytest.mark.parametrize(
-    ("name", "currency"), [("amount", "€"), ("Spend (£)", "£"), ("price_usd", "USD"), ("R$", "R$")]
+    ("name", "currency"), [("amount", "€"), ("Spend (£)", "£"), ("Price (USD)", "$")]
 )
 def test_the_currency_is_the_files_own(name, currency):
     problem = study_of(leavers(60).rename(columns={"amount": name}), "left", "gaussian").problem

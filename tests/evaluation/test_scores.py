@@ -152,7 +152,7 @@ def test_a_class_with_only_blanks_is_given_no_share():
     study = study_of(frame, "y", "mixed")
     raw = densities.chances(study, "sky")[1]
     assert raw.loc["b"].isna().all()
-    assert readings.of_levels(study, "sky", raw).startswith("sky is blank for all rows")
+    assert readings.of_levels(study, "sky", raw).startswith("“sky” is blank for all rows")
 
 
 def test_raw_shares_stand_beside_the_smoothed_ones():
