@@ -155,8 +155,8 @@ def test_a_view_that_the_variant_lacks_gives_way_to_the_first():
 
 @pytest.mark.parametrize("answer", ["Decimal point: 1,234.5", "Decimal comma: 1.234,5"])
 def test_no_figure_shows_until_the_decimal_mark_is_settled(answer):
-    rows = (f"{20 + n}.{100 + 7 * n}\t{'yes' if n % 3 else 'no'}" for n in range(60))
-    app = upload(visit("data"), "pay.txt", "\n".join(["Salary\tChurn", *rows]).encode())
+    rows = (f"{20 + n}.{100 + 7 * n};{'yes' if n % 3 else 'no'}" for n in range(60))
+    app = upload(visit("data"), "pay.txt", "\n".join(["Salary;Churn", *rows]).encode())
     assert not app.switch_page("overview.py").run().metric
     assert widget(app, "button", answer).click().run().metric
 
