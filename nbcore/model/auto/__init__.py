@@ -32,7 +32,7 @@ def learn(
         with part(0.6):
             terms = choose_terms(encoder, holdout, recipe)
         with part(0.4):
-            weighed, pairs = weigh(terms, holdout, with_pairs=False)
+            weighed, pairs = weigh(terms, holdout, recipe.pairs)
     return Counted(encoder, weighed, class_count, pairs)
 
 
