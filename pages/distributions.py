@@ -8,17 +8,23 @@ import streamlit as st
 from nbcore.charts import distributions
 from nbcore.charts.base import ACCENT, MOST_CLASSES_SHOWN, Palette
 from nbcore.evaluation import densities, readings, summary
+from nbcore.live import faces
 from nbcore.model import labelled
+from nbcore.model.reasons import LeftOut
 from nbcore.model.recipe import KINDS, NUMBER_KINDS
 from nbcore.project.settings import MOST_BINS
-from nbcore.wording import number, percent
-from pages.ui import controls, decision_map, notices, show, state, views
+from nbcore.wording import listing, number, percent
+from pages.ui import controls, decision_map, notices, pairs, show, state, views
+from pages.ui.live import dials
 
 MOST_RANKED = 20
 
 study = state.current_study()
-problem, palette = study.problem, Palette.of(study.problem)
+problem, palette = study.problem, Palette.of(study)
 telling = state.telling_columns(problem)
+# A number that cannot be counted stays on offer, so that it can be given another curve.
+uncounted = [name for name, why in study.fitted.left_out.items() if why == LeftOut.NEGATIVE]
+on_offer = {n: study.words.column(n) for n in telling.index if n in study.parts or n in uncounted}
 telling = telling[telling.index.isin(study.parts)]
 
 
@@ -26,18 +32,26 @@ def classes_to_show() -> list[int]:
     usual = palette.shown(study.positive)
     if len(study.classes) <= MOST_CLASSES_SHOWN or show.presenting():
         return usual
-    default = [study.classes[c] for c in usual]
+    labels = problem.classes
     chosen = controls.several(
-        "Classes shown", "classes", study.classes, default, max_selections=MOST_CLASSES_SHOWN
+        "Classes shown",
+        "classes",
+        labels,
+        [labels[c] for c in usual],
+        max_selections=MOST_CLASSES_SHOWN,
+        format_func=study.words.label,
     )
-    return [study.classes.index(label) for label in chosen] or usual
+    return [labels.index(label) for label in chosen] or usual
 
 
 def choose_curve(name: str) -> None:
     chosen = dict(study.recipe.likelihoods)
     spelled = {"": "The variant's choice"} | {kind: KINDS[kind] for kind in NUMBER_KINDS}
+    if problem.table.frame[name].min() < 0 and name not in uncounted:
+        del spelled["counts"]
     controls.entry("Curve", "likelihoods", name, spelled, width=230)
-    if study.parts[name].likelihood.kind == "bins" and (name in chosen or not study.is_calibrated):
+    is_stepped = name in study.parts and study.parts[name].likelihood.is_stepped
+    if is_stepped and (name in chosen or not study.is_calibrated):
         controls.number("Bins", "bins", 2, MOST_BINS, 10, width=130)
 
 
@@ -48,20 +62,21 @@ def effect_of_curve(name: str) -> None:
             problem, replace(study.recipe, likelihoods=others), study.smoothing
         )
         show.info(f"With your choice of curve: {summary.change(study, before)}")
+        notices.tested(study)
 
 
 def show_number(name: str, shown: list[int], weighted: bool) -> None:
     part, data = study.parts[name], views.histogram(problem, name)
-    bells, kind = densities.plain_bells(data, study.smoothing), part.likelihood.kind
+    bells, likelihood = densities.plain_bells(data, study.smoothing), part.likelihood
     draw = partial(distributions.bells, name, data, priors=study.model.prior if weighted else None)
     with answer:
         show.verdict(readings.of_number(study, name, data))
-    if kind in densities.CURVED:
+    if likelihood.is_curve:
         flips = densities.flips(part, data, study.model.log_prior * weighted)
         marks = [(x, number(x)) for x, _ in flips[1:] if len(flips) <= readings.MOST_FLIPS + 1]
-        beside = None if kind == "bell" else bells
+        beside = None if likelihood.is_plain_bell or not data.has_curves else bells
         chart = draw(densities.model_curves(part, data), palette, shown, beside=beside, marks=marks)
-        show.chart(chart, alt="Each class's histogram and curve")
+        dials.setting("at", faces.value_in_column(study, name, chart, data, part.scorer, weighted))
         show.say(readings.of_flips(study, flips, weighted))
         key = " Thick lines are in use; thin lines are the plain Gaussian bells." if beside else ""
     else:
@@ -69,10 +84,11 @@ def show_number(name: str, shown: list[int], weighted: bool) -> None:
         with left:
             show_chances(name, shown)
         with right:
-            show.chart(draw(bells, palette, shown), alt="Plain bells")
-        key = " The bars are in use; the Gaussian bells are for comparison."
-    key += " Alpha does not act on a bell." * (kind in ("bell", "yeo-johnson"))
-    show.note(f"In use: {KINDS[kind]}. {part.term.why}{key} {data.remark()}")
+            chart, plain = draw(bells, palette, shown), data.bell.smooth(study.smoothing)
+            dials.setting("at", faces.value_in_column(study, name, chart, data, plain, weighted))
+        key = " The bars on the left are in use; the other chart is for comparison."
+    key += " Alpha does not act on a bell." * (not likelihood.uses_alpha)
+    show.note(f"In use: {KINDS[likelihood.kind]}. {part.term.why}{key} {data.remark()}")
     effect_of_curve(name)
     statistics = data.statistics(study.classes).iloc[shown]
     show.small_table(statistics, alt="Each class's mean and standard deviation")
@@ -80,7 +96,7 @@ def show_number(name: str, shown: list[int], weighted: bool) -> None:
 
 def show_chances(name: str, shown: list[int]) -> str:
     smoothed, raw = densities.chances(study, name)
-    title = "Share of all the counts" if study.parts[name].likelihood.kind == "counts" else name
+    title = "Share of all the counts" if study.parts[name].likelihood.shares_one_table else name
     show.chart(
         distributions.chances(title, smoothed, raw, palette, shown), alt="Probabilities per class"
     )
@@ -106,15 +122,22 @@ def show_words(name: str, shown: list[int]) -> None:
 def one_column() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = controls.select(
-            "Column, most telling first", "column", list(telling.index), width=320
+            "Column, most telling first", "column", on_offer, also={"at": None}, width=320
         )
-        part = study.parts[name]
-        is_number = problem.roles[part.column].is_amount
-        if is_number:
-            if not show.presenting():
-                choose_curve(name)
+        is_number = name in uncounted or problem.roles[study.parts[name].column].is_amount
+        if is_number and (name in uncounted or not show.presenting()):
+            choose_curve(name)
+        if is_number and name not in uncounted:
             about = "Scale each class by how common it is, as the decision does."
             weighted = controls.toggle("Weight by the priors", "weighted", help=about)
+    if name in uncounted:
+        with answer:
+            show.verdict(
+                f"“{on_offer[name]}” has negative values, which cannot be counts. "
+                "Choose another curve to use it."
+            )
+        return
+    part = study.parts[name]
     shown = classes_to_show()
     if is_number:
         show_number(name, shown, weighted)
@@ -129,21 +152,30 @@ def one_column() -> None:
         with answer:
             show.verdict(reading)
     if study.is_calibrated:
+        found = (pair.names(study.fitted.counted.encoder) for pair in study.fitted.counted.pairs)
+        partners = [
+            f"“{study.words.column(n)}”"
+            for both in found
+            if name in both
+            for n in both
+            if n != name
+        ]
+        paired = f" It also acts together with {listing(partners)}." if partners else ""
         show.note(
             f"Auto gives this column's evidence a weight of {part.term.weight:.2f}, "
-            "where the textbook gives 1."
+            f"where the textbook gives 1.{paired}"
         )
 
 
 def all_columns() -> None:
     with answer:
         show.verdict(
-            f"{telling.index[0]} tells most: alone, it removes {percent(telling.iloc[0])} of the "
-            "uncertainty."
+            f"“{on_offer[telling.index[0]]}” tells most: alone, it removes "
+            f"{percent(telling.iloc[0])} of the uncertainty."
         )
     top = telling.head(MOST_RANKED)
     bars = distributions.named_bars(
-        top.index.tolist(),
+        [on_offer[name] for name in top.index],
         top.tolist(),
         top.map(percent).tolist(),
         ACCENT,
@@ -155,8 +187,13 @@ def all_columns() -> None:
         labelled.choices(study.model).loc[telling.index].round(2).rename(columns=str.capitalize)
     )
     show.table(
-        choices.reset_index(names="Column"), alt="Each column's likelihood, weight and reason"
+        choices.rename(index=on_offer).reset_index(names="Column"),
+        alt="Each column's likelihood, weight and reason",
     )
+
+
+def wrong_pairs() -> None:
+    pairs.view(study, answer)
 
 
 def two_columns() -> None:
@@ -177,6 +214,7 @@ notices.left_out(study)
 VIEWS = {
     "one": ("One column", one_column),
     "all": ("All columns", all_columns),
+    "pairs": ("Where naive is wrong", wrong_pairs),
     "map": ("Decision map", two_columns),
 }
 controls.view("distributions", VIEWS)()

@@ -142,6 +142,7 @@ class Views(Frozen):
     classes: tuple[str, ...] | None = None
     weighted: bool = False
     at: float | None = None  # the value dragged along that column
+    pair: str | None = None
     map_x: str | None = None
     map_y: str | None = None
 

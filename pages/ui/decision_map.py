@@ -27,11 +27,12 @@ def pick(study: Study) -> maps.Plane | None:
         )
         return None
     with st.container(horizontal=True):
-        x = controls.select("Across", "map_x", names, width=280)
-        y = controls.select("Up", "map_y", [name for name in names if name != x], width=280)
+        shown = {name: study.words.column(name) for name in names}
+        x = controls.select("Across", "map_x", shown, width=280)
+        y = controls.select("Up", "map_y", {n: shown[n] for n in names if n != x}, width=280)
     chosen = plane(study.problem, x, y)
     if not len(chosen.labels):
-        show.info(f"No row has both “{x}” and “{y}”. Choose another pair.")
+        show.info(f"No row has both “{shown[x]}” and “{shown[y]}”. Choose another pair.")
         return None
     return chosen
 
@@ -44,7 +45,7 @@ def naive_bayes(study: Study, chosen: maps.Plane) -> Floats:
 def chart(
     study: Study, chosen: maps.Plane, log_proba: Floats, model: str, height: int = 440
 ) -> None:
-    palette = Palette.of(study.problem)
+    palette = Palette.of(study)
     figure = charts.plane(chosen, palette, palette.shown(study.positive), log_proba, height)
     show.chart(figure, alt=f"{model}: the class chosen at each point")
 

@@ -28,9 +28,10 @@ _MOST_CANDIDATES, _SHORTLIST = 120, 40
 _MOST_CELLS = 12_000_000  # that one ranking of the candidates may sweep
 _DAMPING, _LONGEST_STEP = 0.7, 2.0
 _LEAST_GAIN = 0.0005  # a share of the loss
-# Standard errors by which a pair must help. The bar is higher where rows depend on one another,
-# which fools the test of independence, and where neither column tells anything alone.
-_BAR, _BAR_FOR_CLUSTERS, _BAR_FOR_IDLE_COLUMNS = 1.5, 3.0, 4.0
+# Standard errors by which a pair must help. In few rows even a real pair barely shows, and the test
+# of independence has to vouch for it. Rows that depend on one another fool that test.
+_ROWS, _BARS = [500, 5_000], [1.5, 3.0]
+_BAR_FOR_IDLE_COLUMNS = 4.0  # neither of which tells anything alone
 
 
 class _Residuals(NamedTuple):
@@ -62,7 +63,7 @@ def add_pairs(
         order = np.argsort(-z, kind="stable")
         new: list[Correction] = []
         steps: list[float] = []
-        for place in order[z[order] > 0.7 * _BAR][: 2 * _ADDED_PER_ROUND]:
+        for place in order[z[order] > 0.7 * search.bar][: 2 * _ADDED_PER_ROUND]:
             residuals = search.residuals(scores)
             tried = search.correction(place, widths[place], residuals)
             step = search.step(tried, residuals, _LEAST_GAIN * model.loss)
@@ -117,6 +118,12 @@ class _Search:
         if len(places) == len(self.first):
             return self
         return replace(self, first=self.first[places], second=self.second[places])
+
+    @property
+    def bar(self) -> float:
+        if self.loss.clusters is not None:
+            return _BARS[-1]
+        return float(np.interp(np.log(len(self.loss.rows)), np.log(_ROWS), _BARS))
 
     def residuals(self, scores: Floats) -> _Residuals:
         errors, stands_for = self.loss.errors(scores.copy())[1], self.loss.stands_for
@@ -173,8 +180,7 @@ class _Search:
         held_out = tried.held_out[self._kept] * (2 if len(tried.held_out) == 2 else 1)
         gains = (held_out * residuals.surplus).sum(axis=0)
         slope, curvature = gains.sum(), (held_out**2 * residuals.spread).sum() + 1e-9
-        bar = _BAR if self.loss.clusters is None else _BAR_FOR_CLUSTERS
-        bar = bar if self.columns.is_telling[list(tried.columns)].any() else _BAR_FOR_IDLE_COLUMNS
+        bar = self.bar if self.columns.is_telling[list(tried.columns)].any() else _BAR_FOR_IDLE_COLUMNS
         is_clear = slope > bar * np.sqrt(self.loss.variance_of_sum(gains) + 1e-3)
         if not is_clear or slope**2 / curvature / 2 < least_gain:
             return 0.0
