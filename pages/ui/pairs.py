@@ -74,7 +74,7 @@ def _pictures(study: Study, grid: pair_grids.Grid) -> None:
         show.chart(charts.tiles(grid, grid.happened, palette, grid.naive), alt="What happened")
     show.note(
         study.words.say(
-            "Each tile shows the share of its {rows} that {fate}. ▲ and ▼ mark gaps that are larger "
+            "A tile shows the share of its {rows} that {fate}. ▲ and ▼ mark gaps that are larger "
             "than luck, and a tile with under {few} {rows} is left empty.",
             fate=grid.fate(study),
             few=pair_grids.FEWEST_ROWS,

@@ -180,7 +180,11 @@ class _Search:
         held_out = tried.held_out[self._kept] * (2 if len(tried.held_out) == 2 else 1)
         gains = (held_out * residuals.surplus).sum(axis=0)
         slope, curvature = gains.sum(), (held_out**2 * residuals.spread).sum() + 1e-9
-        bar = self.bar if self.columns.is_telling[list(tried.columns)].any() else _BAR_FOR_IDLE_COLUMNS
+        bar = (
+            self.bar
+            if self.columns.is_telling[list(tried.columns)].any()
+            else _BAR_FOR_IDLE_COLUMNS
+        )
         is_clear = slope > bar * np.sqrt(self.loss.variance_of_sum(gains) + 1e-3)
         if not is_clear or slope**2 / curvature / 2 < least_gain:
             return 0.0
