@@ -9,14 +9,15 @@ if TYPE_CHECKING:
     from nbcore.estimator import NaiveBayes
     from nbcore.results import evaluate
     from nbcore.samples import load_sample
-    from nbcore.tables.reader import read_table
+    from nbcore.tables.reader import ReadingWarning, read_table
 
-__all__ = ["InputError", "NaiveBayes", "evaluate", "load_sample", "read_table"]
+__all__ = ["InputError", "NaiveBayes", "ReadingWarning", "evaluate", "load_sample", "read_table"]
 
 # Loaded on first use: scikit-learn takes a second to import, and reading a file needs none.
 _HOMES = {
     "NaiveBayes": "nbcore.estimator",
     "read_table": "nbcore.tables.reader",
+    "ReadingWarning": "nbcore.tables.reader",
     "evaluate": "nbcore.results",
     "load_sample": "nbcore.samples",
 }

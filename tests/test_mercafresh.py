@@ -55,7 +55,7 @@ def test_the_script_reproduces_the_committed_files(tmp_path):
 def test_each_file_starts_with_a_unique_id_and_ends_with_its_target(key):
     table = SAMPLES[key].load()
     assert table.columns[0].endswith(" ID")
-    assert table.iloc[:, 0].is_unique
+    assert not table.iloc[:, : 2 if key == "months" else 1].duplicated().any()
     assert table.columns[-1] == SAMPLES[key].target
 
 

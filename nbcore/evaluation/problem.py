@@ -146,6 +146,7 @@ class Problem:
 
 
 def pose(table: Table, framing: Framing) -> Problem:
+    table.check_settled(framing.left_out)
     known = {n: role for n, role in table.schema.roles.items() if n not in table.ambiguous_dates}
     _check_names(table, framing)
     known.pop(framing.target, None)

@@ -106,6 +106,14 @@ def test_a_plan_a_shop_or_a_postcode_stays_an_ordinary_category(name, levels):
     assert name in problem.roles
 
 
+def test_a_column_whose_rows_share_a_signature_is_a_group_in_any_language():
+    rng = np.random.default_rng(0)
+    voice = rng.integers(0, 14, 700)
+    frame = pd.DataFrame(rng.normal(size=(14, 6))[voice] + rng.normal(0, 0.6, (700, 6)))
+    frame = frame.add_prefix("f").assign(puhuja=[f"v{i}" for i in voice], y=rng.integers(0, 3, 700))
+    assert posed(frame).design.group == "puhuja"
+
+
 def test_a_customer_cannot_vouch_for_itself():
     frame = visits(300, each=12)
     honest = nbcore.evaluate(frame, "y")

@@ -13,6 +13,7 @@ from nbcore.tables.schema.roles import is_named_as_id
 _MOST_TRAITS_TRIED = _MOST_NUMBERS_TRIED = 40
 _LEAST_REPEATED = 0.02  # of the rows
 _SOME_LEVELS, _MANY_LEVELS = 10, 30
+_FEWEST_MEASUREMENTS, _LIKENESS = 4, 0.4
 _FEWEST_CHANGES = 8  # expected by chance, below which their absence proves nothing
 
 
@@ -26,6 +27,7 @@ def find_group(
     """
     others = [n for n, role in roles.items() if role.is_evidence and role is not Role.TEXT]
     traits = {name: pd.factorize(frame[name])[0] for name in others[:_MOST_TRAITS_TRIED]}
+    measurements = frame[[name for name in traits if roles[name] is Role.NUMBER]]
     found = []
     for name in _candidates(frame, roles):
         codes = traits[name] if name in traits else pd.factorize(frame[name])[0]
@@ -40,7 +42,9 @@ def find_group(
             found.append((1, len(sizes), name))
         elif len(sizes) >= (_MANY_LEVELS if is_amount else _SOME_LEVELS):
             own = [values for other, values in traits.items() if other != name]
-            if _behaves_as_individuals(codes, sizes, own, labels):
+            if _behaves_as_individuals(codes, sizes, own, labels) or (
+                not is_amount and _has_a_signature(codes, measurements)
+            ):
                 found.append((2 + is_amount, len(sizes), name))
     return min(found)[2] if found else None
 
@@ -64,8 +68,9 @@ def neighbours(codes: Integers) -> tuple[Integers, Integers]:
 def _candidates(frame: pd.DataFrame, roles: Mapping[str, Role]) -> list[str]:
     open_names = [name for name in roles if not names.mentions(name, names.LASTING)]
     labels = [n for n in open_names if roles[n] in (Role.IDENTIFIER, Role.CATEGORY, Role.FLAG)]
-    whole = [n for n in open_names if roles[n].is_amount and frame[n].dtype.kind in "iu"]
-    return labels + whole[:_MOST_NUMBERS_TRIED]
+    amounts = [name for name in open_names if roles[name].is_amount]
+    amounts.sort(key=lambda name: not names.is_only(name, names.INDIVIDUALS))
+    return labels + [n for n in amounts[:_MOST_NUMBERS_TRIED] if not (frame[n] % 1).any()]
 
 
 def _may_be_individuals(sizes: Integers, role: Role) -> bool:
@@ -87,3 +92,16 @@ def _behaves_as_individuals(
     if len(sizes) < _MANY_LEVELS:
         return bool(is_panel and (n_traits or is_trait(labels, pairs)))
     return is_trait(labels, pairs) or n_traits >= (1 if is_panel else max(2, 0.25 * len(others)))
+
+
+def _has_a_signature(codes: Integers, measurements: pd.DataFrame) -> bool:
+    """Whether one level's rows are alike in most measurements, as one voice's recordings are."""
+    if (
+        measurements.shape[1] < _FEWEST_MEASUREMENTS
+        or np.bincount(codes + 1).max() > len(codes) / 4
+    ):
+        return False
+    ranks, (one, other) = measurements.rank(pct=True).fillna(0.5).to_numpy(), neighbours(codes)
+    apart = np.square(ranks[one] - ranks[other]).mean(axis=0)
+    likeness = 1 - apart / np.maximum(2 * ranks.var(axis=0), 1e-9)  # the intraclass correlation
+    return bool(np.median(likeness) > _LIKENESS + 2 / np.sqrt(len(one)))

@@ -51,6 +51,7 @@ INDIVIDUALS = _words(
 # Things that the next rows will share with these, so that what was learned about them still holds.
 LASTING = _words(
     "area branch brand campaign category channel city class country county department district "
+    "job make maker manufacturer species variety "
     "market model neighbourhood neighborhood occupation office outlet plan postal postcode product "
     "province region segment shop state status store tariff tier town type zip zipcode zone "
     "barri barrio botiga categoria ciudad ciutat cp municipio pais producto provincia sucursal "

@@ -6,17 +6,11 @@ from nbcore.evaluation.problem import Problem
 
 _TESTS = {  # by whether there is a group, and what gives the time
     (False, None): "Tested on {rows} that the model had not seen, picked at random.",
-    (True, None): "Tested on each “{group}” as a newcomer: the model had seen none of its {rows}.",
+    (True, None): "Tested on a new “{group}” each time: the model had seen none of its {rows}.",
     (False, "column"): "Tested on later {rows}: the model learned only from an earlier “{time}”.",
     (False, "order"): "Tested on later {rows}: the model learned only from those above them.",
-    (True, "column"): (
-        "Tested on each “{group}” as a newcomer, and on later {rows}: the model learned only from "
-        "the others, at an earlier “{time}”."
-    ),
-    (True, "order"): (
-        "Tested on each “{group}” as a newcomer, and on later {rows}: the model learned only from "
-        "the others, higher up in the file."
-    ),
+    (True, "column"): "Tested on a new “{group}” at a later “{time}”: the model had seen neither.",
+    (True, "order"): "Tested on a new “{group}” further down the file than any the model had seen.",
 }
 _SNAGS = {
     Snag.ONE_GROUP: "“{group}” has a single value, so there is no newcomer to test on.",
