@@ -6,14 +6,12 @@ import streamlit as st
 from nbcore.charts import columns, decisions
 from nbcore.charts.base import Palette
 from nbcore.decision import advice, cases, reasons
-from nbcore.export import ranking
 from nbcore.wording import number
 from pages.ui import blackboard, controls, decision, notices, show, state, views
 from pages.ui import case as editing
 from pages.ui.cache import cached
 
 FIRST_FIELDS, MOST_FIELDS = 6, 100
-marks = cached("Ranking the list", entries=2)(ranking.marks)
 importance = cached("Weighing the columns")(reasons.importance)
 
 
@@ -89,7 +87,7 @@ with picture:
     )
     if notes := case.notes():
         show.note(" ".join(notes))
-is_marked = bool(marks(plan)[1][row]) if plan.costs.capacity and row is not None else None
+is_marked = bool(editing.marks(plan)[1][row]) if plan.costs.capacity and row is not None else None
 show.figures(*case.figures(bool(edits), is_marked))
 notices.tested(study)
 notices.left_out(study)

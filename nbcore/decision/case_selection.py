@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from nbcore.arrays import Floats
 from nbcore.decision.plan import Plan
 from nbcore.evaluation.problem import Problem
 from nbcore.tables.schema import Role
@@ -23,6 +24,12 @@ def offered(plan: Plan, group: str) -> list[int]:
         alarms, missed = places[marked & ~plan.real], places[~marked & plan.real][::-1]
         places = np.r_[alarms[: _MOST_OFFERED // 2], missed[: _MOST_OFFERED // 2]]
     return list(pd.unique(plan.rows[places])[:_MOST_OFFERED].tolist())
+
+
+def best_open(problem: Problem, priority: Floats) -> list[int]:
+    """Return the top rows among those with no outcome yet, given every table row's priority."""
+    rows = np.flatnonzero(problem.labels < 0)
+    return list(rows[np.argsort(-priority[rows], kind="stable")[:_MOST_OFFERED]].tolist())
 
 
 def typical(plan: Plan) -> int:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from nbcore.arrays import Integers
 from nbcore.decision import advice
 from nbcore.decision.costs import ACT, Policy
 from nbcore.decision.grading import Grade, Promise
+from nbcore.tables.labels import label_key
 from nbcore.tables.schema import Role
 from nbcore.tables.table import Table
 
@@ -76,17 +77,17 @@ class Ranking:
         if not tally.settled:
             return ""
         said = (
-            "The outcome of {settled:,} of these {rows} is already known: see “{target}”. They "
+            "The outcome of {settled:,} of these {rows} is already known: see “{column}”. They "
             "show how the model would have done. Act only on the other {open:,}."
         )
         if tally.settled == tally.rows:
             said = (
-                "The outcome of these {rows} is already known: see “{target}”. They show how the "
+                "The outcome of these {rows} is already known: see “{column}”. They show how the "
                 "model would have done, and are not a list to act on. For that, score a file of "
                 "open cases."
             )
         slots = {"settled": tally.settled, "open": tally.rows - tally.settled}
-        return self.policy.words.say(said, target=self.target, **slots)
+        return self.policy.words.say(said, column=self.target, **slots)
 
     @property
     def testing(self) -> str:
@@ -126,9 +127,19 @@ class Ranking:
         return [line for line in lines if line]
 
     @cached_property
+    def headers(self) -> list[Any]:
+        """The headers of the user's columns: the file's own, unless given a display name."""
+        shown, named = (
+            dict(self.policy.words.columns),
+            zip(self.table.original, self.table.frame, strict=True),
+        )
+        wished = [shown.get(str(name), header) for header, name in named]
+        return wished if len(set(wished)) == len(wished) else list(self.table.original)
+
+    @cached_property
     def names(self) -> dict[str, str]:
         """The headers of our columns, which give way where the user's have taken a name."""
-        taken, names = {str(name).casefold() for name in self.table.original}, {}
+        taken, names = {str(name).casefold() for name in self.headers}, {}
         for name in (*map(str, self.scores), WARNING):
             tried = (f"{name}{' (model)' * times}" for times in range(len(taken) + 1))
             names[name] = next(free for free in tried if free.casefold() not in taken)
@@ -137,6 +148,7 @@ class Ranking:
     def frame(self, part: slice = slice(None)) -> pd.DataFrame:
         """Return our columns and then theirs, with an id second and the target by the decision."""
         theirs = self.table.original.take(self.rows[part]).reset_index(drop=True)
+        theirs = theirs.set_axis(self.headers, axis=1)
         ours = self.scores.iloc[part].reset_index(drop=True).rename(columns=self.names)
         if self.warnings:  # a CSV has no second sheet, so they stand beside its first row
             is_first = np.arange(len(self.rows))[part] == 0
@@ -147,6 +159,12 @@ class Ranking:
         target = [j for j, column in columns if column.name == self.target]
         ids = [j for j, column in columns if column.role is Role.IDENTIFIER and j not in target][:1]
         rest = [j for j, _ in columns if j not in ids + target]
+        if target and (labels := {label_key(c): new for c, new in self.policy.words.classes}):
+            read = self.table.frame[self.target].take(self.rows[part]).reset_index(drop=True)
+            named = read.map(
+                {value: labels.get(label_key(value)) for value in read.dropna().unique()}
+            )
+            theirs.isetitem(target[0], named.astype(object).fillna(theirs.iloc[:, target[0]]))
         cut = self.scores.columns.tolist().index("Decision") + 1
         pieces = [
             ours.iloc[:, :1],

@@ -15,13 +15,15 @@ from nbcore.decision.cases import Case
 from nbcore.decision.plan import Plan
 from nbcore.errors import InputError
 from nbcore.evaluation.study import Study
+from nbcore.export import ranking
 from nbcore.tables.schema import Role
 from nbcore.wording import listing
 from pages.ui import controls, memory, show, state
 from pages.ui.cache import cached
 
-BY_ID, NEW = "id", "new"
+OPEN, BY_ID, NEW = "open", "id", "new"
 _MOST_LEVELS, _MOST_WORDS = 500, 400
+marks = cached("Ranking the list", entries=2)(ranking.marks)
 _find = cached("Looking for the row")(case_selection.find)
 
 
@@ -32,6 +34,7 @@ def pick(plan: Plan) -> tuple[int | None, str]:
     with st.container(horizontal=True, vertical_alignment="center"):
         hidden: dict[str, Any] = {"label_visibility": "collapsed"}
         groups = case_selection.GROUPS | {BY_ID: "By id", NEW: "A new case"}
+        groups = {OPEN: "Open cases"} | groups if problem.n_unlabelled else groups
         group = controls.segments("Case", "case", groups, also={"row": None}, wrap=True, **hidden)
         if group == NEW:
             return None, wanted
@@ -42,7 +45,11 @@ def pick(plan: Plan) -> tuple[int | None, str]:
             wanted = controls.text("Id or row number", "id", placeholder=hint, **hidden).strip()
             rows = _find(problem, wanted) if wanted else [0]
         else:  # a chosen row stays chosen when a new setting moves it out of its group
-            rows = case_selection.offered(plan, group)
+            rows = (
+                case_selection.best_open(problem, marks(plan)[0])
+                if group == OPEN
+                else case_selection.offered(plan, group)
+            )
             rows = rows if row is None or row in rows else [row, *rows]
         row = row if row in rows else next(iter(rows), None)
         if len(rows) > (group == BY_ID):

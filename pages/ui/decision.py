@@ -182,10 +182,6 @@ def show_ranking(ranked: Ranking, alt: str, most: int = 100) -> None:
         for name, is_probability in ranked.figures.items()
     }
     mixed = {name: "str" for name, cells in frame.items() if cells.dtype == object}
-    words = ranked.policy.words
-    formats |= {
-        name: st.column_config.Column(shown) for name, shown in words.columns if name in frame
-    }
     show.table(
         frame.astype(mixed), alt, column_config=formats, height=min(318, 38 + 35 * len(frame))
     )

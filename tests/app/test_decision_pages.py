@@ -7,7 +7,7 @@ from nbcore.export import ranking
 from pages.ui.files import Upload
 from plans import leavers, plan_of
 from studies import study_of
-from visitor import visit, widget, words
+from visitor import change, visit, widget, words
 
 
 def go(app, page):
@@ -168,3 +168,16 @@ def test_columns_that_the_variant_leaves_out_are_not_ticked():
     listed = visit("data", leavers(), variant="gaussian").dataframe[0].value.set_index("Column")
     assert listed.index[listed["Use"]].tolist() == ["gap", "gap again", "amount"]
     assert "Left out by this variant" in listed["Why this type"]["plan"]
+
+
+def test_open_cases_fill_the_capacity_and_explain_agrees_with_the_list():
+    data = leavers(1500).astype({"left": object})
+    data.loc[1200:, "left"] = "pending"
+    app = visit("decide", data, capacity=20)
+    assert "cting on 20 of 1,200" in words(app)
+    assert "ranks 300 rows, and marks 20" in (listed := go(app, "export"))
+    assert "already known" not in listed
+    first = app.dataframe[0].value["id"][0]
+    assert re.search(f"{first} .*Decision: Act", go(app, "explain"), re.DOTALL)
+    change(app, row=int(app.main.selectbox[0].options[-1][1:6]))
+    assert "Better cases fill the capacity of 20" in words(app)

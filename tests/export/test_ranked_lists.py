@@ -196,3 +196,14 @@ def test_a_workbooks_dates_and_numbers_come_back_as_they_were():
     back = pd.read_excel(io.BytesIO(sheets.to_excel(ranked, [])), engine="openpyxl")
     pd.testing.assert_frame_equal(back[new.columns].sort_values("id", ignore_index=True), new)
     assert lines(ranked)[0]["calls"] == "-3"
+
+
+def test_a_list_uses_the_display_names_of_columns_and_classes():
+    names = {"columns": (("gap", "Days away"), ("left", "Rank")), "classes": (("yes", "Leaver"),)}
+    study = replace(PLAN.study, words=replace(PLAN.study.words, **names))
+    saved = Saved.from_json(ranking.to_saved(plan_of(study)).to_json().encode())
+    ranked = scored(leavers(40, seed=1), saved)
+    columns = {c[0].value: [cell.value for cell in c[1:]] for c in workbook(ranked).active.columns}
+    assert set(columns["Rank"]) == {"Leaver", "no"}
+    assert columns["Rank (model)"] == list(range(1, 41))
+    assert sorted(map(float, columns["Days away"])) == sorted(leavers(40, seed=1)["gap"])
