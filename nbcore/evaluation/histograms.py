@@ -99,7 +99,7 @@ class Histogram:
         return table
 
 
-def histogram(problem: Problem, name: str) -> Histogram:
+def histogram(problem: Problem, name: str, even_axis: bool = False) -> Histogram:
     n_classes = len(problem.classes)
     x = problem.table.frame[name].to_numpy(np.float64, na_value=np.nan)
     known = (problem.labels >= 0) & ~np.isnan(x)
@@ -119,7 +119,7 @@ def histogram(problem: Problem, name: str) -> Histogram:
     first, last = (bulk.min(), bulk.max()) if len(x) else (0.0, 0.0)
     reach = (last - first) / 4 or np.inf
     near = np.r_[first, x[(x >= first - reach) & (x <= last + reach)]]
-    stretch = _stretch(some, np.ptp(near), grain)
+    stretch = Stretch() if even_axis else _stretch(some, np.ptp(near), grain)
     edges = _bar_edges(near.min(), near.max(), len(some), grain, stretch)
     counts = tally(np.searchsorted(edges, x, "right"), len(edges) + 1)
     density = counts[:, 1:-1] / np.maximum(bell.count, 1) / np.diff(edges)

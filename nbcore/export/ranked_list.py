@@ -164,7 +164,8 @@ class Ranking:
             named = read.map(
                 {value: labels.get(label_key(value)) for value in read.dropna().unique()}
             )
-            theirs.isetitem(target[0], named.astype(object).fillna(theirs.iloc[:, target[0]]))
+            header = self.headers[target[0]]
+            theirs[header] = named.astype(object).fillna(theirs[header])
         cut = self.scores.columns.tolist().index("Decision") + 1
         pieces = [
             ours.iloc[:, :1],
