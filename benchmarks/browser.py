@@ -19,6 +19,7 @@ EMPTY, PLAIN = ([*PEER, f"benchmarks/peers/{name}.py"] for name in ("empty", "pl
 PRESSES = 7
 CHOICES = "[role=radio][aria-checked=false], [data-testid=stCheckbox] label"
 MAIN = "[data-testid=stMain]"
+WITHOUT_ALPHA = "Data", "Tune", "Story"  # in the sidebar. The dragging benchmark times Tune's own
 WITH_CONTROLS = "Distributions", "Compare", "Explain", "Decide"
 
 # Notes the key press or click, and the last change to the page or to the state of its script.
@@ -85,7 +86,7 @@ def main() -> None:
         empty = peer_ms(browser, EMPTY)
         print(f"The empty app redraws in {empty:.0f} ms.")
         million = customers_csv(folder, 1_000_000)
-        for title in EXPLORER:
+        for title in (title for title in EXPLORER if title not in WITHOUT_ALPHA):
             times = explorer_ms(browser, title), explorer_ms(browser, title, million)
             for control, small, large in zip(("alpha", "own"), *times, strict=False):
                 print(
@@ -100,5 +101,5 @@ def main() -> None:
                 print(f"  {lesson.label:<32}{took:5.0f} ms, {took / empty:.1f}x the empty app")
 
         os.environ["BENCHMARK_CSV"] = str(path := customers_csv(folder, 100_000))
-        ours, plain = explorer_ms(browser, "Tune", path)[0], peer_ms(browser, PLAIN)
+        ours, plain = explorer_ms(browser, "Distributions", path)[0], peer_ms(browser, PLAIN)
         print(f"Alpha on 100,000 rows: {ours:.0f} ms, {plain / ours:.1f}x faster than a plain page")

@@ -60,6 +60,21 @@ def test_undo_takes_back_one_change_at_a_time():
     assert widget(app, "button", "Undo").disabled
 
 
+@pytest.mark.parametrize("page", ["decide", "lessons/by_hand"])
+def test_an_edit_made_while_the_connection_was_lost_counts(page):
+    def opened():
+        return follow(data="orders").switch_page(f"{page}.py").run()
+
+    stayed, lost, resumed = opened(), opened(), opened()
+    for app in stayed, lost:
+        app.main.number_input[0].set_value(11)
+    resumed.session_state["tab"].runs = 0
+    resumed.session_state._state._state._new_widget_state.widget_metadata.clear()
+    resumed._run(lost._tree.get_widget_states())
+    assert resumed.main.number_input[0].value == 11
+    assert words(resumed) == words(stayed.run()) != words(opened())
+
+
 @pytest.mark.parametrize(
     "link",
     [{"alpha": "7"}, {"data": "x"}, {"target": "x"}, {"positive": "x"}, {"group": "x"}, {"a": "1"}],

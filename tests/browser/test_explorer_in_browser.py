@@ -49,13 +49,25 @@ def test_an_upload_survives_navigation_and_stays_private(server, page, new_page,
     expect(other.get_by_role("option")).to_have_text([sample.title for sample in SAMPLES.values()])
 
 
-def test_a_column_can_be_switched_off_in_the_table(server, page):
+def test_quick_ticks_in_the_column_table_all_count(server, page):
     driver.visit(page, f"{server.url}/data")
     grid = page.get_by_test_id("stDataFrame").first
     grid.scroll_into_view_if_needed()
-    grid.click(position={"x": 45, "y": 88}, delay=80)
-    expect(page.get_by_text("10 columns can help")).to_be_visible()
+    grid.evaluate("table => { table.isTheSame = true }")
+    box = grid.bounding_box()
+    for row in range(3):
+        page.mouse.click(box["x"] + 45, box["y"] + 88 + 35 * row, delay=80)
+        page.wait_for_timeout(130)
+    expect(page.get_by_text("8 columns can help")).to_be_visible(timeout=30_000)
+    assert grid.evaluate("table => table.isTheSame"), "it was drawn anew, and lost its place"
     assert "left_out=" in page.url
+
+
+def test_the_top_bar_has_eight_entries_in_view_even_on_a_projector(server, page):
+    driver.visit(page, f"{server.url}/?present=true")
+    entries = page.locator("[data-testid=stTopNavLink], [data-testid=stTopNavSection]")
+    in_view = [entry.inner_text() for entry in entries.all() if entry.bounding_box()["width"] > 0]
+    assert in_view[:8] == [*EXPLORER[:5], "Story", "Playground", "More"]
 
 
 def test_markup_in_names_stays_text_on_every_page(server, page, tmp_path):
