@@ -233,7 +233,7 @@ def _roomy(bars: go.Figure) -> go.Figure:
     """Make room for large type beside and between the bars."""
     sizes = bars.data[0].x
     bars.layout.height += 8 * len(sizes)
-    bars.layout.xaxis.range = [0, 1.7 * max(sizes) or 1]
+    bars.layout.xaxis.range = [0, 1.15 * max(sizes) or 1]
     return bars
 
 

@@ -21,7 +21,8 @@ PARTS = {
     "curves": course.Section(
         "Drag a value",
         "A measurement seldom repeats, so there is nothing to count. Instead, each class, such as "
-        "a species of Fisher's irises, gets a bell curve. Its height at our value is the factor.",
+        "a species of Fisher's irises, gets a bell curve. Drag across the chart: a bell's height "
+        "at our value is its factor.",
     ),
     "model": course.Section(
         "The model",
@@ -84,7 +85,8 @@ def face(column: bells.Measurement, label: str, stops: list[float], unit: str) -
 
 
 def show_formula(column: bells.Measurement, value: float) -> None:
-    course.formula(column.formula(value, int(column.chances(value).argmax())))
+    with knobs:
+        course.formula(column.formula(value, int(column.chances(value).argmax())))
 
 
 def show_curves(own: course.OwnData | None) -> None:
@@ -184,7 +186,7 @@ def ask() -> None:
 
 
 part = course.begin(ask, PARTS)
-with course.stage() as (knobs, picture):
+with course.stage(0.35) as (knobs, picture):
     if part == "units":
         show_units()
     else:

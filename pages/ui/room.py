@@ -21,7 +21,9 @@ _STYLE = """
 .st-key-stage :is(th, td) :is(div, p) { font-size: clamp(0.8rem, 3.4vw, 1rem) !important }
 [class*=st-key-counts] > * { flex: 1 1 0 !important; min-width: 0 !important }
 [class*=st-key-counts] > :first-child { flex: 0 0 8.5rem !important }
-[class*=st-key-invitation] img { width: min(100%, 54vh) !important; image-rendering: pixelated }
+[class*=st-key-invitation] img {
+    width: min(100%, 54vh) !important; margin-inline: auto; image-rendering: pixelated
+}
 [class*=st-key-invitation] code { font-size: 1.1rem; font-weight: 600; overflow-wrap: anywhere }
 /* Streamlit keeps the last page's sidebar open, though empty, until the next change. */
 [data-testid=stSidebar]:not(:has([data-testid=stElementContainer], [data-testid=stSidebarNav])) {

@@ -1,10 +1,13 @@
 """Bells and By hand teach on the explorer's current data set."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import norm
 
+from blackboard import as_written
 from dials import shown
 from pupil import board, formula, has_verdict, turn_to, words
 from visitor import visit, widget
@@ -67,3 +70,14 @@ def test_data_that_a_lesson_cannot_use_is_explained(path, data, target, said):
     app = on_own(path, data, target)
     assert said in words(app)
     assert has_verdict(widget(app, "toggle", "Our own data").set_value(False).run())
+
+
+def test_explain_shows_the_same_table_under_a_textbook_variant_and_then_the_calibration():
+    app = visit("explain", data="customers", variant="bernoulli")
+    app.session_state["folded:The arithmetic"] = True
+    *factors, score, chance = board(app.run())
+    products = [np.prod([as_written(row[c].split(" = ")[0]) for row in factors]) for c in (1, 2)]
+    assert products == pytest.approx([float(text) for text in score[1:]], rel=1e-4)
+    assert chance[1] == f"{products[0] / sum(products):.1%}"
+    final = re.search(rf"ends there, at {chance[1]} .* separate step.* gives (.*%)", words(app))[1]
+    assert final in [figure.value.replace("\\", "") for figure in app.metric]
