@@ -27,7 +27,7 @@ def work_out(
     for part in parts(model).values():
         if not (logs := part.evidence(row)[:, 0]).any():
             continue
-        if part.scorer.has_columns:
+        if part.term.source != "words":
             name = values_in_words(model, part, row, np.array([0]), shown)[0].as_py()
             factors.append(_of_column(model, part, row, Factor(name, logs)))
         else:

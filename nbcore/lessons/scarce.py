@@ -68,7 +68,9 @@ def _answers(
     """Yield each model's name and setting, with its answers."""
     encoder = Encoder(tuple(map(str, range(X.shape[1]))))
     for name, variant in (AUTO, "auto"), (BAYES, "gaussian"):
-        counted = variants.count(encoder, number_rows(X), y, y.max() + 1, Recipe(variant, pairs=False))
+        counted = variants.count(
+            encoder, number_rows(X), y, y.max() + 1, Recipe(variant, pairs=False)
+        )
         yield (name, 0), Model(counted, Smoothing()).proba(number_rows(unseen)).argmax(axis=1)
     rivals = {(LOGISTIC, c): LogisticRegression(C=c) for c in FREEDOMS}
     rivals[TREE, 0] = DecisionTreeClassifier(random_state=0)

@@ -35,7 +35,10 @@ def test_reload_and_then_back_keeps_the_earlier_lessons_settings(server, page):
 
 def test_typing_and_then_tapping_next_keeps_the_typing_in_its_lesson(server, new_page):
     phone = new_page(**PHONE)
-    for path, label, typed in ("by-hand", "High amount: fraud", "7"), ("words", "A new review", "ok"):
+    for path, label, typed in (
+        ("by-hand", "High amount: fraud", "7"),
+        ("words", "A new review", "ok"),
+    ):
         driver.visit(phone, f"{server.url}/{path}")
         phone.get_by_label(label, exact=True).fill(typed)
         link(phone, "Next").tap()
