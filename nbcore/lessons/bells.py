@@ -38,7 +38,7 @@ class Drawn:
 
     @classmethod
     def of(cls, problem: Problem, model: Model, name: str) -> "Drawn":
-        data = histogram(problem, name)
+        data = replace(histogram(problem, name), ranges=None)  # bells, however lumpy the column
         return cls(problem, name, data, densities.model_curves(parts(model)[name], data))
 
     @property
