@@ -13,7 +13,6 @@ class Reason(Enum):
     FITS_BETTER = "fits-better"
     SHARES_OF_A_TOTAL = "shares-of-a-total"
     BEST_FOR_WORDS = "best-for-words"
-    UNTRIED = "untried"
 
 
 SENTENCES = {
@@ -27,7 +26,6 @@ SENTENCES = {
     Reason.BEST_FOR_WORDS: (
         "Unseen rows are predicted best by {weighting}, with alpha times {scale:g}."
     ),
-    Reason.UNTRIED: "Among so many columns, other curves are tried only where a bell fits worst.",
 }
 USUAL_SENTENCES = {  # by the likelihood's kind
     "bell": "Each class gets a bell.",

@@ -9,6 +9,7 @@ from scipy import sparse
 from nbcore.likelihoods.base import Smoothing
 from nbcore.likelihoods.bernoulli import Bernoulli
 from nbcore.likelihoods.binned import Binned, quantile_edges
+from nbcore.likelihoods.catalogue import CATALOGUE
 from nbcore.likelihoods.categorical import Categorical
 from nbcore.likelihoods.gaussian import Gaussian
 from nbcore.likelihoods.kernel import Kernel
@@ -78,16 +79,18 @@ def test_scores_are_finite_and_unknown_rows_score_nothing(name, seed):
 
 
 @pytest.mark.parametrize(
-    "name", ["bell", "yeo-johnson", "counts", "table", "bins", "words", "tfidf"]
+    "name", ["bell", "yeo-johnson", "cut", "counts", "table", "bins", "words", "tfidf"]
 )
 @quick
 @seeds
 def test_held_out_scores_equal_a_recount_without_the_row(name, seed):
     blank, values = CASES[name](np.random.default_rng(seed))
-    held_out = blank.summarise(values, LABELS, CLASSES).held_out(values, LABELS, Smoothing())
+    weights = np.random.default_rng(seed).uniform(0.2, 3, ROWS)
+    counted = blank.summarise(values, LABELS, CLASSES, weights)
+    held_out = counted.held_out(values[:5], LABELS[:5], Smoothing(), weights[:5])
     for row in range(5):
         rest = np.flatnonzero(np.arange(ROWS) != row)
-        recounted = blank.summarise(values[rest], LABELS[rest], CLASSES)
+        recounted = blank.summarise(values[rest], LABELS[rest], CLASSES, weights[rest])
         np.testing.assert_allclose(
             held_out[:, row], scores(recounted, values[[row]])[:, 0], atol=1e-6
         )
@@ -127,3 +130,36 @@ def test_no_bin_is_empty_and_both_searches_agree(seed, bins, spread):
     assert np.bincount(binned.bins(x), minlength=len(binned.edges) + 1).all()
     assert len(binned.edges) < bins
     np.testing.assert_array_equal(binned.bins(x)[:99], binned.bins(x[:99]))
+
+
+def test_every_likelihood_has_a_case():
+    made = (make(np.random.default_rng(0))[0] for make in CASES.values())
+    assert {likelihood.kind for likelihood in made} == set(CATALOGUE)
+
+
+@pytest.mark.parametrize("name", CASES)
+@quick
+@seeds
+def test_weights_count_as_copies(name, seed):
+    blank, values = CASES[name](rng := np.random.default_rng(seed))
+    copies = np.arange(ROWS).repeat(weights := rng.integers(1, 4, ROWS))
+    weighted = blank.summarise(values, LABELS, CLASSES, weights * 1.0)
+    repeated = blank.summarise(values[copies], LABELS[copies], CLASSES)
+    np.testing.assert_allclose(scores(weighted, values), scores(repeated, values), atol=1e-9)
+
+
+@pytest.mark.parametrize("name", sorted(CASES.keys() - {"word presence"}))
+def test_regrouped_classes_equal_a_recount(name):
+    blank, values = CASES[name](np.random.default_rng(0))
+    members = sparse.csr_array([[1.0, 0, 1], [0, 1, 0]])
+    regrouped = blank.summarise(values, LABELS, CLASSES).regrouped(members)
+    recounted = blank.summarise(values, LABELS % 2, 2)
+    np.testing.assert_allclose(scores(regrouped, values), scores(recounted, values), atol=1e-9)
+
+
+@pytest.mark.parametrize("name", ["bells", "cut", "counts", "tables"])
+def test_the_columns_add_up_to_the_whole(name):
+    blank, values = CASES[name](np.random.default_rng(0))
+    scorer = blank.summarise(values, LABELS, CLASSES).smooth(Smoothing())
+    apart = sum(scorer.column(j).score(values[:, [j]]) for j in range(values.shape[1]))
+    np.testing.assert_allclose(apart, scorer.score(values), atol=1e-9)

@@ -4,7 +4,12 @@ import pytest
 from sklearn.metrics import log_loss
 
 from nbcore import NaiveBayes
+from nbcore.encoding.encoder import Encoded
+from nbcore.model.auto.holdout import Holdout
+from nbcore.model.auto.training_rows import TrainingRows
+from nbcore.progress import Abandoned, Job, tracked
 from nbcore.samples import SAMPLES
+from nbcore.splits import Dependence
 
 rng = np.random.default_rng(0)
 Y = rng.integers(0, 2, 4000)
@@ -153,3 +158,27 @@ def test_probabilities_are_more_honest_than_the_textbook(key):
     sure = auto.max(axis=1) > 0.8
     right = np.unique(y)[auto.argmax(axis=1)] == y[half:]
     assert right[sure].mean() == pytest.approx(auto.max(axis=1)[sure].mean(), abs=0.03)
+
+
+def test_many_faint_columns_add_up():
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, 10, 900)
+    X = rng.normal(0.15 * rng.normal(size=(10, 300))[y])
+    auto, textbook = (
+        NaiveBayes(variant).fit(X[:400], y[:400]).score(X[400:], y[400:])
+        for variant in ("auto", "gaussian")
+    )
+    assert auto > textbook - 0.02
+
+
+def test_evidence_stays_within_its_cells_however_many_classes_there_are():
+    labels = np.arange(5000) % 200
+    rows = Encoded(np.zeros((5000, 0)), np.zeros((5000, 0), int), ())
+    holdout = Holdout(TrainingRows(rows, labels, np.bincount(labels) * 1.0, None, Dependence()))
+    loss = holdout.loss(most_rows=1000, most_cells=20_000)
+    assert 15_000 < len(loss.rows) * len(loss.classes) <= 20_000
+
+
+def test_a_fit_stops_once_nobody_waits_for_it():
+    with tracked(Job(abandoned=True)), pytest.raises(Abandoned):
+        NaiveBayes().fit(SHAPES, Y)

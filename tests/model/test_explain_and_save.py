@@ -7,6 +7,7 @@ import pytest
 from scipy import sparse
 
 from nbcore import InputError, NaiveBayes
+from nbcore.model import saved
 from nbcore.model.recipe import VARIANTS
 
 pytestmark = pytest.mark.filterwarnings("ignore:The .* variant leaves out")
@@ -111,3 +112,32 @@ def test_every_kind_of_format_1_model_opens_whole_and_saves_again(name, tmp_path
         terms = opened.saved_.model.counted.terms
         assert [t.why for t in terms] == [t["reason"] for t in old["model"]["counted"]["terms"]]
         assert opened.saved_.decision == old["decision"]
+
+
+@pytest.mark.parametrize("name", ["auto", "mixed"])
+def test_models_saved_in_format_2_open_and_save_as_they_were(name):
+    cases = pd.read_csv(FIXTURES / "cases.csv", parse_dates=["joined"])
+    model = NaiveBayes.load(path := FIXTURES / f"{name}-format-2.json")
+    old, new = json.loads(path.read_text(encoding="utf-8")), json.loads(model.saved_.to_json())
+    np.testing.assert_allclose(model.predict_proba(cases), old["baseline"]["says"], atol=1e-12)
+    assert all(new[field] == old[field] for field in ("terms", "pairs", "recipe", "baseline"))
+
+
+@pytest.mark.parametrize(
+    ("head", "message"),
+    [(b"[[],[],", "not a model"), (b'{"format": "naive-bayes-explorer", "version": 2,', "190 MB")],
+)
+def test_a_huge_file_is_refused_by_its_head(head, message, tmp_path, monkeypatch):
+    with (tmp_path / "huge.json").open("wb") as file:
+        file.write(head)
+        file.truncate(190_000_000)
+    monkeypatch.setattr(Path, "read_bytes", lambda _: pytest.fail("The whole file was read."))
+    with pytest.raises(InputError, match=message):
+        NaiveBayes.load(tmp_path / "huge.json")
+
+
+def test_a_model_past_the_limit_opens_on_request(monkeypatch):
+    monkeypatch.setattr(saved, "MOST_BYTES", 1000)
+    with pytest.raises(InputError, match="any_size"):
+        NaiveBayes.load(FIXTURES / "auto-format-1.json")
+    assert len(NaiveBayes.load(FIXTURES / "auto-format-1.json", any_size=True).classes_) == 3

@@ -58,17 +58,22 @@ class HeldOutLoss:
         """Return the log loss that some terms reach with their best weights."""
         return Weighed.of(self, against_first(evidence)).loss
 
+    def score_tests(self, relative: Floats) -> tuple[Floats, Floats]:
+        """Return by how many standard errors each term alone helps, and its variance."""
+        errors = self.errors(np.repeat(self.log_prior, len(self.rows), axis=1))[1]
+        agreement = -np.einsum("tcr,cr->tr", relative, errors[1:])
+        information = np.array([self.variance_of_sum(gains) for gains in agreement])
+        # The ridge keeps faint evidence from passing on leave-one-out's own slight bias.
+        return agreement.sum(axis=1) / np.sqrt(information + _RIDGE), information
+
     def ridges(self, relative: Floats) -> Floats:
         """Return penalties that shrink each weight by the chance that its term was just lucky.
 
         Each term's score test is read in the light of how many of the others pass theirs
         (empirical Bayes), so one lucky column among hundreds of idle ones is not believed.
         """
-        errors = self.errors(np.repeat(self.log_prior, len(self.rows), axis=1))[1]
-        agreement = -np.einsum("tcr,cr->tr", relative, errors[1:])
-        information = np.array([self.variance_of_sum(gains) for gains in agreement])
-        # The ridge keeps faint evidence from passing on leave-one-out's own slight bias.
-        z = np.maximum(agreement.sum(axis=1), 0) / np.sqrt(information + _RIDGE)
+        z, information = self.score_tests(relative)
+        z = np.maximum(z, 0)
         signal = _SHARES_WITH_SIGNAL * np.exp(np.minimum(z**2 / 2 - _DOUBT, 50))
         either = signal + 1 - _SHARES_WITH_SIGNAL
         log_fit = np.log(either).sum(axis=1) + 0.5 * np.log(_SHARES_WITH_SIGNAL[:, 0])
