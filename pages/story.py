@@ -12,9 +12,9 @@ STYLE = """
 [data-testid=stMainBlockContainer] > [data-testid=stVerticalBlock] { gap: 0 }
 [data-testid=stLayoutWrapper]:has(> .st-key-story) { height: auto; flex: none }
 .st-key-story { height: 100dvh; min-height: 36rem; flex: none; padding: 2vh 0; gap: 1.4vh }
-[data-testid=stMain] .st-key-story h1 { font-size: clamp(1.5rem, 5vh, 3.2rem); padding: 0 0 1rem }
-[data-testid=stMain] .st-key-story h2 { font-size: clamp(1.1rem, 3.4vh, 2.2rem); line-height: 1.25 }
-.st-key-remarks p { font-size: clamp(0.95rem, 2.3vh, 1.5rem); line-height: 1.3 }
+[data-testid=stMain] .st-key-story h1 { font-size: clamp(1.5rem, 5vmin, 3.2rem); padding: 0 0 1rem }
+[data-testid=stMain] .st-key-story h2 { font-size: clamp(1.1rem, 3.4vmin, 2.2rem); line-height: 1.25 }
+.st-key-remarks p { font-size: clamp(0.95rem, 2.3vmin, 1.5rem); line-height: 1.3 }
 .st-key-story [data-testid=stAlertContainer] { padding-block: 0.5rem }
 /* Streamlit's grey is too faint for a projector. */
 .st-key-story .main-svg text { fill-opacity: 1 !important }

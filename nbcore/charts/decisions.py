@@ -37,6 +37,7 @@ def money(plan: Plan, height: int = 340) -> go.Figure:
     everyone = curve["saving"].iloc[-1]
     # Where acting on all loses a fortune, the whole curve would flatten the part that matters.
     shown = curve[curve["saving"].cummin() >= -2 * curve["saving"].max()]
+    shown = shown[shown["actions"] <= 6 * curve["actions"].iloc[curve["saving"].argmax()]]
     if len(shown) < 10 or shown["actions"].iloc[-1] < plan.actions:
         shown = curve
     traces = [
@@ -99,7 +100,7 @@ def thousand(plan: Plan, height: int = 340, size: int = 9) -> go.Figure:
 
 def waterfall(odds: pd.Series, last: str, title: str, is_large: bool = False) -> go.Figure:
     """Draw steps in log-odds, on an axis that is marked in probabilities."""
-    totals, chances = odds.to_numpy(), [odds_in_percent(total) for total in odds]
+    totals = odds.to_numpy()
     finite = np.abs(totals[np.isfinite(totals)]).max(initial=0)
     edge = max(STRONGEST, 1.2 * finite)
     x = totals.clip(-edge, edge)
@@ -116,17 +117,12 @@ def waterfall(odds: pd.Series, last: str, title: str, is_large: bool = False) ->
     joints = np.arange(len(x))[:, None] + [0, 1, np.nan]  # the gap keeps each joint apart
     path = _line(np.repeat(x, 3), joints.ravel(), "", MUTED)
     path |= {"line": {"color": MUTED, "width": 1}, "hoverinfo": "skip"}
-    arrows = ["▲ " if move > 0 else "▼ " if move < 0 else "" for move in moves]
     labels = {
         "type": "scatter",
         "mode": "markers+text",
         "x": np.r_[x[0], np.maximum(x[:-1], x[1:]), x[-1]],
         "y": np.arange(len(x) + 1),
-        "text": [
-            f" {chances[0]}",
-            *(f" {arrow}{chance}" for arrow, chance in zip(arrows, chances[1:], strict=True)),
-            f" <b>{chances[-1]}</b>",
-        ],
+        "text": [f" {label}" for label in _running(odds, 1)],
         "textposition": "middle right",
         "marker": {"size": [12, *[0] * len(moves), 16], "color": MUTED, "opacity": 1},
         "cliponaxis": False,
@@ -149,31 +145,28 @@ def outline(odds: pd.Series, words: Phrasing) -> go.Figure:
     """Draw a case's main steps on a plain scale of chance, from the usual one to its own."""
     chances = expit(odds.to_numpy())
     ends, starts = np.r_[chances, chances[-1]], np.r_[0, chances[:-1], 0]
-    turns = [(TOWARDS, "▲") if move >= 0 else (AWAY, "▼") for move in np.diff(chances)]
-    colours, arrows = zip((MUTED, ""), *turns, (ACCENT, ""), strict=True)
+    colours = [MUTED, *(TOWARDS if move >= 0 else AWAY for move in np.diff(chances)), ACCENT]
     bars = {
         "type": "bar",
         "orientation": "h",
         "base": np.minimum(starts, ends),
         "x": np.abs(ends - starts).clip(ends.max() / 1000),  # or a label would be dropped
         "y": np.arange(len(ends)),
-        "text": [
-            f"{arrow} {odds_in_percent(end, None)}"
-            for arrow, end in zip(arrows, [*odds, odds.iloc[-1]], strict=True)
-        ],
+        "text": _running(odds, None),
         "textposition": "outside",
         "constraintext": "none",
         "cliponaxis": False,
-        "marker": {"color": list(colours)},
+        "marker": {"color": colours},
         "hoverinfo": "skip",
     }
     title = words.say("Chance that the {row} {outcome_of_one}")
     return figure(
         [bars],
-        xaxis=axis(title, range=[0, 1.2 * ends.max()], showticklabels=False, showgrid=False),
+        xaxis=axis(title, range=[0, 1.1 * ends.max()], showticklabels=False, showgrid=False),
         yaxis=named_axis(
             [*odds.index, words.say("This {row}")], most=100, wrap=52, autorange="reversed"
         ),
+        margin={"l": 8, "r": 60, "t": 8, "b": 8},
     )
 
 
@@ -184,6 +177,18 @@ def importance(sizes: pd.Series, words: Phrasing, most: int = 12) -> go.Figure:
     return named_bars(
         [words.column(name) for name in shown.index], shown.tolist(), labels, ACCENT, title
     )
+
+
+def _running(odds: pd.Series, decimals: int | None) -> list[str]:
+    """Label the start, each step and the end. A step that would repeat one gets an arrow."""
+    totals, chances = odds.tolist(), [odds_in_percent(total, decimals) for total in odds]
+    steps = [
+        "▲" * (totals[n] > totals[n - 1])
+        + "▼" * (totals[n] < totals[n - 1])
+        + f" {chances[n]}" * (chances[n] != chances[n - 1] and len(set(chances[n:])) > 1)
+        for n in range(1, len(totals))
+    ]
+    return [chances[0], *steps, f"<b>{chances[-1]}</b>"]
 
 
 def _wrapped(names: list[str]) -> list[str]:

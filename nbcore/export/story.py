@@ -178,7 +178,7 @@ def one_case(facts: Facts) -> Screen:
     case = cases.Case(plan, row, cases.values_of(plan.study.problem, row, {}))
     odds = case.outline()
     start, end = (odds_in_percent(odds.iloc[place], None) for place in (0, -1))
-    said = "The chance that this {row} {outcome_of_one} starts at {start}; the facts make it {end}."
+    said = "At first, the chance that this {row} {outcome_of_one} is {start}; the facts say {end}."
     if start == end:
         said = "The chance that this {row} {outcome_of_one} stays at the usual {start}."
     sentence = words.say(said, start=start, end=end)
@@ -203,7 +203,7 @@ def who_is_found(facts: Facts) -> Screen:
     sentence, (caught, alarms, missed, _) = advice.thousand(plan), plan.per_thousand()
     luck = round((caught + alarms) * (caught + missed) / 1000)
     remarks = _lines(
-        f"Picking as many at random would find {luck}." * bool(caught + alarms),
+        f"Picking as many at random would find {luck or 'none'}." * bool(caught + alarms),
         "How many to pick follows from example costs, until yours are entered."
         * plan.costs.are_placeholders,
     )
