@@ -13,7 +13,7 @@ STYLE = """
 [data-testid=stLayoutWrapper]:has(> .st-key-story) { height: auto; flex: none }
 .st-key-story { height: 100dvh; min-height: 36rem; flex: none; padding: 2vh 0; gap: 1.4vh }
 [data-testid=stMain] .st-key-story h1 { font-size: clamp(1.5rem, 5vmin, 3.2rem); padding: 0 0 1rem }
-[data-testid=stMain] .st-key-story h2 { font-size: clamp(1.1rem, 3.4vmin, 2.2rem); line-height: 1.25 }
+[data-testid=stMain] .st-key-story h2 { font-size: clamp(1rem, 3.4vmin, 2.2rem); line-height: 1.2 }
 .st-key-remarks p { font-size: clamp(0.95rem, 2.3vmin, 1.5rem); line-height: 1.3 }
 .st-key-story [data-testid=stAlertContainer] { padding-block: 0.5rem }
 /* Streamlit's grey is too faint for a projector. */
@@ -49,6 +49,7 @@ except InputError:
     turn("Back", -1, "Left")
     raise
 
+is_phone = "Mobi" in st.context.headers.get("User-Agent", "")
 st.html(f"<style>{STYLE}</style>")
 with st.container(key="story", height=700, border=False):
     show.title(screen.title)
@@ -56,7 +57,7 @@ with st.container(key="story", height=700, border=False):
     with st.container():  # it holds the warnings' place, so that the controls keep the focus
         if screen.warnings:
             show.warning(" ".join(screen.warnings))
-    show.chart(screen.picture, screen.alt, is_large=True, height="stretch")
+    show.chart(screen.picture, screen.alt, is_large=not is_phone, height="stretch")
     with st.container(key="remarks" if make is not story.worth else "what-if", gap="xsmall"):
         if make is story.worth:
             decision.cost_controls(plan)

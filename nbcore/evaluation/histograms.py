@@ -16,6 +16,7 @@ _BARS, _POINTS, _RANGES = 24, 240, 5
 _FEW_VALUES = 12
 _CROWDED = 0.3  # one value that holds this share of the rows would dwarf every other bar
 _JAGGED = 0.8  # steps between bars that add up to this share of the rows make spikes
+_REPEATS = 20  # rows to a value
 _LONG_TAIL = 7  # an axis this many times as long as the rows' middle half would squeeze them
 _SAMPLED_ROWS = 20_000
 
@@ -123,7 +124,7 @@ def histogram(problem: Problem, name: str, even_axis: bool = False) -> Histogram
     edges = _bar_edges(near.min(), near.max(), len(some), grain, stretch)
     counts = tally(np.searchsorted(edges, x, "right"), len(edges) + 1)
     density = counts[:, 1:-1] / np.maximum(bell.count, 1) / np.diff(edges)
-    is_jagged = len(x) >= 100 and np.abs(np.diff(counts.sum(axis=0))).sum() > _JAGGED * counts.sum()
+    is_jagged = np.abs(np.diff(counts.sum(axis=0))).sum() > _JAGGED * counts.sum()
     hidden, ranges = counts[:, 0] + counts[:, -1], _ranges(x, some, tally, is_jagged)
     return Histogram(edges, density, bell, hidden, grain, stretch, ranges)
 
@@ -163,6 +164,7 @@ def _ranges(
 ) -> Ranges | None:
     """Give each of a few values its own range, or else a crowded one and quantiles of the rest."""
     values, sizes = np.unique(some, return_counts=True)
+    is_jagged &= bool(sizes.mean() >= _REPEATS)  # or the bumps are classes apart, or chance
     crowded = values[sizes >= max(_CROWDED * len(some), 10)]
     if not len(x) or not (is_jagged or len(crowded) or len(values) <= min(_FEW_VALUES, len(x) / 3)):
         return None

@@ -25,14 +25,16 @@ def test_an_upload_becomes_a_list_a_report_and_a_model_that_scores_alone(
 
     reader = new_page(offline=True)
     reader.goto(report.as_uri())
-    expect(reader.locator(".js-plotly-plot")).to_have_count(4)
+    expect(reader.locator(".js-plotly-plot")).to_have_count(7)
     expect(reader.get_by_role("cell", name="<b>gap</b>")).to_be_visible()
     assert reader.locator("section").first.bounding_box()["height"] < 965  # a Letter page
 
     colleague = new_page()
     driver.visit(colleague, f"{server.url}/export?score=Saved+model")
     driver.upload(colleague, model)
-    expect(colleague.get_by_text("model for “left = yes”")).to_be_visible()
+    expect(
+        colleague.get_by_text("model of rows that are marked “yes” under “left”")
+    ).to_be_visible()
     driver.upload(colleague, data)
     driver.go(colleague, "Overview")
     driver.go(colleague, "Export")
@@ -50,17 +52,18 @@ def test_a_typed_message_is_coloured_word_by_word(server, page):
     expect(unknown).to_have_css("text-decoration-style", "dotted")
 
 
-def test_opening_more_after_editing_a_cost_keeps_the_monthly_volume(server, page, tmp_path):
+def test_an_example_cost_stays_empty_until_it_is_typed(server, page, tmp_path):
     leavers().to_csv(data := tmp_path / "a.csv", index=False)
     driver.visit(page, f"{server.url}/data")
     driver.upload(page, data)
     driver.go(page, "Decide")
-    page.get_by_label("Acting costs").fill("7")
+    page.get_by_label("Acting costs (€)").fill("7")
     page.keyboard.press("Enter")
     driver.settle(page)
     page.get_by_test_id("stMain").get_by_test_id("stPopoverButton").click()
     driver.settle(page)
-    expect(page.get_by_label("Rows a month")).to_have_value("1000")
     page.keyboard.press("Escape")
     driver.settle(page)
+    expect(page.get_by_label("Rows a month")).to_have_value("")
     expect(page.get_by_text("of 1,000 rows a month")).to_be_visible()
+    expect(page.get_by_text("Not yet entered: what a missed case loses,")).to_be_visible()

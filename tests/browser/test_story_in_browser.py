@@ -44,11 +44,15 @@ def test_the_story_fits_a_projector_and_follows_the_keys_and_the_costs(server, p
     assert started.value.path().read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_no_fault_of_ours(server, new_page, scheme):
+# The story comes last, as it hides the top bar. In the dark, only contrast can differ.
+@pytest.mark.parametrize(
+    ("scheme", "titles"),
+    [("light", ("Playground", *EXPLORER)), ("dark", ("Data", "Export", "Story"))],
+)
+def test_axe_finds_no_fault_of_ours(server, new_page, scheme, titles):
     page, found = new_page(color_scheme=scheme), {}
     driver.visit(page, server.url)
-    for title in "Playground", *EXPLORER:  # the story comes last, as it hides the way on
+    for title in titles:
         driver.go(page, title)
         found[title] = faults(page)
     assert not {title: each for title, each in found.items() if each}

@@ -10,6 +10,7 @@ from nbcore.evaluation import densities
 from nbcore.evaluation.histograms import histogram
 from nbcore.evaluation.problem import Framing, pose
 from nbcore.likelihoods.base import Smoothing
+from nbcore.samples import SAMPLES
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.reader import table_from_frame
 from nbcore.tables.schema import Role
@@ -45,7 +46,9 @@ def test_a_column_of_spikes_becomes_named_bars_that_hold_every_row(x):
     assert shares.columns.is_unique
 
 
-@pytest.mark.parametrize("x", [RNG.normal(size=150), RNG.normal(50, 9, 3000).round()])
+@pytest.mark.parametrize(
+    "x", [RNG.normal(size=150), SAMPLES["iris"].load().iloc[:, 3], RNG.normal(50, 9, 3000).round()]
+)
 def test_a_bell_keeps_its_even_axis(x):
     data = histogram_of(x)
     assert (data.ranges, data.stretch.scale) == (None, 0)
