@@ -5,6 +5,7 @@ from sklearn.metrics import log_loss
 
 from nbcore import NaiveBayes
 from nbcore.encoding.encoder import Encoded
+from nbcore.model.auto import weighing
 from nbcore.model.auto.holdout import Holdout
 from nbcore.model.auto.training_rows import TrainingRows
 from nbcore.progress import Abandoned, Job, tracked
@@ -160,15 +161,13 @@ def test_probabilities_are_more_honest_than_the_textbook(key):
     assert right[sure].mean() == pytest.approx(auto.max(axis=1)[sure].mean(), abs=0.03)
 
 
-def test_many_faint_columns_add_up():
+def test_many_faint_columns_add_up(monkeypatch):
     rng = np.random.default_rng(0)
     y = rng.integers(0, 10, 900)
     X = rng.normal(0.15 * rng.normal(size=(10, 300))[y])
-    auto, textbook = (
-        NaiveBayes(variant).fit(X[:400], y[:400]).score(X[400:], y[400:])
-        for variant in ("auto", "gaussian")
-    )
-    assert auto > textbook - 0.02
+    together = NaiveBayes().fit(X[:400], y[:400]).score(X[400:], y[400:])
+    monkeypatch.setattr(weighing, "_CROWD_TERMS", 1000)
+    assert together > NaiveBayes().fit(X[:400], y[:400]).score(X[400:], y[400:]) + 0.1
 
 
 def test_evidence_stays_within_its_cells_however_many_classes_there_are():
