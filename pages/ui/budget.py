@@ -44,7 +44,7 @@ def in_use() -> int:
 def room_for(data: bytes) -> Iterator[None]:
     """Hold room for reading a file and training on it, or raise InputError."""
     is_packed = data.startswith((b"PK", b"PAR1"))
-    needed = 0 if contents.is_held(data) else len(data) * (12 if is_packed else 4)
+    needed = 0 if contents.is_held(data) else len(data) * (15 if is_packed else 6)
     with _lock:
         # What has been freed is not always given back, so a small file gets a little leeway.
         leeway = limit() // 10 if len(data) < _SMALL_FILE else 0
