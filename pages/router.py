@@ -55,7 +55,7 @@ def run(page: StreamlitPage) -> None:
         if page.title != "Story":
             sidebar.draw(page.url_path)
     memory.write_link(key if is_explorer or key != sources.DEFAULT else None, source)
-    frame.report_link()
+    frame.report_unusable()
     try:
         frame.gone() if is_explorer and not source else page.run()
     except OpenQuestionError as error:
@@ -63,7 +63,7 @@ def run(page: StreamlitPage) -> None:
         reading.ask(error.doubts)
     except InputError as error:
         show.error(error)
-    frame.report_link()
+    frame.report_unusable()
 
 
 st.set_page_config(layout="wide", page_icon=MARK)

@@ -70,6 +70,13 @@ class Project(Views, TargetSettings, ModelSettings, DataSettings):
     def for_class(self, label: str) -> Self:
         return self._turned(ClassSettings, "current_class", "other_classes", label)
 
+    def replaced_by(self, linked: Self) -> Self:
+        """Return a link's project, keeping what this one holds for other targets."""
+        waiting = dict(self.other_targets)
+        if self.current_target is not None:
+            waiting[self.current_target] = TargetSettings(**_part(self, TargetSettings))
+        return linked.model_copy(update={"other_targets": waiting})
+
     def for_newer_data(self, sheets: Collection[str]) -> Self:
         """Return the project without what only holds for this file's rows."""
         sheet = self.reading.sheet if self.reading.sheet in sheets else None

@@ -157,8 +157,9 @@ def bound(
         start, more["options"].index(shown) if start == "index" and shown is not None else shown
     )
     # Setting an unchanged value would snap back a slider that is still moving. A widget that can be
-    # emptied starts from None, so it must be told even its first value.
-    if st.session_state.get(key, None if more[start] is None else shown) != shown:
+    # emptied starts from None and must be told its value, once the browser has had its say.
+    is_blank = more[start] is None and memory.tab().runs > 1
+    if st.session_state.get(key, None if is_blank else shown) != shown:
         st.session_state[key] = shown
     if more.get("help"):
         more["help"] = markdown.safe(more["help"])
@@ -167,7 +168,7 @@ def bound(
     drawn = workspace.current().drawn.setdefault(key, deque(maxlen=_REMEMBERED_VALUES))
     if sent != shown:
         # A tab that reconnects may only be repeating what it showed before another tab changed it.
-        _catch_up(lambda: None if sent in drawn else keep(sent))
+        _catch_up(lambda: None if sent is None or sent in drawn else keep(sent))
     if shown not in drawn:
         drawn.append(shown)
 

@@ -54,15 +54,15 @@ def draw() -> None:
         noted.html(note, unsafe_allow_javascript=True)
 
 
-def report_link() -> None:
+def report_unusable() -> None:
+    """Say what could not be used: an edit, or part of the link."""
     this = memory.tab()
-    if this.unusable:
-        values = [
-            f"{name}={links.spelled(value)}"[:_LONGEST_QUOTE]
-            for name, value in this.unusable.items()
-        ]
+    values = [f"{name}={links.spelled(v)}"[:_LONGEST_QUOTE] for name, v in this.unusable.items()]
+    of_link = values and f"This part of the link could not be used: {listing(values, 6)}."
+    if message := this.refusal or of_link:
         with this.notice:
-            show.warning(f"This part of the link could not be used: {listing(values, 6)}.")
+            show.warning(message)
+    this.refusal = ""
 
 
 def gone() -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
 
+from nbcore.errors import InputError
 from nbcore.project import links
 from nbcore.project.history import History
 from nbcore.project.project import Project
@@ -35,6 +36,7 @@ class Tab:
     link: dict[str, Any] = field(default_factory=dict)  # what the page was opened with
     is_link_new: bool = False
     unusable: dict[str, Any] = field(default_factory=dict)  # the link's values that proved unfit
+    refusal: str = ""  # why the last edit was not taken
     progress: Any = None  # the frame's places
     notice: Any = None
 
@@ -79,8 +81,9 @@ def enter(source: "Source | None") -> None:
     elif source and not source.is_private:
         linked, unfit = links.opened(link)
         this.unusable |= {name: link.get(name, "") for name in unfit}
-        if links.linked_settings(linked) != links.linked_settings(project()):
-            _keep(history().then(linked))
+        is_news = links.linked_settings(linked) != links.linked_settings(project())
+        if is_news and len(unfit) < len(link):
+            _keep(history().then(project().replaced_by(linked)))
     else:
         this.unusable |= link
 
@@ -99,6 +102,8 @@ def in_this_scope(callback: Callable[[], object]) -> Callable[[], None]:
         now, (this.data_set, this.page) = (this.data_set, this.page), drawn
         try:
             callback()
+        except InputError as error:
+            this.refusal = str(error)
         finally:
             this.page = now[1]
             if this.data_set == drawn[0]:  # unless the callback chose another

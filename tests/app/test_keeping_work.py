@@ -68,8 +68,9 @@ def test_an_edit_made_while_the_connection_was_lost_counts(page):
     stayed, lost, resumed = opened(), opened(), opened()
     for app in stayed, lost:
         app.main.number_input[0].set_value(11)
-    resumed.session_state["tab"].runs = 0
+    resumed.session_state._state._state.clear()
     resumed.session_state._state._state._new_widget_state.widget_metadata.clear()
+    resumed.query_params["data"] = "orders"
     resumed._run(lost._tree.get_widget_states())
     assert resumed.main.number_input[0].value == 11
     assert words(resumed) == words(stayed.run()) != words(opened())
@@ -191,3 +192,10 @@ def test_an_ordinary_label_reaches_screen_readers_as_it_is(text):
 )
 def test_a_label_with_markup_is_escaped(text):
     assert markdown.label(text) == markdown.safe(text) != text
+
+
+def test_an_edit_that_cannot_be_kept_is_reported():
+    app = visit("data", "iris")
+    app.main.text_input[0].set_value("x" * 500).run()
+    assert not app.exception
+    assert len(project(app).row_word) < 500

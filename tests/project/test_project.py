@@ -47,6 +47,12 @@ def test_settings_made_under_a_guess_stay_with_the_guessed_target():
     assert guessed.changed(target="Plan").changed(target="Churn").loss == 5
 
 
+def test_a_link_about_one_target_leaves_the_others_settings():
+    own = Project().changed(target="Churn", loss=300, alpha=2)
+    linked = own.replaced_by(links.opened({"target": "Plan"})[0])
+    assert (linked.alpha, linked.loss, linked.changed(target="Churn").loss) == (1, None, 300)
+
+
 def test_none_is_the_default_unless_it_is_a_value():
     project = Project().changed(alpha=5, sheet="a", types={"x": "number"}, row=np.int64(3))
     assert project.changed(alpha=None, sheet=None, types=None, row=None) == Project()
