@@ -79,7 +79,7 @@ def begin(ask: Callable[[], None], parts: str | Mapping[str, Section]) -> str:
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
             guessing = exercise.switch()
             again = {"icon": ":material/restart_alt:", "type": "tertiary", "key": "reset"}
-            controls.action("Reset", memory.forget_all_but, **again)
+            controls.action("Reset", memory.forget_page, **again)
             back = earlier[-1].file if earlier else INDEX
             st.page_link(back, label="Previous", icon=":material/arrow_back:")
             st.page_link(

@@ -181,7 +181,7 @@ def remember_all(changes: Mapping[str, Any]) -> None:
             _values()[name] = changes[name]
 
 
-def forget_all_but() -> None:
+def forget_page() -> None:
     """Put a lesson's settings back to their defaults."""
     _pages().pop(scope(), None)
 
@@ -226,7 +226,7 @@ def _is_in_project(name: str) -> bool:
 
 
 def _pages() -> dict[str, dict[str, Any]]:
-    return st.session_state.setdefault("settings", workspace.current().pages)
+    return workspace.current().pages
 
 
 def _values() -> dict[str, Any]:

@@ -9,6 +9,7 @@ import dials
 import visitor
 from nbcore.live.picture import Node, Screen
 from pages.ui.course import LESSONS
+from pages.ui.workspace import Workspace
 from visitor import ROUTER, plain, visit
 
 PARTS = {
@@ -27,7 +28,7 @@ def attend(path, unfolded=(), **settings):
     # A new AppTest would draw Overview to learn the pages, and search every package for components.
     app._registered_pages = first_visit()._registered_pages
     app._bidi_component_manager = first_visit()._bidi_component_manager
-    app.session_state["settings"] = {path: settings}
+    app.session_state["workspace"] = Workspace(pages={path: settings})
     for label in unfolded:
         app.session_state[f"folded:{label}"] = True
     return turn_to(app, path)

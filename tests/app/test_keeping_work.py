@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from nbcore import cli
+from nbcore.model.recipe import VARIANTS
 from nbcore.project.project import Project
 from nbcore.project.saved import SavedProject
 from nbcore.samples import SAMPLES
@@ -122,10 +123,12 @@ def test_next_months_file_takes_over_the_choices_and_no_upload_is_pushed_out():
 
 def test_the_same_content_is_trained_once_and_no_name_is_passed_on(monkeypatch):
     fits, fit = [], state.training.fit
-    monkeypatch.setattr(state.training, "fit", lambda *given: fits.append(1) or fit(*given))
     first, second = arrive("layoffs.csv", members(7)), arrive("homework.csv", members(7))
-    assert len(fits) == 1
+    monkeypatch.setattr(state.training, "fit", lambda *given: fits.append(1) or fit(*given))
     assert "layoffs" in words(first)
+    for app in first, second:
+        app.switch_page("overview.py").run()
+    assert len(fits) == 1
     assert "layoffs" not in source_of(second).table.name
     for page in "data.py", "export.py":
         assert "layoffs" not in words(second.switch_page(page).run())
@@ -194,8 +197,8 @@ def test_a_label_with_markup_is_escaped(text):
     assert markdown.label(text) == markdown.safe(text) != text
 
 
-def test_an_edit_that_cannot_be_kept_is_reported():
-    app = visit("data", "iris")
-    app.main.text_input[0].set_value("x" * 500).run()
-    assert not app.exception
-    assert len(project(app).row_word) < 500
+def test_an_edit_that_cannot_be_kept_is_reported(monkeypatch):
+    app = visit("overview", "iris")
+    monkeypatch.delitem(VARIANTS, "mixed")
+    widget(app, "selectbox", "Variant").select("mixed").run()
+    assert "The setting “variant” cannot be used." in words(app)
