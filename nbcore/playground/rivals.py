@@ -28,7 +28,8 @@ def contest(setup: Setup, with_scores: bool) -> Node:
     def naive_bayes(seen: Drawing) -> Callable[[Floats], Floats]:
         return Fit(replace(setup, drawing=seen)).log_proba
 
-    models = {"Naive Bayes": naive_bayes} | {r.name: partial(_trained, r) for r in RIVALS}
+    ours = "Auto" if setup.variant == "auto" else "Naive Bayes"  # with pairs, it is not naive
+    models = {ours: naive_bayes} | {r.name: partial(_trained, r) for r in RIVALS}
     tiles = (_tile(name, train, setup.drawing, with_scores) for name, train in models.items())
     return node("div", "tiles", *tiles)
 

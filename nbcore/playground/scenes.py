@@ -71,7 +71,7 @@ SCENES = {
     ),
     "chequerboard": Scene(
         "Chequerboard",
-        "Each column alone says nothing. How many squares must you erase before the bells work?",
+        "Each column alone says nothing. Can any variant still find the four squares?",
         lambda r: [_squares(r, (1, 1), (-1, -1)), _squares(r, (1, -1), (-1, 1))],
     ),
     "rings": Scene(

@@ -100,6 +100,7 @@ def test_the_border_lies_where_the_classes_are_equally_likely():
 def test_the_scenes_pose_the_challenges_that_they_claim():
     assert right(Setup(SCENES["rings"].drawing)) > 0.97
     assert right(Setup(SCENES["chequerboard"].drawing)) < 0.65
+    assert right(Setup(SCENES["chequerboard"].drawing, variant="auto")) > 0.9
     rare = SCENES["rare"].drawing
     found = [
         (Fit(Setup(rare, prior=p)).picks(rare.values[:12]) == 0).sum() for p in (None, (0, 0.9))

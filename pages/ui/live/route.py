@@ -22,7 +22,7 @@ MOST_BYTES = 32_768
 GONE = 4404  # the browser then reruns the page, which makes the picture afresh
 _SECONDS_TO_SPEAK, _SECONDS_TO_RETURN = 10, 5
 # Several, so that one visitor's slow frame does not hold up the others'.
-_painters = ThreadPoolExecutor(4, thread_name_prefix="live")
+_painters = ThreadPoolExecutor(3, thread_name_prefix="live")
 
 
 def path() -> str:
