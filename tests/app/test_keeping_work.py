@@ -5,11 +5,10 @@ import pandas as pd
 import pytest
 
 from nbcore import cli
-from nbcore.model.recipe import VARIANTS
 from nbcore.project.project import Project
 from nbcore.project.saved import SavedProject
 from nbcore.samples import SAMPLES
-from pages.ui import budget, contents, markdown, sources, state, workspace
+from pages.ui import budget, contents, markdown, memory, sources, state, workspace
 from visitor import change, follow, project, upload, visit, widget, words
 
 
@@ -197,8 +196,9 @@ def test_a_label_with_markup_is_escaped(text):
     assert markdown.label(text) == markdown.safe(text) != text
 
 
-def test_an_edit_that_cannot_be_kept_is_reported(monkeypatch):
+def test_an_edit_that_cannot_be_kept_is_reported_and_the_control_goes_back(monkeypatch):
     app = visit("overview", "iris")
-    monkeypatch.delitem(VARIANTS, "mixed")
+    monkeypatch.setattr(memory, "change", lambda **_: Project().changed(variant="unheard of"))
     widget(app, "selectbox", "Variant").select("mixed").run()
     assert "The setting “variant” cannot be used." in words(app)
+    assert widget(app, "selectbox", "Variant").value == "gaussian"
