@@ -5,7 +5,7 @@ import streamlit as st
 
 from nbcore.charts import columns, decisions
 from nbcore.charts.base import Palette
-from nbcore.decision import advice, cases, reasons
+from nbcore.decision import advice, case_wording, cases, reasons
 from nbcore.wording import number
 from pages.ui import blackboard, controls, decision, notices, show, state, views
 from pages.ui import case as editing
@@ -33,7 +33,7 @@ def show_bells(case: cases.Case) -> None:
 
 def show_log_odds(case: cases.Case) -> None:
     """Auto weighs its columns, so it adds log-odds where the textbook multiplies."""
-    show.table(case.arithmetic(), alt="Each step in log-odds")
+    show.table(case_wording.arithmetic(case), alt="Each step in log-odds")
     show.note(
         "Probability = 1 / (1 + exp(−log-odds)). A tested row is scored by the model that was "
         "trained without it, even when edited; a new case, by the one trained on all. "
@@ -74,7 +74,7 @@ with form:
         controls.button("Undo my changes", {"edits": None}, type="tertiary", icon=":material/undo:")
 
 with lead:
-    show.verdict(case.sentence(wanted))
+    show.verdict(case_wording.sentence(case, wanted))
 with picture:
     for name, part in study.parts.items():
         if part.term.source == "words" and (pieces := case.reading(name)):
@@ -85,10 +85,10 @@ with picture:
         decisions.waterfall(case.steps(), last, title, show.presenting()),
         alt="From the prior to this case",
     )
-    if notes := case.notes():
+    if notes := case_wording.notes(case):
         show.note(" ".join(notes))
 is_marked = bool(editing.marks(plan)[1][row]) if plan.costs.capacity and row is not None else None
-show.figures(*case.figures(bool(edits), is_marked))
+show.figures(*case_wording.figures(case, bool(edits), is_marked))
 notices.tested(study)
 notices.left_out(study)
 

@@ -184,6 +184,8 @@ def caveats(plan: Plan) -> list[str]:
                 capacity=costs.capacity,
             )
         )
+    if plan.is_at_capacity and plan.weights[plan.acted].sum() > 1.1 * costs.capacity:
+        found.append(f"So few are judged by the top {plan.n_acted:,} of the rows tested.")
     if (n_real := int(plan.real.sum())) < _FEW_CASES:
         found.append(
             f"All this rests on {counted(n_real, 'real case')}, so even the range is rough."

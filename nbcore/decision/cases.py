@@ -10,26 +10,16 @@ import pandas as pd
 from scipy.special import logsumexp
 
 from nbcore.arrays import Floats
-from nbcore.decision import case_selection, reasons
-from nbcore.decision.calibration import OWN, odds_in_percent, own_odds
-from nbcore.decision.costs import ACT, NO_ACTION
+from nbcore.decision import reasons
+from nbcore.decision.calibration import own_odds
 from nbcore.decision.plan import Plan
 from nbcore.encoding.encoder import Encoded
-from nbcore.encoding.features import Columns
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import FINAL, encode
 from nbcore.model import contributions
 from nbcore.model.model import Model
-from nbcore.wording import listing, number, percent
 
 _MOST_STEPS = 8
-_FAINT = 0.05  # log-odds; a smaller push is not worth naming
-_NEAR = 0.25  # log-odds; a case that ends this near its start has hardly moved
-_NOTES = {
-    contributions.BLANK: "Blank, so no evidence",
-    contributions.UNSEEN: "Never seen in training, so no evidence",
-    contributions.OUT_OF_RANGE: "Outside the range seen in training, so treat with care",
-}
 
 
 def values_of(problem: Problem, row: int | None, edits: Mapping[str, Any]) -> pd.DataFrame:
@@ -144,21 +134,6 @@ class Case:
         """Whether the steps end with a calibration, which only exists against all the others."""
         return self.against is None and self.plan.calibrations[self.fold].alters
 
-    def arithmetic(self) -> pd.DataFrame:
-        odds = self.steps(most=None)
-        with np.errstate(invalid="ignore", over="ignore"):
-            pushes = np.diff(odds.to_numpy(), prepend=0)
-            pushes[np.isnan(pushes)] = 0
-            return pd.DataFrame(
-                {
-                    "Step": odds.index,
-                    "Adds to log-odds": [f"{push:+.3f}" for push in pushes],
-                    "Multiplies odds by": [number(factor) for factor in np.exp(pushes)],
-                    "Log-odds so far": [f"{total:.3f}" for total in odds],
-                    "Probability so far": [odds_in_percent(total) for total in odds],
-                }
-            )
-
     def outline(self, most: int = 4) -> pd.Series:
         """Return the log-odds at the start, after each main push, and after all the rest."""
         odds, start = self.steps(most=None), self.plan.study.words.say("Any {row}")
@@ -167,102 +142,9 @@ class Case:
         rest = odds.iloc[-1:].set_axis(["Everything else"])
         return pd.concat([main, rest]) if len(main) < len(odds) else main
 
-    def sentence(self, wanted: str = "") -> str:
-        """Name the case, by the id that was `wanted` too, and give its chance and the reasons."""
-        study, odds = self.plan.study, self.steps(most=None).clip(-1e9, 1e9)
-        said = "{name}: the chance that this {row} {outcome_of_one} is {chance}."
-        if self.against is not None:
-            said = "{name}: between “{first}” and “{second}”, the first has {chance}."
-        move, pushes = (
-            odds.iloc[-1] - odds.iloc[0],
-            odds.diff().iloc[1 : len(odds) - self.is_calibrated],
-        )
-        along = (np.sign(move) * pushes).sort_values(ascending=False, kind="stable")
-        main = [str(name)[:110] for name in along.index[along > _FAINT][:2]]
-        if abs(move) < _NEAR:
-            why = "That is near the usual {start}."
-            if (pushes.abs() > _NEAR).any():
-                why = "Its signs cancel out, which leaves it near the usual {start}."
-        elif main:
-            why = "It is raised most by {main}." if move > 0 else "It is lowered most by {main}."
-        elif along.sum() > abs(move) / 2:
-            why = "Many small signs together moved it from {start}."
-        else:
-            why = "Calibration moved it from {start}: that is how such scores turn out."
-        return study.words.say(
-            f"{said} {why}",
-            name="A new case"
-            if self.row is None
-            else case_selection.row_name(study.problem, self.row, wanted),
-            chance=odds_in_percent(self.steps().iloc[-1]),
-            start=odds_in_percent(self.steps().iloc[0]),
-            first=study.classes[study.positive],
-            second=study.classes[self.against or 0],
-            main=listing(main),
-        )
-
-    def figures(self, is_edited: bool, is_marked: bool | None = None) -> list[tuple[str, str, str]]:
-        """Return the probability, the decision and the truth as (label, value, a line below it).
-
-        `is_marked` is the list's decision, which a capacity can set apart from the threshold's.
-        """
-        plan, study, policy = self.plan, self.plan.study, self.plan.policy(self.fold)
-        priority = plan.costs.priority(np.array([self.chance]), plan.costs.amounts(self.values))
-        pays = bool(priority[0] >= plan.threshold)
-        acts = pays if is_marked is None or is_edited else is_marked
-        own = f"{OWN}: {odds_in_percent(self.own[0])}. " * policy.calibration.alters
-        if len(study.classes) > 2:
-            own += f"Likeliest class: “{study.classes[self.log_proba.argmax()]}”. "
-        loss = f"{plan.costs.stake}: {plan.costs.level(priority[0])}. " * bool(
-            plan.costs.loss_column
-        )
-        example = " It rests on example costs." * plan.costs.are_placeholders
-        full = f" Better cases fill the capacity of {plan.costs.capacity:,}." * (pays and not acts)
-        found = [
-            (
-                policy.calibration.name,
-                odds_in_percent(policy.calibration.log_odds(self.own)[0]),
-                f"{own}Usually {percent(plan.base_rate, 1)}.",
-            ),
-            (
-                "Decision",
-                ACT if acts else NO_ACTION,
-                f"{loss}Threshold: {plan.costs.level(plan.threshold)}.{example}{full}",
-            ),
-        ]
-        if (
-            self.row is not None
-            and not is_edited
-            and (label := study.problem.labels[self.row]) >= 0
-        ):
-            told = (
-                "The model learned from this row."
-                if self.is_untested
-                else "The model was not told."
-            )
-            found.append(("What happened", study.classes[label], told))
-        return found
-
     @property
     def is_untested(self) -> bool:
         return self.row is not None and bool(self.plan.study.problem.untested[self.row])
-
-    def notes(self) -> list[str]:
-        if self.is_vetoed:
-            return ["At alpha 0 every class rules this case out, so it is given the prior."]
-        marks = contributions.cell_notes(self.model, Columns.of(self.values), self.encoded).iloc[0]
-        found = {meaning: marks.index[marks == mark].tolist() for mark, meaning in _NOTES.items()}
-        found["No weight in this model, so changing it does nothing"] = self.weightless
-        shown = self.plan.study.words.column
-        return [
-            *["Not tested: the model learned from this row, so its score may flatter."]
-            * self.is_untested,
-            *(
-                f"{meaning}: {listing([f'“{shown(name)}”' for name in names])}."
-                for meaning, names in found.items()
-                if names
-            ),
-        ]
 
     @cached_property
     def weightless(self) -> list[str]:

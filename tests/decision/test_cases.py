@@ -3,14 +3,14 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from nbcore.decision import case_selection, cases
+from nbcore.decision import case_selection, case_wording, cases
 from nbcore.export import ranking
 from nbcore.model.recipe import VARIANTS
 from plans import leavers, plan_of
 from studies import study_of
 
 
-def case_of(plan, row, against=None, **edits):
+def case_of(plan, row, /, against=None, **edits):
     return cases.Case(plan, row, cases.values_of(plan.study.problem, row, edits), against)
 
 
@@ -53,11 +53,8 @@ def test_a_blank_case_has_the_prior(shop):
 
 def test_blank_unseen_and_extreme_values_are_pointed_out():
     plan = plan_of(study_of(leavers(), "left", "mixed"))
-    blank, unseen, extreme = cases.Case(
-        plan,
-        0,
-        cases.values_of(plan.study.problem, 0, {"gap": None, "plan": "gold", "amount": 1e7}),
-    ).notes()
+    case = case_of(plan, 0, gap=None, plan="gold", amount=1e7)
+    blank, unseen, extreme = case_wording.notes(case)
     assert ("“gap”" in blank, "“plan”" in unseen, "“amount”" in extreme) == (True, True, True)
 
 
@@ -97,9 +94,9 @@ def test_a_case_is_called_near_its_start_only_if_it_is(rate):
     for row in range(0, 300, 10):
         case = case_of(plan, row)
         odds = case.steps()
-        assert ("near the usual" in case.sentence()) == (abs(odds.iloc[-1] - odds.iloc[0]) < 0.25)
+        assert ("near the usual" in case_wording.sentence(case)) == (abs(odds.iloc[-1] - odds.iloc[0]) < 0.25)
         assert case.outline().iloc[-1] == pytest.approx(odds.iloc[-1])
-        assert case.sentence().startswith(f"C{row:05} (row {row + 1})")
+        assert case_wording.sentence(case).startswith(f"C{row:05} (row {row + 1})")
 
 
 def test_a_column_with_no_weight_says_so():
@@ -109,7 +106,7 @@ def test_a_column_with_no_weight_says_so():
     edits = dict.fromkeys(case.weightless, 3.0)
     assert edits
     assert case_of(case.plan, 0, **edits).chance == case.chance
-    assert "No weight" in case.notes()[-1]
+    assert "No weight" in case_wording.notes(case)[-1]
 
 
 def test_mistakes_are_wrong_and_close_calls_straddle_the_threshold():
