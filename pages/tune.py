@@ -1,25 +1,29 @@
 """Which settings work best?"""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from nbcore.charts import distributions
-from nbcore.charts import tuning as charts
 from nbcore.charts.base import ACCENT, MUTED, Palette
 from nbcore.errors import InputError
 from nbcore.evaluation import densities, summary, training, tuning
 from nbcore.evaluation.metrics import METRICS, Metric
 from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.study import Study
 from nbcore.likelihoods.base import Smoothing
 from nbcore.likelihoods.bernoulli import Bernoulli
 from nbcore.likelihoods.words import WEIGHTINGS
+from nbcore.live import faces
 from nbcore.model.recipe import VARIANTS, Recipe
 from nbcore.wording import percent
 from pages.ui import controls, notices, show, sidebar, state, views
 from pages.ui.cache import cached
+from pages.ui.live import dials
 
 study = state.current_study()
 problem, palette = study.problem, Palette.of(study.problem)
@@ -61,10 +65,7 @@ def smoothing() -> None:
     acts = sidebar.alpha_acts(problem)
     setting, label = ("alpha", "Alpha") if acts else ("var_smoothing", "Variance smoothing")
     current = getattr(study.smoothing, setting)
-    score, picture = st.columns(2, gap="large")
-    with picture:
-        sidebar.smoothing_control(acts)
-    with score, st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         metric = METRICS[chosen_metric()]
         others = replace(study.smoothing, **{setting: 1.0})  # type: ignore[arg-type]
         sweep = swept(problem, study.recipe, others, setting, metric, study.positive)
@@ -72,31 +73,32 @@ def smoothing() -> None:
         controls.button("Take the best", {setting: best}, type="primary", disabled=best == current)
     with answer:
         show.verdict(sweep.verdict(label, current))
-    score, picture = st.columns(2, gap="large")
-    with score:
-        show.chart(charts.score_curve(sweep, label, current), alt="The score at each strength")
-        if best != current:
-            show.note(sweep.caution(current))
+    dials.setting(setting, faces.smoothing(study, sweep, setting, label, *moved_by(acts)), current)
+    if best != current:
+        show.note(sweep.caution(current))
     if study.smoothing.alpha == 0 and acts:
         show.warning("At alpha 0, one value never seen in a class rules that class out altogether.")
-    with picture:
-        moved_by(acts)
 
 
-def moved_by(alpha: bool) -> None:
-    """Show the column where smoothing is easiest to see."""
+def moved_by(alpha: bool) -> tuple[Callable[[Study], go.Figure], str]:
+    """Return how to draw the column where smoothing is easiest to see, and what to look for."""
     name = densities.most_smoothed(study, state.telling_columns(problem).index, alpha)
-    shown, part = palette.shown(study.positive, most=3), study.parts[name]
-    if part.likelihood.kind in ("bell", "yeo-johnson", "kernel"):
-        views.column_chart(study, name, shown, height=380)
-        show.note("More smoothing makes the classes' curves more alike.")
-        return
-    title = "Share of all the counts" if part.likelihood.kind == "counts" else name
-    chart = distributions.chances(
-        title, *densities.chances(study, name), palette, shown, height=380
-    )
-    show.chart(chart, alt="Probabilities after smoothing")
-    show.note("Alpha pulls the bars away from the raw shares, towards equal chances.")
+    shown, likelihood = palette.shown(study.positive, most=3), study.parts[name].likelihood
+    if likelihood.is_curve and not likelihood.is_stepped:
+        data = views.histogram(problem, name)
+
+        def curves(smoothed: Study) -> go.Figure:
+            drawn = densities.model_curves(smoothed.parts[name], data)
+            return distributions.bells(name, data, drawn, palette, shown, height=380)
+
+        return curves, "More smoothing makes the classes' curves more alike."
+    title = "Share of all the counts" if likelihood.shares_one_table else name
+
+    def bars(smoothed: Study) -> go.Figure:
+        tables = densities.chances(smoothed, name)
+        return distributions.chances(title, *tables, palette, shown, height=380)
+
+    return bars, "Alpha pulls the bars away from the raw shares, towards equal chances."
 
 
 def variants() -> None:
