@@ -7,76 +7,91 @@ import numpy as np
 import plotly.graph_objects as go
 
 from nbcore.arrays import Floats, Integers
-from nbcore.charts.base import ACCENT, COLOURS, MUTED, axis, faded, figure, named_axis
+from nbcore.charts.base import ACCENT, COLOURS, MUTED, axis, faded, figure, literal, named_axis
 from nbcore.charts.distributions import named_bars
-from nbcore.comparison.contest import MODELS, Card
-from nbcore.evaluation.metrics import Metric
+from nbcore.comparison.contest import Card, Comparison, Side
+from nbcore.comparison.details import folded_confusion
+from nbcore.comparison.rivals import KNN, LOGISTIC, TREE
+from nbcore.evaluation.yardstick import Yardstick
 
-_COLOUR = dict(zip(MODELS, (ACCENT, COLOURS[5], COLOURS[4], COLOURS[3], MUTED), strict=True))
-_DASH = dict(zip(MODELS, ("solid", "dash", "dashdot", "longdash", "dot"), strict=True))
+_STYLES: dict[object, tuple[str, str]] = {
+    Side.OURS: (ACCENT, "solid"),
+    Side.OTHER_BAYES: (COLOURS[0], "dot"),
+    Side.PINNED: (COLOURS[1], "longdashdot"),
+    LOGISTIC: (COLOURS[5], "dash"),
+    TREE: (COLOURS[4], "dashdot"),
+    KNN: (COLOURS[3], "longdash"),
+    Side.GUESS: (MUTED, "dot"),
+}
+_WRONG, _EMPTY, _RIGHT = "#F0A35E", "#F4F5F3", "#5DBE8F"  # all light enough for black figures
 
 
-def scores(cards: Mapping[str, Card], metric: Metric) -> go.Figure:
-    """Draw each model's score as a dot, on a band from its worst fold to its best."""
+def colour(card: Card) -> str:
+    return _style(card)[0]
+
+
+def scores(found: Comparison) -> go.Figure:
+    """Draw each model's score as a dot, on its 95% range."""
     traces: list[dict[str, Any]] = []
-    for name, card in cards.items():
-        place, score, folds = MODELS.index(name), card.scores[metric], card.fold_scores[metric]
-        common = {"type": "scatter", "hoverinfo": "skip", "cliponaxis": False}
-        ends = [np.fmin.reduce(folds), np.fmax.reduce(folds)]
-        band = {"color": faded(_COLOUR[name], 0.4), "width": 8}
-        dot = {"mode": "markers", "marker": {"color": _COLOUR[name], "size": 14}}
-        label = {
-            "mode": "text",
-            "text": [f"  {metric.text(score)}"],
-            "textposition": "middle right",
-        }
+    common = {"type": "scatter", "hoverinfo": "skip", "cliponaxis": False}
+    for place, card in enumerate(found.cards):
+        ends = [card.score] * 2 if card.side is Side.GUESS else found.interval(card)
+        band = {"color": faded(colour(card), 0.4), "width": 8}
+        dot = {"mode": "markers", "marker": {"color": colour(card), "size": 14}}
+        text = [f"   {literal(found.yardstick.text(card.score))}"]
+        label = {"mode": "text", "text": text, "textposition": "middle right"}
         traces += [
-            common | {"mode": "lines", "x": ends, "y": [place] * 2, "line": band},
-            common | dot | {"x": [score], "y": [place]},
-            common | label | {"x": [np.fmax(ends[1], score)], "y": [place]},
+            common | {"mode": "lines", "x": list(ends), "y": [place] * 2, "line": band},
+            common | dot | {"x": [card.score], "y": [place]},
+            common | label | {"x": [ends[1]], "y": [place]},
         ]
+    names = [card.name for card in found.cards]
     return figure(
         traces,
-        250,
-        xaxis=_score_axis(metric),
-        yaxis=named_axis(MODELS, range=[len(MODELS) - 0.6, -0.5]),
+        80 + 32 * len(names),
+        xaxis=_score_axis(found.yardstick),
+        yaxis=named_axis(names, 44, range=[len(names) - 0.6, -0.5]),
         showlegend=False,
-        margin={"l": 8, "r": 70, "t": 8, "b": 8},
+        margin={"l": 8, "r": 80, "t": 8, "b": 8},
     )
 
 
-def shares(lines: Mapping[str, tuple[Floats, Floats]], across: str, up: str) -> go.Figure:
+def shares(lines: Mapping[Card, tuple[Floats, Floats]], across: str, up: str) -> go.Figure:
     """Draw one share against another, as the ROC and precision-recall curves do."""
     whole = {"tickformat": ".0%", "range": [-0.01, 1.01]}
-    traces = [_line(name, x, y) for name, (x, y) in lines.items()]
-    return figure(traces, 420, xaxis=axis(across, **whole), yaxis=axis(up, **whole))
+    traces = [_line(card, x, y) for card, (x, y) in lines.items()]
+    return figure(traces, 460, xaxis=axis(across, **whole), yaxis=axis(up, **whole))
 
 
-def learning(sizes: Sequence[int], lines: Mapping[str, list[float]], metric: Metric) -> go.Figure:
-    traces = [_line(name, sizes, y) | {"mode": "lines+markers"} for name, y in lines.items()]
+def learning(
+    sizes: Sequence[int], lines: Mapping[Card, list[float]], stick: Yardstick
+) -> go.Figure:
+    traces = [_line(card, sizes, y) | {"mode": "lines+markers"} for card, y in lines.items()]
     across = axis("Rows to learn from", type="log", tickvals=list(sizes), tickformat=",")
-    return figure(traces, 400, xaxis=across, yaxis=_score_axis(metric))
+    return figure(traces, 400, xaxis=across, yaxis=_score_axis(stick))
 
 
-def costs(amounts: Mapping[str, float], labels: Sequence[str]) -> go.Figure:
-    colours = [_COLOUR[name] for name in amounts]
-    return named_bars(list(amounts), list(amounts.values()), labels, colours)
+def costs(amounts: Mapping[Card, float], labels: Sequence[str]) -> go.Figure:
+    names, colours = [card.name for card in amounts], list(map(colour, amounts))
+    return named_bars(names, list(amounts.values()), labels, colours)
 
 
 def confusion(counts: Integers, classes: Sequence[str], shown: Sequence[int]) -> go.Figure:
-    """Draw true classes by predicted ones, shaded by the share of the true class."""
-    names, groups = [classes[c] for c in shown], np.eye(len(classes), dtype=int)[list(shown)]
+    """Draw true classes by predicted ones, by share of the true class: green if right."""
+    shown = list(shown) if len(classes) - len(shown) != 1 else [*shown, *_rest(classes, shown)]
+    real = said = [classes[c] for c in shown]
     if len(shown) < len(classes):
-        names, groups = [*names, "Any other"], np.vstack([groups, 1 - groups.sum(axis=0)])
-    counts = groups @ counts @ groups.T
+        real, said = [*real, "Any other"], [*said, "Other, rightly", "Other, wrongly"]
+    counts = folded_confusion(counts, shown)
+    signs = 2 * np.eye(*counts.shape) - 1
     cells = {
         "type": "heatmap",
-        "z": counts / np.maximum(counts.sum(axis=1, keepdims=True), 1),
+        "z": signs * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1),
         "text": [[f"{count:,}" for count in row] for row in counts.tolist()],
         "texttemplate": "%{text}",
         "textfont": {"color": "black", "size": 14},
-        "colorscale": [[0, "#F1F6F3"], [1, "#5DBE8F"]],
-        "zmin": 0,
+        "colorscale": [[0, _WRONG], [0.5, _EMPTY], [1, _RIGHT]],
+        "zmin": -1,
         "zmax": 1,
         "xgap": 2,
         "ygap": 2,
@@ -85,16 +100,24 @@ def confusion(counts: Integers, classes: Sequence[str], shown: Sequence[int]) ->
     }
     return figure(
         [cells],
-        130 + 42 * len(names),
-        xaxis=named_axis(names, 16, title="The model says"),
-        yaxis=named_axis(names, 16, title="Really", autorange="reversed"),
+        130 + 42 * len(real),
+        xaxis=named_axis(said, 16, title="The model says"),
+        yaxis=named_axis(real, 16, title="Really", autorange="reversed"),
     )
 
 
-def _line(name: str, x: Any, y: Any) -> dict[str, Any]:
-    line = {"color": _COLOUR[name], "dash": _DASH[name], "width": 3}
+def _rest(classes: Sequence[str], shown: Sequence[int]) -> list[int]:
+    return [c for c in range(len(classes)) if c not in shown]
+
+
+def _style(card: Card) -> tuple[str, str]:
+    return _STYLES[card.entry.rival.name if card.entry else card.side]
+
+
+def _line(card: Card, x: Any, y: Any) -> dict[str, Any]:
+    line, name = {"color": colour(card), "dash": _style(card)[1], "width": 3}, literal(card.name)
     return {"type": "scatter", "mode": "lines", "name": name, "x": x, "y": y, "line": line}
 
 
-def _score_axis(metric: Metric) -> dict[str, Any]:
-    return axis(f"{metric.plain} ({metric.name})", tickformat=".0%" if metric.is_share else ".2f")
+def _score_axis(stick: Yardstick) -> dict[str, Any]:
+    return axis(stick.title, tickformat=stick.tick_format)

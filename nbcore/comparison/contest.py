@@ -1,171 +1,189 @@
-"""Models on the same folds: their scores, what they cost to run, and which is really ahead."""
+"""Every model on the same rows and splits, and which is really ahead. Facts only: no sentences."""
 
-import pickle
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from time import perf_counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
 from typing import Any, NamedTuple
 
-import numpy as np
-import pandas as pd
-
-from nbcore.arrays import Floats
-from nbcore.comparison.rivals import SETTINGS, Rival, Trained
-from nbcore.encoding.encoder import Encoded
-from nbcore.evaluation import luck, training
-from nbcore.evaluation.folds import train_on_splits
-from nbcore.evaluation.metrics import METRICS, Metric, OutOfFold
+from nbcore.comparison import budget, entries, rivals
+from nbcore.comparison.entries import Entry
+from nbcore.comparison.rivals import Family, Rival
+from nbcore.evaluation import luck, summary, training
+from nbcore.evaluation.metrics import OutOfFold
 from nbcore.evaluation.problem import Problem
-from nbcore.evaluation.sampling import Cases
-from nbcore.evaluation.study import headline_metric
+from nbcore.evaluation.study import Study, headline_metric
+from nbcore.evaluation.yardstick import Mark, Yardstick
 from nbcore.likelihoods.base import Smoothing
-from nbcore.model.model import Model
-from nbcore.model.recipe import Recipe
-from nbcore.splits import Dependence
+from nbcore.model.recipe import VARIANTS, Recipe
+from nbcore.progress import part, steps
 
-NAIVE_BAYES, BASELINE = "Naive Bayes", "Always the commonest"
-MODELS = (NAIVE_BAYES, *SETTINGS, BASELINE)
-_FALSE_ALARMS = 0.05 / len(SETTINGS)  # the best of several rivals is partly lucky
-_CURVE_POINTS = 120
+_CONFIDENCE = 1 - 0.05 / len(Family)  # the best of several rivals is partly lucky
+Keep = Callable[[Callable[..., Any]], Callable[..., Any]]  # may remember a step's results
 
 
-class Cost(NamedTuple):
-    fit_seconds: float
-    predict_seconds: float
-    size: int  # in bytes, pickled
+class Side(Enum):
+    OURS = auto()
+    OTHER_BAYES = auto()  # the textbook's beside Auto, and Auto beside any other
+    PINNED = auto()
+    RIVAL = auto()
+    GUESS = auto()
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
-    """One model trained on all folds but one, and asked about that one."""
+class Outcome(Enum):
+    """How the user's Naive Bayes stands against the best rival."""
 
-    log_proba: Floats
-    cost: Cost
+    AHEAD = auto()
+    LEVEL = auto()
+    BEHIND = auto()
+    NO_SIGNAL = auto()  # neither clearly beats guessing
+    TOO_FEW = auto()
 
 
 @dataclass(frozen=True, eq=False)
 class Card:
-    """One model's scores."""
-
+    side: Side
+    name: str
+    study: Study  # a Naive Bayes's own; for other models, ours
     result: OutOfFold
-    scores: dict[Metric, float]  # over all folds together
-    fold_scores: dict[Metric, Floats]
-    credit: Floats  # per row, towards the headline score
-    dependence: Dependence
+    mark: Mark
+    entry: Entry | None = None
+    settings: tuple[float, ...] = ()  # a rival's, by split
+
+    @property
+    def score(self) -> float:
+        return self.mark.score
 
 
-def folds_of(problem: Problem) -> list[int]:
-    return list(range(len(problem.splits)))
+class Gap(NamedTuple):
+    size: float  # how much better the first model is
+    luck: float  # how large a gap chance could open
+    is_clear: bool
 
 
-def run_rival(problem: Problem, rows: Encoded, rival: Rival, fold: int) -> Run:
-    k = len(problem.classes)
-    return _run(problem, rows, fold, lambda some, cases: Trained(rival, some, cases, k))
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    yardstick: Yardstick
+    cards: tuple[Card, ...]  # in the order of `Side`
+    n_available: int  # the cases that other pages use
+
+    def on(self, side: Side) -> list[Card]:
+        return [card for card in self.cards if card.side is side]
+
+    @property
+    def ours(self) -> Card:
+        return self.cards[0]
+
+    @property
+    def guess(self) -> Card:
+        return self.cards[-1]
+
+    @property
+    def problem(self) -> Problem:
+        return self.ours.study.problem
+
+    @property
+    def is_sampled(self) -> bool:
+        return len(self.problem.cases) < self.n_available
+
+    @property
+    def best_rival(self) -> Card:
+        return max(self.on(Side.RIVAL), key=self._merit)
+
+    @property
+    def winner(self) -> Card:
+        """The better of ours and the best rival, even if only by luck."""
+        return max(self.ours, self.best_rival, key=self._merit)
+
+    @cached_property
+    def staying_costs(self) -> Gap:
+        """The best rival's lead over ours; negative where ours is ahead."""
+        return self.gap(self.best_rival, self.ours)
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        if luck.too_few(self.ours.result, self.problem.tested.dependence):
+            return Outcome.TOO_FEW
+        over_guess = self.gap(self.winner, self.guess)
+        if not over_guess.is_clear or over_guess.size < 0:
+            return Outcome.NO_SIGNAL
+        if not self.staying_costs.is_clear:
+            return Outcome.LEVEL
+        return Outcome.AHEAD if self.winner is self.ours else Outcome.BEHIND
+
+    def gap(self, one: Card, other: Card) -> Gap:
+        stick = self.yardstick
+        size = stick.gain(one.score, other.score)
+        chance = stick.margin(self.ours.study, one.mark.credit - other.mark.credit, _CONFIDENCE)
+        looks_different = stick.text(one.score) != stick.text(other.score)
+        return Gap(size, chance, abs(size) > chance and looks_different)
+
+    def interval(self, card: Card) -> tuple[float, float]:
+        """Return the 95% range of one model's score."""
+        half = self.yardstick.margin(self.ours.study, card.mark.credit, 0.95)
+        return self.yardstick.bounded(card.score - half), self.yardstick.bounded(card.score + half)
+
+    def gap_in(self, yardstick: Yardstick, one: Card, other: Card) -> Gap:
+        """Return the gap by another score, such as money, with the models as they are."""
+        marked = (replace(c, mark=yardstick.mark(c.study, c.result)) for c in (one, other))
+        return replace(self, yardstick=yardstick).gap(*marked)
+
+    def _merit(self, card: Card) -> float:
+        return self.yardstick.gain(card.score, 0)
 
 
-def own_runs(problem: Problem, recipe: Recipe) -> list[Run]:
-    """Run Naive Bayes on each fold under the same stopwatch as the rivals."""
-    encoder, rows = training.encode_cases(problem, recipe)
+class SetUp(NamedTuple):
+    """Another Naive Bayes for the same question, such as one without some column."""
 
-    def train(some: Encoded, cases: Cases) -> Model:
-        counted = training.count(encoder, len(problem.classes), recipe, some, cases)
-        return Model(counted, Smoothing())
-
-    return [_run(problem, rows, fold, train) for fold in folds_of(problem)]
+    name: str
+    problem: Problem
+    recipe: Recipe
+    smoothing: Smoothing
 
 
-def least_cost(runs: Sequence[Run]) -> Cost:
-    """Take each cost's best fold, as other work on the computer only ever adds time."""
-    return Cost(*map(min, zip(*(run.cost for run in runs), strict=True)))
+def compare(
+    study: Study,
+    yardstick: Yardstick | None = None,
+    by_hand: tuple[Rival, ...] = (),
+    pinned: tuple[SetUp, ...] = (),
+    all_rows: bool = False,
+    keep: Keep = lambda step: step,
+) -> Comparison:
+    """Run the whole comparison. Rivals are tuned for the yardstick, unless set `by_hand`."""
+    stick = yardstick or Yardstick(headline_metric(study.problem))
+    most = len(study.problem.cases) if all_rows else keep(budget.affordable_rows)(study.problem)
+
+    def bayes(side: Side, set_up: SetUp) -> Card:
+        problem, folded = keep(budget.sampled)(set_up.problem, most), study.folded
+        if (problem.key, set_up.recipe) != (study.problem.key, study.recipe):
+            folded = keep(training.fold)(problem, set_up.recipe)
+        result = folded.out_of_fold(set_up.smoothing)
+        own = replace(study, problem=problem, recipe=set_up.recipe, smoothing=set_up.smoothing)
+        own = replace(own, folded=folded, result=result)
+        return Card(side, set_up.name, own, result, stick.mark(own, result))
+
+    with part(0.2):
+        set_ups = [*_own_set_ups(study), *((Side.PINNED, pin) for pin in pinned)]
+        cards = [bayes(*each) for each in steps(set_ups)]
+    ours = cards[0].study
+    with part(0.8):
+        for entry in steps(entries.of(ours.problem, by_hand, stick.metric, study.positive)):
+            result, settings = keep(_run)(ours.problem, entry)
+            mark, name = stick.mark(ours, result), entry.rival.name.value
+            cards.append(Card(Side.RIVAL, name, ours, result, mark, entry, tuple(settings)))
+    guess = summary.baseline(ours.problem)
+    cards.append(Card(Side.GUESS, "Always the commonest", ours, guess, stick.mark(ours, guess)))
+    return Comparison(stick, tuple(cards), len(study.problem.cases))
 
 
-def pooled(problem: Problem, runs: Sequence[Run]) -> OutOfFold:
-    folds, tested = problem.tested_in, problem.tested
-    log_proba = np.empty((len(folds), len(problem.classes)))
-    log_proba[np.argsort(folds, kind="stable")] = np.vstack([run.log_proba for run in runs])
-    return OutOfFold(tested.labels, log_proba, folds, tested.stands_for)
+def _own_set_ups(study: Study) -> list[tuple[Side, SetUp]]:
+    problem, variant = study.problem, study.recipe.variant
+    ours = SetUp(f"Naive Bayes ({VARIANTS[variant]})", problem, study.recipe, study.smoothing)
+    other = SetUp("Naive Bayes (Auto)", problem, Recipe("auto"), Smoothing())
+    if variant == "auto":
+        other = other._replace(name="Textbook Naive Bayes", recipe=Recipe("mixed"))
+    return [(Side.OURS, ours), (Side.OTHER_BAYES, other)]
 
 
-def card(problem: Problem, result: OutOfFold, positive: int) -> Card:
-    scores = {metric: metric.measure(result, positive) for metric in METRICS.values()}
-    fold_scores = {metric: metric.by_fold(result, positive) for metric in METRICS.values()}
-    return Card(
-        result,
-        scores,
-        fold_scores,
-        luck.credit(result, headline_metric(problem)),
-        problem.tested.dependence,
-    )
-
-
-def margin(metric: Metric, one: Card, other: Card) -> float:
-    """Return how large a gap luck could make between two models on the same rows."""
-    gaps = one.credit - other.credit
-    return luck.score_margin(metric, gaps, one.result, one.dependence, 1 - _FALSE_ALARMS)
-
-
-def verdict(problem: Problem, cards: Mapping[str, Card]) -> tuple[str, str]:
-    """Return the answer in one sentence, and a line on how sure it is."""
-    metric, ours = headline_metric(problem), cards[NAIVE_BAYES]
-    score = {name: card.scores[metric] for name, card in cards.items()}
-    rival = max((name for name in cards if name in SETTINGS), key=score.__getitem__)
-    best, second = sorted((NAIVE_BAYES, rival), key=score.__getitem__, reverse=True)
-    said = {name: name if name == NAIVE_BAYES else name.lower() for name in cards}
-    text = {name: metric.text(value) for name, value in score.items()}
-    gap, chance = score[best] - score[second], margin(metric, ours, cards[rival])
-    sureness = f"On these rows, luck alone could open a gap of {_gap_text(metric, chance)}."
-    lead = spoken(metric, score[best])
-    if score[best] - score[BASELINE] <= margin(metric, cards[best], cards[BASELINE]):
-        answer = f"No model clearly beats guessing: {lead} at best, against {text[BASELINE]}."
-    elif gap <= chance or text[best] == text[second]:
-        answer = f"Too close to call: Naive Bayes and {said[rival]} do about as well as each other."
-        sureness += (
-            " So keeping Naive Bayes, which explains every answer, costs nothing we can see."
-        )
-    else:
-        answer = f"Use {said[best]}: {lead}, against {text[second]} for {said[second]}."
-    return answer, sureness
-
-
-def spoken(metric: Metric, score: float) -> str:
-    text, words = metric.text(score), metric.plain.lower()
-    return f"{text} {words}" if metric.is_share else f"a {words} of {text}"
-
-
-def score_table(cards: Mapping[str, Card]) -> pd.DataFrame:
-    def cell(card: Card, metric: Metric) -> str:
-        spread = pd.Series(card.fold_scores[metric]).std()
-        digits = f"{100 * spread:.1f}" if metric.is_share else f"{spread:.3f}"
-        return metric.text(card.scores[metric]) + ("" if np.isnan(spread) else f" ± {digits}")
-
-    cells = {m.name: [cell(card, m) for card in cards.values()] for m in METRICS.values()}
-    return pd.DataFrame({"Model": list(cards)} | cells)
-
-
-def class_report(result: OutOfFold, classes: Sequence[str]) -> pd.DataFrame:
-    scores = dict(zip(("Precision", "Recall", "F1"), result.per_class(), strict=True))
-    return pd.DataFrame({"Class": classes, "Rows": result.confusion.sum(axis=1)} | scores)
-
-
-def curves(result: OutOfFold, positive: int) -> tuple[Floats, Floats, Floats]:
-    """Return false alarm rate, recall and precision at a bounded number of thresholds."""
-    hits, misses = result.ranked_counts(positive)
-    recall, alarms = hits / hits[-1], misses / misses[-1]
-    precision = hits[1:] / (hits + misses)[1:]
-    kept = np.unique(np.searchsorted(recall + alarms, np.linspace(0, 2, _CURVE_POINTS)))
-    return alarms[kept], recall[kept], np.r_[precision[0], precision][kept]
-
-
-def _run(problem: Problem, rows: Encoded, fold: int, train: Callable[[Encoded, Cases], Any]) -> Run:
-    start = perf_counter()
-    (only,) = train_on_splits(problem.cases, rows, [problem.splits[fold]], train).folds
-    trained, model = perf_counter(), only.learned
-    log_proba = model.log_proba(only.rows)
-    answered = perf_counter()
-    # The vocabulary and the levels' names are common to all models, so none is charged for them.
-    learned = model.counted.terms if isinstance(model, Model) else model
-    return Run(log_proba, Cost(trained - start, answered - trained, len(pickle.dumps(learned))))
-
-
-def _gap_text(metric: Metric, gap: float) -> str:
-    return f"{100 * gap:.1f} points" if metric.is_share else metric.text(gap)
+def _run(problem: Problem, entry: Entry) -> entries.Run:
+    return entries.run(problem, rivals.encode(problem)[1], entry)

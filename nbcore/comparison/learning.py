@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from nbcore.arrays import Integers
+from nbcore.comparison.entries import Entry
 from nbcore.comparison.rivals import Rival, Trained
 from nbcore.encoding.encoder import Encoded
 from nbcore.evaluation import training
@@ -14,6 +15,7 @@ from nbcore.evaluation.metrics import OutOfFold
 from nbcore.evaluation.problem import Problem, spread_over_classes
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted
+from nbcore.progress import steps
 from nbcore.splits import Split
 
 _SIZES, _MOST_TRAINING_ROWS, _ENOUGH_TEST_ROWS, _MOST_TEST_ROWS = 6, 16_000, 2_000, 4_000
@@ -53,10 +55,12 @@ def of_naive_bayes(problem: Problem, recipe: Recipe) -> list[Folded[Counted]]:
     """Return the counts at each size, ready for any alpha."""
     plan, (encoder, rows) = course(problem), training.encode_cases(problem, recipe)
     learn = partial(training.count, encoder, len(problem.classes), recipe)
-    return [train_on_splits(problem.cases, rows, plan.splits(n), learn) for n in plan.sizes]
+    return [train_on_splits(problem.cases, rows, plan.splits(n), learn) for n in steps(plan.sizes)]
 
 
-def of_rival(problem: Problem, rows: Encoded, rival: Rival) -> list[OutOfFold]:
-    plan, learn = course(problem), partial(Trained, rival, n_classes=len(problem.classes))
-    by_size = (train_on_splits(problem.cases, rows, plan.splits(n), learn) for n in plan.sizes)
+def of_rival(problem: Problem, rows: Encoded, rival: Rival | Entry) -> list[OutOfFold]:
+    """Return the result at each size. An entry with a goal is tuned afresh at each."""
+    entry = rival if isinstance(rival, Entry) else Entry(rival)
+    plan, learn = course(problem), partial(entry.train, n_classes=len(problem.classes))
+    by_size = (train_on_splits(problem.cases, rows, plan.splits(n), learn) for n in steps(plan.sizes))
     return [folded.pooled(folded.answers(Trained.log_proba)) for folded in by_size]

@@ -1,59 +1,67 @@
-"""The cross-validated score across smoothing strengths."""
+"""Settings of Naive Bayes tried on the same splits. Within luck, the safe one is kept."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Generic, TypeVar
 
 import numpy as np
 
-from nbcore.arrays import Floats, in_threads
+from nbcore.arrays import Floats
+from nbcore.evaluation import luck
 from nbcore.evaluation.folds import Folded
 from nbcore.evaluation.metrics import Metric, OutOfFold
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model.terms import Counted
-from nbcore.wording import number
+from nbcore.progress import steps
+from nbcore.splits import Dependence
+
+Value = TypeVar("Value", float, str)
 
 ALPHAS = (0.0, *(float(f"{step}e{power}") for power in range(-3, 3) for step in (1, 2, 5)), 1000.0)
 VARIANCE_SMOOTHINGS = (1e-9, 1e-6, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
-_ROWS_FOR_THREADS = 20_000
+_CONFIDENCE = 0.98  # the best of many tries is partly lucky
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class Sweep(Generic[Value]):
     metric: Metric
-    values: tuple[float, ...]
-    scores: Floats  # over all folds together, as the other pages show them
-    fold_scores: Floats  # values by folds
+    values: tuple[Value, ...]
+    scores: Floats  # over all splits together, as the other pages show them
+    credits: list[Floats]  # by value; see `luck.credit`
+    rows: OutOfFold  # any one of the results, for its classes and weights
+    dependence: Dependence
+    safe: Value  # what to take when nothing clearly beats it
 
-    def best(self, current: float) -> float:
-        """Return the best value; the current one, where no other is visibly better."""
-        gains = np.nan_to_num(self.metric.gain(self.scores, self.score(current)))
-        return self.values[gains.argmax()] if gains.max() >= 0.0005 else current
-
-    def score(self, value: float) -> float:
+    def score(self, value: Value) -> float:
         return float(self.scores[self.values.index(value)])
 
-    def verdict(self, setting: str, current: float) -> str:
-        best, now = self.best(current), self.metric.text(self.score(current))
-        if best == current:
-            return f"No {setting.lower()} does better than {number(current)} here."
-        return (
-            f"{setting} {number(best)} does best: {self.metric.plain.lower()} of "
-            f"{self.metric.text(self.score(best))}, against {now} at {number(current)}."
-        )
+    @cached_property
+    def top(self) -> Value:
+        """The best scorer, be it by luck. Never alpha 0, at which one unseen value is a veto."""
+        gains = np.nan_to_num(self.metric.gain(self.scores, np.zeros(1)), nan=-np.inf)
+        return max(filter(None, self.values), key=dict(zip(self.values, gains, strict=True)).get)  # type: ignore[arg-type]
 
-    def caution(self, current: float) -> str:
-        """Say what the best value is really worth, as the best of many tries is partly luck."""
-        gain = self.fair_gain(current)
-        if gain < 0.0005:
-            return "That lead may be luck: it comes from one part of the rows, and not the others."
-        return f"Checked on rows that did not choose it, the gain is {self.metric.text(gain)}."
+    @cached_property
+    def is_too_few(self) -> bool:
+        return luck.too_few(self.rows, self.dependence)
 
-    def fair_gain(self, current: float) -> float:
-        """Return what taking the best value gains, when each fold's is chosen by the others."""
-        now = self.fold_scores[self.values.index(current)]
-        gains = np.nan_to_num(self.metric.gain(self.fold_scores, now))
-        chosen = (gains.sum(axis=1, keepdims=True) - gains).argmax(axis=0)
-        return float(gains[chosen, np.arange(gains.shape[1])].mean())
+    def best(self, current: Value) -> Value:
+        """Return the current value or else the safe one, unless the top one clearly beats them."""
+        return next(v for v in (current, self.safe, self.top) if v and v not in self._beaten)
+
+    @cached_property
+    def _beaten(self) -> set[Value]:
+        metric, top = self.metric, self.values.index(self.top)
+
+        def is_beaten(score: float, credit: Floats) -> bool:
+            gaps = self.credits[top] - credit
+            chance = luck.gap_margin(metric, gaps, self.rows, self.dependence, _CONFIDENCE)
+            looks_different = metric.text(self.scores[top]) != metric.text(score)
+            return looks_different and bool(metric.gain(self.scores[top], score) > chance)
+
+        each = () if self.is_too_few else zip(self.values, self.scores, self.credits, strict=True)
+        return {value for value, score, credit in each if is_beaten(score, credit)}
 
 
 def sweep(
@@ -63,13 +71,23 @@ def sweep(
     values: Sequence[float],
     metric: Metric,
     positive: int,
-) -> Sweep:
+) -> Sweep[float]:
     """Score each value of "alpha" or "var_smoothing", with the other settings as they are."""
+    scores, credits = [], []
+    for value in steps(values):
+        result = OutOfFold.joined(folded.by_fold(replace(smoothing, **{setting: value})))  # type: ignore[arg-type]
+        scores.append(metric.measure(result, positive))
+        credits.append(luck.credit(result, metric, positive))
+    dependence = folded.cases.dependence.take(np.concatenate([f.split.test for f in folded.folds]))
+    safe = getattr(Smoothing(), setting)
+    return Sweep(metric, tuple(values), np.array(scores), credits, result, dependence, safe)
 
-    def scores_at(value: float) -> list[float]:
-        folds = folded.by_fold(replace(smoothing, **{setting: value}))  # type: ignore[arg-type]
-        return [metric.measure(result, positive) for result in (OutOfFold.joined(folds), *folds)]
 
-    each = in_threads if len(folded.tested) >= _ROWS_FOR_THREADS else map
-    scores = np.array(list(each(scores_at, values)))
-    return Sweep(metric, tuple(values), scores[:, 0], scores[:, 1:])
+def among(
+    results: Mapping[str, OutOfFold], dependence: Dependence, metric: Metric, positive: int
+) -> Sweep[str]:
+    """Set variants side by side. The first is the safe one."""
+    scores = np.array([metric.measure(result, positive) for result in results.values()])
+    credits = [luck.credit(result, metric, positive) for result in results.values()]
+    safe = next(iter(results))
+    return Sweep(metric, tuple(results), scores, credits, results[safe], dependence, safe)

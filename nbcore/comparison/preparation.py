@@ -1,0 +1,63 @@
+"""The matrix that a rival reads. Every step is learned from the training rows alone."""
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfTransformer
+
+from nbcore.arrays import Floats, Integers, Matrix
+from nbcore.encoding.encoder import Encoded
+
+MOST_LEVELS, MOST_WORDS = 50, 20_000
+_MOST_WORD_WEIGHTS = 800_000  # logistic regression learns one per word and class
+_MOST_DENSE_LEVELS = 300
+
+
+class Preparation:
+    """Numbers filled in and scaled, categories one-hot, and words as TF-IDF."""
+
+    def __init__(self, rows: Encoded, n_classes: int = 2) -> None:
+        numbers = _dense(rows.numbers)
+        blank = np.isnan(numbers)
+        self.has_blanks = blank.any(axis=0)
+        self.medians = np.nanmedian(np.where(blank.all(axis=0), 0, numbers), axis=0)
+        filled = self._filled(numbers)
+        self.means = filled.mean(axis=0)
+        self.spreads = np.where(np.ptp(filled, axis=0) > 0, filled.std(axis=0), 1)
+        self.levels = [_commonest(np.bincount(c + 1), MOST_LEVELS) for c in _columns(rows.codes)]
+        self.words = []
+        for counts in rows.words:
+            most = min(MOST_WORDS, _MOST_WORD_WEIGHTS // n_classes // len(rows.words))
+            kept = _commonest(np.bincount(counts.indices), most)
+            weights = TfidfTransformer(sublinear_tf=True)
+            self.words.append((kept, weights.fit(counts[:, kept]) if len(kept) else None))
+
+    def matrix(self, rows: Encoded) -> Matrix:
+        blocks = [(self._filled(_dense(rows.numbers)) - self.means) / self.spreads]
+        is_wide = sum(map(len, self.levels)) > _MOST_DENSE_LEVELS
+        for levels, codes in zip(self.levels, _columns(rows.codes), strict=True):
+            one_hot = codes[:, None] + 1 == levels
+            blocks.append(sparse.csr_array(one_hot) if is_wide else one_hot)
+        for (kept, weights), counts in zip(self.words, rows.words, strict=True):
+            blank = np.zeros((len(rows), 1))
+            blocks.append(weights.transform(counts[:, kept]) if weights else blank)
+        if not any(map(sparse.issparse, blocks)):
+            return np.hstack(blocks)
+        joined = sparse.hstack([sparse.csr_array(b, dtype=np.float32) for b in blocks], "csr")
+        joined.indices, joined.indptr = sparse.safely_cast_index_arrays(joined)  # as trees need
+        return joined
+
+    def _filled(self, numbers: Floats) -> Floats:
+        blank = np.isnan(numbers)
+        return np.hstack([np.where(blank, self.medians, numbers), blank[:, self.has_blanks]])
+
+
+def _dense(numbers: Matrix) -> Floats:
+    return np.asarray(numbers.toarray() if sparse.issparse(numbers) else numbers, float)
+
+
+def _columns(codes: Integers) -> Integers:
+    return codes.T.astype(np.intp)
+
+
+def _commonest(counts: Integers, most: int) -> Integers:
+    return np.sort(np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts))])
