@@ -150,7 +150,7 @@ def learning_curves() -> None:
 
 
 def maps() -> None:
-    if plane := decision_map.pick(study):
+    if plane := decision_map.pick(found.ours.study):
         decided = {found.ours: decision_map.naive_bayes(study, plane)}
         decided |= {card: race.decisions(plane, entry) for card, entry in entries.items()}
         for card in panels(decided):
@@ -184,14 +184,15 @@ with answer:
     show.say(verdict.reasons(found, race.money() if found.outcome is Outcome.BEHIND else None))
     if isinstance(found.yardstick, Saving) and found.yardstick.costs.are_placeholders:
         show.warning("These savings rest on made-up costs. Enter your own on the Decide page.")
-show.chart(charts.scores(found), alt="Each model's score, with its range")
-with st.container(horizontal=True, vertical_alignment="center"):
-    is_tuned = all(entry.goal for entry in entries.values())
-    tuning = "Each rival is tuned within its training rows" + " or set by you" * (not is_tuned)
-    sample = verdict.sample(found) if found.is_sampled else ""
-    show.note(f"Bands are 95% ranges. {tuning}. {sample}")
     if found.is_sampled:
-        controls.button("Compare on all (slow)", {"slow_rivals": True}, type="tertiary")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.note(verdict.sample(found))
+            controls.button("Compare on all (slow)", {"slow_rivals": True}, type="tertiary")
+show.chart(charts.scores(found), alt="Each model's score, with its range")
+if all(entry.goal for entry in entries.values()):
+    show.note("Bands are 95% ranges. Each rival is tuned within its training rows.")
+else:
+    show.note("Bands are 95% ranges. Rivals that you have not set are tuned within training rows.")
 pinned()
 notices.left_out(study)
 if study.fitted.left_out:

@@ -2,51 +2,56 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
-import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from nbcore.charts import distributions
-from nbcore.charts.base import ACCENT, MUTED, Palette
+from nbcore.charts import tuning as charts
+from nbcore.charts.base import Palette
+from nbcore.comparison import own_settings
 from nbcore.errors import InputError
 from nbcore.evaluation import densities, summary, training, tuning
-from nbcore.evaluation.metrics import METRICS, Metric
+from nbcore.evaluation.metrics import METRICS, Metric, OutOfFold
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study
+from nbcore.evaluation.yardstick import Yardstick
 from nbcore.likelihoods.base import Smoothing
-from nbcore.likelihoods.bernoulli import Bernoulli
 from nbcore.likelihoods.words import WEIGHTINGS
 from nbcore.live import faces
 from nbcore.model.recipe import VARIANTS, Recipe
+from nbcore.progress import steps
 from nbcore.wording import percent
 from pages.ui import controls, notices, show, sidebar, state, views
 from pages.ui.cache import cached
 from pages.ui.live import dials
 
 study = state.current_study()
-problem, palette = study.problem, Palette.of(study.problem)
+problem, palette = study.problem, Palette.of(study)
 
 
 @cached("Trying every strength of smoothing")
 def swept(
     problem: Problem, recipe: Recipe, others: Smoothing, setting: str, metric: Metric, positive: int
-) -> tuning.Sweep:
+) -> tuning.Sweep[float]:
     values = tuning.ALPHAS if setting == "alpha" else tuning.VARIANCE_SMOOTHINGS
     return tuning.sweep(state.folded(problem, recipe), others, setting, values, metric, positive)
 
 
-@cached("Testing the variants", entries=24)
-def variant_row(
-    problem: Problem, recipe: Recipe, smoothing: Smoothing, positive: int
-) -> dict[str, Any]:
-    try:
-        result = state.out_of_fold(problem, recipe, smoothing)
-    except InputError as error:
-        return {"Columns": str(error)}
-    scores = {name: metric.measure(result, positive) for name, metric in METRICS.items()}
-    return scores | {"Columns": treatment(problem, recipe)}
+@cached("Testing the variants")
+def variant_results(
+    problem: Problem, recipe: Recipe, smoothing: Smoothing
+) -> tuple[dict[str, OutOfFold], dict[str, str]]:
+    """Return the results of the variants that can run, and what each does with the columns."""
+    results, treatments = {}, {}
+    for variant in steps(VARIANTS):
+        each = replace(recipe, variant=variant)
+        try:
+            results[variant] = state.out_of_fold(problem, each, smoothing)
+            treatments[variant] = treatment(problem, each)
+        except InputError as error:
+            treatments[variant] = str(error)
+    return results, treatments
 
 
 @cached("Testing the variants", entries=12)
@@ -54,11 +59,9 @@ def treatment(problem: Problem, recipe: Recipe) -> str:
     return training.treatment(problem, recipe)
 
 
-def chosen_metric() -> str:
-    spelled = {name: f"{metric.plain} ({metric.name})" for name, metric in METRICS.items()}
-    return controls.select(
-        "Judge by", "metric", list(spelled), "log_loss", format_func=spelled.get, width=280
-    )
+def chosen_metric() -> Metric:
+    titles = {name: Yardstick(metric).title for name, metric in METRICS.items()}
+    return METRICS[controls.select("Judge by", "metric", titles, "log_loss", width=340)]
 
 
 def smoothing() -> None:
@@ -66,16 +69,14 @@ def smoothing() -> None:
     setting, label = ("alpha", "Alpha") if acts else ("var_smoothing", "Variance smoothing")
     current = getattr(study.smoothing, setting)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        metric = METRICS[chosen_metric()]
+        metric = chosen_metric()
         others = replace(study.smoothing, **{setting: 1.0})  # type: ignore[arg-type]
         sweep = swept(problem, study.recipe, others, setting, metric, study.positive)
         best = sweep.best(current)
         controls.button("Take the best", {setting: best}, type="primary", disabled=best == current)
     with answer:
-        show.verdict(sweep.verdict(label, current))
+        show.verdict(own_settings.smoothing_verdict(sweep, label, current, study.words))
     dials.setting(setting, faces.smoothing(study, sweep, setting, label, *moved_by(acts)), current)
-    if best != current:
-        show.note(sweep.caution(current))
     if study.smoothing.alpha == 0 and acts:
         show.warning("At alpha 0, one value never seen in a class rules that class out altogether.")
 
@@ -84,15 +85,15 @@ def moved_by(alpha: bool) -> tuple[Callable[[Study], go.Figure], str]:
     """Return how to draw the column where smoothing is easiest to see, and what to look for."""
     name = densities.most_smoothed(study, state.telling_columns(problem).index, alpha)
     shown, likelihood = palette.shown(study.positive, most=3), study.parts[name].likelihood
+    title = "Share of all the counts" if likelihood.shares_one_table else study.words.column(name)
     if likelihood.is_curve and not likelihood.is_stepped:
         data = views.histogram(problem, name)
 
         def curves(smoothed: Study) -> go.Figure:
             drawn = densities.model_curves(smoothed.parts[name], data)
-            return distributions.bells(name, data, drawn, palette, shown, height=380)
+            return distributions.bells(title, data, drawn, palette, shown, height=380)
 
         return curves, "More smoothing makes the classes' curves more alike."
-    title = "Share of all the counts" if likelihood.shares_one_table else name
 
     def bars(smoothed: Study) -> go.Figure:
         tables = densities.chances(smoothed, name)
@@ -102,64 +103,32 @@ def moved_by(alpha: bool) -> tuple[Callable[[Study], go.Figure], str]:
 
 
 def variants() -> None:
-    name = chosen_metric()
-    metric, current = METRICS[name], study.recipe.variant
-    recipes = {v: replace(study.recipe, variant=v) for v in VARIANTS}
-    rows = pd.DataFrame(
-        {v: variant_row(problem, r, study.smoothing, study.positive) for v, r in recipes.items()}
-    ).T
-    scores = (
-        rows[name]
-        .dropna()
-        .astype(float)
-        .sort_values(ascending=metric.lower_is_better, kind="stable")
-    )
-    if scores.empty:
-        raise InputError("There are too few rows to measure this score. Choose another.")
-    best = scores.index[0]
+    current = study.recipe.variant
+    results, treatments = variant_results(problem, study.recipe, study.smoothing)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        metric = chosen_metric()
+        sweep = tuning.among(results, problem.tested.dependence, metric, study.positive)
+        best = sweep.best(current)
+        controls.button(
+            "Take the best", {"variant": best}, type="primary", disabled=best == current
+        )
     with answer:
-        yours = (
-            ""
-            if best == current
-            else f", against {metric.text(scores[current])} for {VARIANTS[current]}"
-        )
-        show.verdict(
-            f"{VARIANTS[best]} does best here: {metric.plain.lower()} of "
-            f"{metric.text(scores[best])}{yours}."
-        )
-    colours = [ACCENT if variant == current else MUTED for variant in scores.index]
-    title = f"{metric.name} ({'lower' if metric.lower_is_better else 'higher'} is better)"
-    names = [VARIANTS[v] + " (yours)" * (v == current) for v in scores.index]
-    show.chart(
-        distributions.named_bars(
-            names, scores.tolist(), scores.map(metric.text).tolist(), colours, title
-        ),
-        alt="Each variant's score",
-    )
-    shown = {
-        METRICS[m].name: rows[m].map(METRICS[m].text, "ignore")
-        for m in ("accuracy", "balanced", "auc", "log_loss")
-    }
-    table = pd.DataFrame(shown).fillna("").rename(VARIANTS)
-    show.small_table(table.reset_index(names="Variant"), alt="All the variants")
+        show.verdict(own_settings.variant_verdict(sweep, current, study.words))
+    show.chart(charts.variants(sweep, current), alt="Each variant's score")
+    table = own_settings.variant_table(results, metric, study.positive)
+    show.small_table(table, alt="All the variants")
     show.heading("What each does with the columns")
-    for variant, treated in rows["Columns"].items():
-        st.markdown(f"**{VARIANTS[str(variant)]}:** {show.safe(treated)}")
+    for variant, treated in treatments.items():
+        st.markdown(f"**{VARIANTS[variant]}:** {show.safe(treated)}")
 
 
 def priors() -> None:
     label, usual = study.classes[study.positive], float(problem.shares[study.positive])
     prior = float(study.model.prior[study.positive])
     with answer:
-        origin = (
-            f", where the data has {percent(usual)}"
-            if study.smoothing.priors
-            else ", as in the data"
-        )
-        show.verdict(
-            f"Before it reads any column, the model gives “{label}” a chance of "
-            f"{percent(prior)}{origin}."
-        )
+        template = "Before it reads any column, the model gives “{name}” a chance of {prior}, "
+        template += "where the data has {usual}." if study.smoothing.priors else "as in the data."
+        show.verdict(template.format(name=label, prior=percent(prior), usual=percent(usual)))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         low, high = min(0.01, prior), max(0.99, prior)
         start = prior if state.project().priors == "equal" else usual
@@ -192,22 +161,11 @@ def priors() -> None:
 
 
 def cuts() -> None:
-    found = {
-        n: p.likelihood
-        for n, p in study.parts.items()
-        if isinstance(p.likelihood, Bernoulli) and problem.roles[n].is_amount
-    }
-    if not found:
+    table = own_settings.cut_table(study, palette.shown(study.positive))
+    if table.empty:
         show.verdict("Every number here is already 0 or 1, so there is no cut to choose.")
         return
-    names, shown = list(found), palette.shown(study.positive)
-    table = pd.DataFrame(
-        {"Column": names, "Yes if above": [flag.cuts[0] for flag in found.values()]}
-    )
-    for c in shown:
-        table[f"Yes in “{study.classes[c]}”"] = [
-            percent(f.yes[c, 0] / max(f.count[c, 0], 1)) for f in found.values()
-        ]
+    names, table = table.index.tolist(), table.reset_index(drop=True)
 
     def edited(row: int, _: str, cut: float | None) -> None:
         state.change(**state.project().with_entry("cuts", names[row], cut))
@@ -230,8 +188,10 @@ def cuts() -> None:
 def words() -> None:
     size = sum(len(text.vocabulary) for text in study.fitted.counted.encoder.texts)
     with answer:
-        pairs = " and pairs" if study.recipe.word_pairs else ""
-        show.verdict(f"The model reads {size:,} different words{pairs}.")
+        if study.recipe.word_pairs:
+            show.verdict(f"The model reads {size:,} different words and pairs.")
+        else:
+            show.verdict(f"The model reads {size:,} different words.")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         if study.recipe.variant != "bernoulli":
             spelled = {"": "The variant's choice"} | WEIGHTINGS
@@ -251,14 +211,13 @@ show.title("Which settings work best?")
 answer = st.container()
 notices.tested(study)
 notices.left_out(study)
-kinds = {term.likelihood.kind for term in study.fitted.counted.terms}
 VIEWS = {
     "smoothing": ("Smoothing", smoothing),
     "variants": ("Variants", variants),
     "priors": ("Priors", priors),
 }
-if "cut" in kinds:
+if any(part.likelihood.cut is not None for part in study.parts.values()):
     VIEWS["cuts"] = "Cuts", cuts
-if "words" in kinds:
+if study.fitted.counted.encoder.texts:
     VIEWS["words"] = "Words", words
 controls.view("tune", VIEWS)()

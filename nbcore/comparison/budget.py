@@ -1,7 +1,7 @@
 """One budget of work for a whole comparison. Past it, every model gets the same sample of rows."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -13,8 +13,8 @@ from nbcore.splits import Split
 # clock, so that the same file always gets the same sample and the same verdict.
 _BUDGET = 10.0
 _PER_CELL, _PER_CELL_AND_CLASS = 4e-6, 4e-7  # mostly the tree, and logistic regression
-_PER_WORD, _PER_WORD_AND_CLASS = 8e-6, 3e-7
-_PER_PAIR, _PER_PAIR_AND_CELL = 8e-9, 2e-10  # KNN measures between every two rows
+_PER_WORD, _PER_WORD_AND_CLASS = 4e-6, 1.5e-7
+_PER_PAIR, _PER_PAIR_AND_CELL = 5e-9, 1e-10  # KNN measures between every two rows
 _PER_PAIR_OF_TEXTS = 4e-8
 _CELLS_IN_A_CATEGORY, _CELLS_OF_OVERHEAD = 2, 8
 _FEWEST_ROWS, _FEWEST_PER_CLASS, _ROWS_TO_COUNT_WORDS = 300, 5, 200
@@ -52,4 +52,4 @@ def sampled(problem: Problem, most: int) -> Problem:
     )
     splits = tuple(Split(train, test) for train, test in sides if len(train) and len(test))
     same = {field.name: getattr(problem, field.name) for field in fields(Problem)}
-    return _Sampled(**same | {"cases": problem.cases.standing_for_all(some), "splits": splits})
+    return replace(_Sampled(**same), cases=problem.cases.standing_for_all(some), splits=splits)

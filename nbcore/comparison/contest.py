@@ -1,6 +1,6 @@
 """Every model on the same rows and splits, and which is really ahead. Facts only: no sentences."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -18,6 +18,7 @@ from nbcore.likelihoods.base import Smoothing
 from nbcore.model.recipe import VARIANTS, Recipe
 from nbcore.progress import part, steps
 
+NAIVE_BAYES = "Naive Bayes"
 _CONFIDENCE = 1 - 0.05 / len(Family)  # the best of several rivals is partly lucky
 Keep = Callable[[Callable[..., Any]], Callable[..., Any]]  # may remember a step's results
 
@@ -65,7 +66,7 @@ class Gap(NamedTuple):
 class Comparison:
     yardstick: Yardstick
     cards: tuple[Card, ...]  # in the order of `Side`
-    n_available: int  # the cases that other pages use
+    whole: Study  # on the rows that other pages use
 
     def on(self, side: Side) -> list[Card]:
         return [card for card in self.cards if card.side is side]
@@ -84,7 +85,7 @@ class Comparison:
 
     @property
     def is_sampled(self) -> bool:
-        return len(self.problem.cases) < self.n_available
+        return len(self.problem.cases) < len(self.whole.problem.cases)
 
     @property
     def best_rival(self) -> Card:
@@ -140,6 +141,10 @@ class SetUp(NamedTuple):
     recipe: Recipe
     smoothing: Smoothing
 
+    @property
+    def key(self) -> Hashable:
+        return self.name, self.problem.key, self.recipe, self.smoothing
+
 
 def compare(
     study: Study,
@@ -173,13 +178,13 @@ def compare(
             cards.append(Card(Side.RIVAL, name, ours, result, mark, entry, tuple(settings)))
     guess = summary.baseline(ours.problem)
     cards.append(Card(Side.GUESS, "Always the commonest", ours, guess, stick.mark(ours, guess)))
-    return Comparison(stick, tuple(cards), len(study.problem.cases))
+    return Comparison(stick, tuple(cards), study)
 
 
 def _own_set_ups(study: Study) -> list[tuple[Side, SetUp]]:
     problem, variant = study.problem, study.recipe.variant
-    ours = SetUp(f"Naive Bayes ({VARIANTS[variant]})", problem, study.recipe, study.smoothing)
-    other = SetUp("Naive Bayes (Auto)", problem, Recipe("auto"), Smoothing())
+    ours = SetUp(f"{NAIVE_BAYES} ({VARIANTS[variant]})", problem, study.recipe, study.smoothing)
+    other = SetUp(f"{NAIVE_BAYES} (Auto)", problem, Recipe("auto"), Smoothing())
     if variant == "auto":
         other = other._replace(name="Textbook Naive Bayes", recipe=Recipe("mixed"))
     return [(Side.OURS, ours), (Side.OTHER_BAYES, other)]

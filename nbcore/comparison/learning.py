@@ -62,5 +62,7 @@ def of_rival(problem: Problem, rows: Encoded, rival: Rival | Entry) -> list[OutO
     """Return the result at each size. An entry with a goal is tuned afresh at each."""
     entry = rival if isinstance(rival, Entry) else Entry(rival)
     plan, learn = course(problem), partial(entry.train, n_classes=len(problem.classes))
-    by_size = (train_on_splits(problem.cases, rows, plan.splits(n), learn) for n in steps(plan.sizes))
+    by_size = (
+        train_on_splits(problem.cases, rows, plan.splits(n), learn) for n in steps(plan.sizes)
+    )
     return [folded.pooled(folded.answers(Trained.log_proba)) for folded in by_size]

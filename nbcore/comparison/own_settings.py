@@ -18,7 +18,7 @@ _ALWAYS_TABULATED = ("accuracy", "balanced", "auc", "log_loss")
 def smoothing_verdict(sweep: Sweep[float], setting: str, current: float, words: Phrasing) -> str:
     best = sweep.best(current)
     if not current:
-        template = "Take {setting} {best}, with {score}: 0 gets {now}, and is never safe."
+        template = "Take {setting} {best}: {score}, against {now} at 0, which is never safe."
     elif sweep.is_too_few:
         template = "There are too few {rows} to tell which {setting} is best. Keep {current}."
     elif best == current:

@@ -13,9 +13,9 @@ _MOST_DENSE_LEVELS = 300
 
 
 class Preparation:
-    """Numbers filled in and scaled, categories one-hot, and words as TF-IDF."""
+    """Numbers filled in and scaled, categories one-hot, and words as TF-IDF or as present."""
 
-    def __init__(self, rows: Encoded, n_classes: int = 2) -> None:
+    def __init__(self, rows: Encoded, n_classes: int = 2, weighs_words: bool = True) -> None:
         numbers = _dense(rows.numbers)
         blank = np.isnan(numbers)
         self.has_blanks = blank.any(axis=0)
@@ -28,8 +28,8 @@ class Preparation:
         for counts in rows.words:
             most = min(MOST_WORDS, _MOST_WORD_WEIGHTS // n_classes // len(rows.words))
             kept = _commonest(np.bincount(counts.indices), most)
-            weights = TfidfTransformer(sublinear_tf=True)
-            self.words.append((kept, weights.fit(counts[:, kept]) if len(kept) else None))
+            weights = TfidfTransformer(sublinear_tf=True) if weighs_words and len(kept) else None
+            self.words.append((kept, weights and weights.fit(counts[:, kept])))
 
     def matrix(self, rows: Encoded) -> Matrix:
         blocks = [(self._filled(_dense(rows.numbers)) - self.means) / self.spreads]
@@ -38,8 +38,9 @@ class Preparation:
             one_hot = codes[:, None] + 1 == levels
             blocks.append(sparse.csr_array(one_hot) if is_wide else one_hot)
         for (kept, weights), counts in zip(self.words, rows.words, strict=True):
-            blank = np.zeros((len(rows), 1))
-            blocks.append(weights.transform(counts[:, kept]) if weights else blank)
+            blocks.append(weights.transform(counts[:, kept]) if weights else counts[:, kept] > 0)
+        if not any(block.shape[1] for block in blocks):
+            return np.zeros((len(rows), 1))
         if not any(map(sparse.issparse, blocks)):
             return np.hstack(blocks)
         joined = sparse.hstack([sparse.csr_array(b, dtype=np.float32) for b in blocks], "csr")

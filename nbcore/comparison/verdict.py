@@ -64,9 +64,11 @@ def reasons(found: Comparison, money: Yardstick | None = None) -> str:
 
 
 def sample(found: Comparison) -> str:
-    return found.ours.study.words.say(
+    whole, stick = found.whole, Yardstick(found.yardstick.metric)
+    return whole.words.say(
         "To answer quickly, every model uses the same sample of {n:,} of the {total:,} {rows}. "
-        "Scores can therefore differ from those on other pages.",
+        "On the other pages, Naive Bayes learns from more and gets {score}.",
+        score=stick.spoken(stick.metric.measure(whole.result, whole.positive)),
         n=len(found.problem.cases),
         total=found.problem.n_labelled,
     )

@@ -89,7 +89,7 @@ def credit(result: OutOfFold, metric: Metric, positive: int = 1) -> Floats:
         return _influence_on_ratio(result, classes, _SHARE_OF_REAL[metric])
     if is_binary:
         return _placements(result, 1)
-    return sum(_influence_on_auc(result, c) for c in classes) / len(classes)
+    return np.asarray(sum(_influence_on_auc(result, c) for c in classes) / len(classes))
 
 
 def _placements(result: OutOfFold, label: int) -> Floats:
@@ -114,7 +114,7 @@ def _influence_on_auc(result: OutOfFold, label: int) -> Floats:
 
 
 def _influence_on_ratio(result: OutOfFold, classes: Integers, of_real: float) -> Floats:
-    """Recall, precision and F1 each divide a class's hits by a blend of its real and called rows."""
+    """Recall, precision and F1 divide a class's hits by a blend of its real and called rows."""
     real, called, k = result.labels, result.predicted, result.log_proba.shape[1]
     weights = np.ones(len(real)) if result.weights is None else result.weights
     shares, is_hit = weights / weights.sum(), real == called

@@ -28,7 +28,7 @@ class Sweep(Generic[Value]):
     metric: Metric
     values: tuple[Value, ...]
     scores: Floats  # over all splits together, as the other pages show them
-    credits: list[Floats]  # by value; see `luck.credit`
+    earned: list[Floats]  # by value; see `luck.credit`
     rows: OutOfFold  # any one of the results, for its classes and weights
     dependence: Dependence
     safe: Value  # what to take when nothing clearly beats it
@@ -55,12 +55,12 @@ class Sweep(Generic[Value]):
         metric, top = self.metric, self.values.index(self.top)
 
         def is_beaten(score: float, credit: Floats) -> bool:
-            gaps = self.credits[top] - credit
+            gaps = self.earned[top] - credit
             chance = luck.gap_margin(metric, gaps, self.rows, self.dependence, _CONFIDENCE)
             looks_different = metric.text(self.scores[top]) != metric.text(score)
             return looks_different and bool(metric.gain(self.scores[top], score) > chance)
 
-        each = () if self.is_too_few else zip(self.values, self.scores, self.credits, strict=True)
+        each = () if self.is_too_few else zip(self.values, self.scores, self.earned, strict=True)
         return {value for value, score, credit in each if is_beaten(score, credit)}
 
 
@@ -73,14 +73,14 @@ def sweep(
     positive: int,
 ) -> Sweep[float]:
     """Score each value of "alpha" or "var_smoothing", with the other settings as they are."""
-    scores, credits = [], []
+    scores, earned = [], []
     for value in steps(values):
         result = OutOfFold.joined(folded.by_fold(replace(smoothing, **{setting: value})))  # type: ignore[arg-type]
         scores.append(metric.measure(result, positive))
-        credits.append(luck.credit(result, metric, positive))
+        earned.append(luck.credit(result, metric, positive))
     dependence = folded.cases.dependence.take(np.concatenate([f.split.test for f in folded.folds]))
     safe = getattr(Smoothing(), setting)
-    return Sweep(metric, tuple(values), np.array(scores), credits, result, dependence, safe)
+    return Sweep(metric, tuple(values), np.array(scores), earned, result, dependence, safe)
 
 
 def among(
@@ -88,6 +88,6 @@ def among(
 ) -> Sweep[str]:
     """Set variants side by side. The first is the safe one."""
     scores = np.array([metric.measure(result, positive) for result in results.values()])
-    credits = [luck.credit(result, metric, positive) for result in results.values()]
+    earned = [luck.credit(result, metric, positive) for result in results.values()]
     safe = next(iter(results))
-    return Sweep(metric, tuple(results), scores, credits, results[safe], dependence, safe)
+    return Sweep(metric, tuple(results), scores, earned, results[safe], dependence, safe)

@@ -36,7 +36,7 @@ class Yardstick:
         return Mark(score, luck.credit(result, self.metric, study.positive))
 
     def margin(self, study: Study, credit: Floats, confidence: float) -> float:
-        """Return half the interval of a score from its credit, or of a gap from two's difference."""
+        """Return half the interval of a score, or of a gap, from each row's credit."""
         dependence = study.problem.tested.dependence
         return luck.gap_margin(self.metric, credit, study.result, dependence, confidence)
 

@@ -17,6 +17,7 @@ from nbcore.tables.reader import ReadOptions
 
 MOST_BINS, MOST_CUTS, MOST_PINS = 50, 9, 12
 MOST_MONEY, MOST_CASES = 1e12, 10**9
+SAVING = "saving"  # as the score that decides
 
 
 def _among(allowed: Collection[Any]) -> AfterValidator:
@@ -110,7 +111,7 @@ class TargetSettings(ClassSettings):
     tree_depth: Annotated[int, Field(ge=1)] | None = None
     neighbours: Annotated[int, Field(ge=1)] | None = None
     slow_rivals: bool = False
-    deciding_metric: MetricName | None = None
+    deciding_metric: Annotated[str, _among([*METRICS, SAVING])] | None = None
     pins: Annotated[tuple[Pin, ...], Field(max_length=MOST_PINS)] = ()
 
     fixes: tuple[AppliedFix, ...] = ()

@@ -15,6 +15,7 @@ from nbcore.evaluation.metrics import METRICS, OutOfFold
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study, headline_metric
 from nbcore.evaluation.yardstick import Yardstick
+from nbcore.project.pins import is_current
 from nbcore.project.settings import SAVING, Pin
 from pages.ui import decision, state
 from pages.ui.cache import cached
@@ -29,7 +30,8 @@ counts_by_size = cached("Training on more and more rows")(learning.of_naive_baye
 def comparison(study: Study, with_pins: bool = False) -> Comparison:
     project = state.project()
     by_hand = tuple(Rival(name, value) for name, f in FIELDS.items() if (value := project.get(f)))
-    pinned = filter(None, map(set_up, project.pins if with_pins else ()))
+    others = [pin for pin in project.pins if not is_current(pin, project, study.recipe.variant)]
+    pinned = filter(None, map(set_up, others if with_pins else ()))
     return _compared(study, yardstick(study), by_hand, project.slow_rivals, *pinned)
 
 

@@ -1,8 +1,10 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from nbcore.comparison import rivals
+from nbcore.comparison import budget, rivals
 from visitor import change, plain, project, visit, widget, words
 
 
@@ -20,7 +22,7 @@ def test_rivals_are_refitted_only_when_their_own_setting_moves(monkeypatch, view
     for changed in {"alpha": 5.0}, {"variant": "categorical"}:
         assert not change(app, **changed).exception
     assert fitted == []
-    widget(app, "select_slider", "Depth of the tree").set_value(2).run()
+    widget(app, "selectbox", "Depth of the tree").set_value(2).run()
     assert set(fitted) == {rivals.TREE}
 
 
@@ -36,12 +38,45 @@ def test_text_has_rivals_and_says_why_it_has_no_map():
     assert "luck alone could open a gap" in text
 
 
-def test_a_slow_rival_waits_for_a_click(monkeypatch):
-    monkeypatch.setattr(rivals, "_MOST_ROWS_FOR_KNN", 100)
+def test_a_large_file_is_compared_on_a_stated_sample_until_a_click(monkeypatch):
+    monkeypatch.setattr(budget, "_BUDGET", 0.0)
+    monkeypatch.setattr(budget, "_FEWEST_ROWS", 100)
+    app = visit("compare", leaky(), target="churn", compare="maps")
+    assert "the same sample of 100 of the 300 rows" in words(app)
+    assert "too good to be true" in words(app)
+    widget(app, "button", "Compare on all (slow)").click().run()
+    assert "same sample" not in words(app)
+
+
+def test_a_pinned_set_up_stands_beside_the_present_one_and_one_click_returns():
     app = visit("compare", leaky(), target="churn")
-    assert rivals.KNN not in list(app.dataframe[0].value["Model"])
-    widget(app, "button", "Run it anyway").click().run()
-    assert rivals.KNN in list(app.dataframe[0].value["Model"])
+    widget(app, "button", "Pin this set-up").click().run()
+    change(app, left_out=["status"], variant="gaussian")
+    assert re.search("Pin 1: Auto, all columns: 100.0% right answers, better than", words(app)), words(app)
+    assert app.dataframe[0].value["Model"][2] == "Pin 1: Auto, all columns"
+    widget(app, "button", "Return to it").click().run()
+    assert (project(app).left_out, project(app).variant) == ((), "auto")
+    widget(app, "button", "Unpin").click().run()
+    assert project(app).pins == ()
+
+
+def test_a_saving_on_made_up_costs_says_so():
+    app = visit("compare", leaky(), target="churn", deciding_metric="saving", compare="learning")
+    assert "made-up costs" in words(app)
+
+
+@pytest.mark.parametrize("view", ["scores", "curves", "mistakes", "speed", "learning", "maps"])
+def test_four_rows_are_too_few_to_tell(view):
+    frame = pd.DataFrame({"x": [1.5, 2.5, 7.5, 9.5], "z": [0.3, 0.1, 0.4, 0.2], "y": [*"aabb"]})
+    text = words(visit("compare", frame, target="y", compare=view))
+    assert "too few rows to tell" in text
+    assert "points" not in text
+
+
+def test_tune_keeps_the_variant_in_a_tie_and_tabulates_the_score_that_judges():
+    app = visit("tune", "iris", variant="gaussian", tune="variants", metric="f1")
+    assert "No variant does better than Gaussian" in words(app)
+    assert plain(app.table[0].value.columns[1]) == "F1"
 
 
 def test_a_fix_scores_as_promised_and_can_be_undone_after_navigation():

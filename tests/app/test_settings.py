@@ -83,7 +83,7 @@ def test_a_guess_about_the_file_can_be_overruled_and_restored():
 
 def test_one_click_takes_the_best_alpha():
     app = visit("tune", "reviews", variant="multinomial", alpha=0.0)
-    best = float(re.search(r"Alpha (\S+) does best", words(app))[1])
+    best = float(re.search(r"Take alpha (\S+):", words(app))[1])
     widget(app, "button", "Take the best").click().run()
     assert [slider.value for slider in app.select_slider] == [best]
     assert "No alpha does better" in words(app)

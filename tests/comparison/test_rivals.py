@@ -8,27 +8,21 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from nbcore.comparison import contest, learning, rivals
-from nbcore.comparison.rivals import LOGISTIC, Rival
-from nbcore.evaluation import maps, summary
-from nbcore.evaluation.metrics import METRICS, OutOfFold
+from nbcore.comparison import details, entries, learning, rivals
+from nbcore.comparison.entries import Entry
+from nbcore.comparison.rivals import KNN, LOGISTIC, TREE, Rival, Trained
+from nbcore.encoding.encoder import Encoded
+from nbcore.evaluation import maps
+from nbcore.evaluation.metrics import METRICS
 from nbcore.evaluation.problem import spread_over_classes
+from nbcore.evaluation.sampling import Cases
 from nbcore.model.model import Model
+from nbcore.splits import Dependence
 from studies import study_of
 
 
 def result_of(problem, rival):
-    rows = rivals.encode(problem)[1]
-    runs = [contest.run_rival(problem, rows, rival, fold) for fold in contest.folds_of(problem)]
-    return contest.pooled(problem, runs)
-
-
-def verdict_on(study):
-    problem = study.problem
-    results = {contest.NAIVE_BAYES: study.result, contest.BASELINE: summary.baseline(problem)}
-    results |= {rival.name: result_of(problem, rival) for rival in rivals.usual(problem)}
-    cards = {name: contest.card(problem, r, study.positive) for name, r in results.items()}
-    return contest.verdict(problem, cards)[0]
+    return entries.run(problem, rivals.encode(problem)[1], Entry(rival)).result
 
 
 def test_logistic_regression_equals_a_pipeline_fitted_inside_each_fold():
@@ -57,42 +51,33 @@ def test_rivals_cope_with_text_blanks_and_a_class_missing_from_training():
         assert METRICS["accuracy"].measure(result, 0) > 0.85
 
 
-def test_the_verdict_can_be_a_tie():
-    assert verdict_on(study_of("iris", variant="gaussian")).startswith("Too close to call")
-
-
-def test_the_verdict_names_a_rival_that_wins_and_never_leads_with_accuracy_for_a_rare_class():
-    shared, own = np.random.default_rng(0).normal(size=(2, 1500))
-    frame = pd.DataFrame({"a": 5 * shared + own, "b": 5 * shared, "y": own > 1.5})
-    verdict = verdict_on(study_of(frame, "y", "gaussian"))
-    assert verdict.startswith("Use logistic regression: a ranking quality of")
-
-
-def test_on_noise_no_model_is_recommended():
+@pytest.mark.parametrize("name", [TREE, KNN])
+def test_a_path_gives_what_separate_fits_would(name):
     rng = np.random.default_rng(0)
-    frame = pd.DataFrame(rng.normal(size=(400, 3)), columns=[*"abc"]).assign(y=[*"pq" * 200])
-    assert verdict_on(study_of(frame, "y")).startswith("No model clearly beats guessing")
+    x = rng.normal(size=400)
+    problem = study_of(pd.DataFrame({"x": x, "y": x > rng.normal(size=400)}), "y").problem
+    rows, settings = rivals.encode(problem)[1], [1, 3, 5]
+    path = Trained(Rival(name, 9), rows, problem.cases, 2).path(rows, settings)
+    for setting, found in zip(settings, path, strict=True):
+        alone = Trained(Rival(name, setting), rows, problem.cases, 2)
+        np.testing.assert_allclose(found, alone.log_proba(rows))
+        picks = alone.model.predict_proba(alone.seen)
+        sure = picks.max(axis=1) > 0.55
+        assert (found.argmax(axis=1) == picks.argmax(axis=1))[sure].all()
 
 
-def test_the_margin_for_auc_matches_the_spread_over_fresh_samples():
-    rng = np.random.default_rng(0)
-    y = np.arange(300) < 40
-    problem = study_of(pd.DataFrame({"x": rng.normal(size=300), "y": y}), "y", "gaussian").problem
-
-    def noisy_card():
-        odds = problem.labels + rng.normal(size=300)
-        log_proba = -np.logaddexp(0, np.c_[odds, -odds])
-        return contest.card(problem, OutOfFold(problem.labels, log_proba, problem.folds), 1)
-
-    auc, pairs = METRICS["auc"], [(noisy_card(), noisy_card()) for _ in range(120)]
-    spread = np.std([a.scores[auc] - b.scores[auc] for a, b in pairs])
-    margin = np.mean([contest.margin(auc, *pair) for pair in pairs])
-    assert margin == pytest.approx(2.5 * spread, rel=0.2)
+@pytest.mark.parametrize("rival", [Rival(LOGISTIC, 1000), Rival(TREE, 3), Rival(KNN, 100)])
+def test_rivals_count_a_row_by_its_weight(rival):
+    labels = np.arange(100) % 2
+    rows = Encoded(np.zeros((100, 1)), np.zeros((100, 0), int), ())
+    cases = Cases(np.arange(100), labels, Dependence(), np.where(labels, 1.6, 0.4))
+    found = np.exp(Trained(rival, rows, cases, 2).log_proba(rows))
+    np.testing.assert_allclose(found[:, 1], 0.8, atol=1e-3)
 
 
 def test_curves_are_bounded_and_enclose_the_auc():
     study = study_of("orders", variant="mixed")
-    alarms, recall, precision = contest.curves(study.result, study.positive)
+    alarms, recall, precision = details.curves(study.result, study.positive)
     assert len(alarms) <= 120
     auc = METRICS["auc"].measure(study.result, study.positive)
     assert np.trapezoid(recall, alarms) == pytest.approx(auc, abs=0.003)

@@ -92,8 +92,8 @@ def test_the_sweep_agrees_with_the_study_and_finds_that_a_veto_hurts():
     loss = METRICS["log_loss"]
     sweep = tuning.sweep(study.folded, study.smoothing, "alpha", tuning.ALPHAS, loss, 0)
     assert sweep.score(0) == pytest.approx(loss.measure(study.result, 0), rel=1e-12)
-    assert sweep.score(sweep.best(0)) == sweep.scores.min() < sweep.score(0)
-    assert 0 < sweep.fair_gain(0) <= sweep.score(0) - sweep.scores.min() + 1e-9
+    assert sweep.score(sweep.top) == sweep.scores.min() <= sweep.score(sweep.best(0))
+    assert sweep.score(sweep.best(0)) < sweep.score(0)
 
 
 def test_the_verdict_never_leads_with_accuracy_for_a_rare_class_and_admits_noise():
