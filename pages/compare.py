@@ -60,12 +60,12 @@ def pinned() -> None:
         is_current = pins.is_current(pin, project, study.recipe.variant)
         with st.container(horizontal=True, vertical_alignment="center"):
             if is_current:
-                show.say(f"{pin.name} is the present set-up. Change a column or a setting.")
+                show.say(f"“{pin.name}” is the present set-up. Now change a column or a setting.")
             elif pin.name in cards:
                 show.say(verdict.of_pin(found, cards[pin.name]))
                 controls.button("Return to it", dict(pin.settings), key=f"return:{place}")
             else:
-                show.say(f"{pin.name} cannot be used on the present columns.")
+                show.say(f"“{pin.name}” cannot be used on the present columns.")
             others = [other for other in project.pins if other is not pin]
             controls.button("Unpin", {"pins": others}, key=f"unpin:{place}", type="tertiary")
 

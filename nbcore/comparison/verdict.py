@@ -22,7 +22,7 @@ _REASONS = {
     "{luck}.",
     Outcome.LEVEL: "On these {rows}, luck alone could open a gap of {luck}. So keeping Naive "
     "Bayes, which explains every answer, costs nothing we can see.",
-    Outcome.NO_SIGNAL: "Between the best model and guessing, luck alone could open a gap of {luck}.",
+    Outcome.NO_SIGNAL: "Against guessing, luck alone could open a gap of {luck}.",
     Outcome.TOO_FEW: "Only {tested:,} were tested, and just {rarest:,} of the smallest class. "
     "Any of these scores could be luck: add more {rows}.",
 }
@@ -76,12 +76,12 @@ def sample(found: Comparison) -> str:
 
 def of_pin(found: Comparison, pin: Card) -> str:
     stick, gap = found.yardstick, found.gap(pin, found.ours)
-    template = "{name}: {score}, within luck of the present set-up."
+    template = "“{name}” gets {score}, within luck of the present set-up."
     if found.outcome is Outcome.TOO_FEW:
-        template = "{name}: {score}, on too few {rows} to tell."
+        template = "“{name}” gets {score}, on too few {rows} to tell."
     elif gap.is_clear and gap.size > 0:
-        template = "{name}: {score}, better than the present set-up by {gap}."
+        template = "“{name}” gets {score}, better than the present set-up by {gap}."
     elif gap.is_clear:
-        template = "{name}: {score}, worse than the present set-up by {gap}."
+        template = "“{name}” gets {score}, worse than the present set-up by {gap}."
     slots = {"score": stick.spoken(pin.score), "gap": stick.gap_text(abs(gap.size))}
     return found.ours.study.words.say(template, name=pin.name, **slots)

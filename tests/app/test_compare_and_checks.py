@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -52,7 +50,7 @@ def test_a_pinned_set_up_stands_beside_the_present_one_and_one_click_returns():
     app = visit("compare", leaky(), target="churn")
     widget(app, "button", "Pin this set-up").click().run()
     change(app, left_out=["status"], variant="gaussian")
-    assert re.search("Pin 1: Auto, all columns: 100.0% right answers, better than", words(app)), words(app)
+    assert "“Pin 1: Auto, all columns” gets 100% right answers, better than" in words(app)
     assert app.dataframe[0].value["Model"][2] == "Pin 1: Auto, all columns"
     widget(app, "button", "Return to it").click().run()
     assert (project(app).left_out, project(app).variant) == ((), "auto")

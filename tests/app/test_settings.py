@@ -85,13 +85,14 @@ def test_one_click_takes_the_best_alpha():
     app = visit("tune", "reviews", variant="multinomial", alpha=0.0)
     best = float(re.search(r"Take alpha (\S+):", words(app))[1])
     widget(app, "button", "Take the best").click().run()
-    assert [slider.value for slider in app.select_slider] == [best]
+    assert project(app).alpha == best
+    assert not app.select_slider  # the page has its own dial
     assert "No alpha does better" in words(app)
 
 
 def test_a_pure_gaussian_offers_variance_smoothing_in_place_of_alpha():
     app = visit("tune", variant="gaussian")
-    assert {slider.label for slider in app.select_slider} == {"Variance smoothing"}
+    assert "variance smoothing" in plain(app.main.markdown[0].value).lower()
     assert "does nothing to a model that has only bells" in words(app)
     assert "Gaussian leaves out “Plan”" in words(app)
 
