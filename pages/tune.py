@@ -77,6 +77,8 @@ def smoothing() -> None:
     with answer:
         show.verdict(own_settings.smoothing_verdict(sweep, label, current, study.words))
     dials.setting(setting, faces.smoothing(study, sweep, setting, label, *moved_by(acts)), current)
+    if not acts:
+        show.note("Alpha does nothing to a model that has only bells, so this widens them instead.")
     if study.smoothing.alpha == 0 and acts:
         show.warning("At alpha 0, one value never seen in a class rules that class out altogether.")
 
