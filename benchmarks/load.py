@@ -110,7 +110,7 @@ async def classroom() -> None:
 
 async def slider_moves() -> None:
     with driver.serve() as server:
-        moving = asyncio.ensure_future(visit(server.url, "tune", 0, [0.0] * 500))
+        moving = asyncio.ensure_future(visit(server.url, "distributions", 0, [0.0] * 500))
         sizes = []
         while not moving.done():
             await asyncio.sleep(0.1)
