@@ -4,8 +4,6 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-
 from nbcore.errors import InputError
 from nbcore.project.project import READING, Project
 
@@ -61,9 +59,9 @@ _VIEW_IDS = {
 
 def linked_settings(project: Project) -> dict[str, Any]:
     """Return the settings that are not at their defaults, as plain values."""
-    usual = Project()
-    changed = {name: project.get(name) for name in LINKED if project.get(name) != usual.get(name)}
-    return dict(to_jsonable_python(changed))
+    chosen = project.model_dump(mode="json", exclude_defaults=True)
+    chosen |= chosen.pop("reading", {})
+    return {name: chosen[name] for name in LINKED if name in chosen}
 
 
 def opened(link: Mapping[str, Any]) -> tuple[Project, list[str]]:

@@ -53,6 +53,13 @@ def test_a_link_about_one_target_leaves_the_others_settings():
     assert (linked.alpha, linked.loss, linked.changed(target="Churn").loss) == (1, None, 300)
 
 
+def test_a_link_holds_only_what_was_chosen():
+    project = Project().changed(alpha=2, sheet="May")
+    project = project.changed(pins=[project.pin("a")])
+    pins = [{"name": "a", "settings": {"alpha": 2}}]
+    assert links.linked_settings(project) == {"alpha": 2, "sheet": "May", "pins": pins}
+
+
 def test_none_is_the_default_unless_it_is_a_value():
     project = Project().changed(alpha=5, sheet="a", types={"x": "number"}, row=np.int64(3))
     assert project.changed(alpha=None, sheet=None, types=None, row=None) == Project()
