@@ -158,7 +158,7 @@ def signs(facts: Facts) -> Screen:
     sentence = facts.reading(name)
     if not drivers:
         sentence = words.say(
-            "Nothing here sets apart {rows} that {outcome}, not even “{column}”.", column=name
+            "Nothing here clearly sets apart {rows} that {outcome}, not even “{column}”.", column=name
         )
     others = listing([words.column(other) for other in drivers if other != name])
     remarks = _lines(
@@ -200,15 +200,16 @@ def one_case(facts: Facts) -> Screen:
 
 def who_is_found(facts: Facts) -> Screen:
     plan, words = facts.plan, facts.study.words
-    sentence, (caught, alarms, missed, _) = advice.thousand(plan), plan.per_thousand()
-    luck = round((caught + alarms) * (caught + missed) / 1000)
-    remarks = _lines(
-        f"Picking as many at random would find {luck or 'none'}." * bool(caught + alarms),
-        "How many to pick follows from example costs, until yours are entered."
-        * plan.costs.are_placeholders,
+    sentence, (caught, alarms, missed, ignored) = advice.thousand(plan), plan.monthly
+    found = words.say(
+        "The model finds {ours} of them, where picking as many at random finds {luck}.",
+        ours=percent(caught / (caught + missed)),
+        luck=percent((caught + alarms) / (caught + alarms + missed + ignored)),
     )
+    example = "How many to pick follows from example costs."
+    remarks = _lines(found * bool(plan.n_acted), example * plan.costs.are_placeholders)
     key = words.say(
-        "Each mark is one {row}. Diamonds are those that {outcome}; solid colours are picked."
+        "Each mark is one {row}. Diamonds are those that {outcome}."
     )
     notes = _lines(sentence, key, *remarks, advice.reach(plan))
     picture, alt = decisions.thousand(plan, size=13), "The outcomes of 1,000 cases"
@@ -248,8 +249,11 @@ SCREENS = (question, signs, one_case, who_is_found, worth, trust)
 
 
 def _open_findings(study: Study, known_beforehand: tuple[str, ...]) -> list[str]:
+    dominant = "The model leans on “{column}”, which must be known before the outcome is."
     return [
-        found.headline if found.headline.endswith("?") else f"{found.headline}."
+        study.words.say(dominant, column=found.columns[0])
+        if found.kind == "dominant"
+        else found.headline + "." * (not found.headline.endswith("?"))
         for found in findings.findings(study, known_beforehand=known_beforehand)
         if found.kind in _BOARD_FINDINGS and not found.handled
     ]

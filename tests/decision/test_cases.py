@@ -94,7 +94,9 @@ def test_a_case_is_called_near_its_start_only_if_it_is(rate):
     for row in range(0, 300, 10):
         case = case_of(plan, row)
         odds = case.steps()
-        assert ("near the usual" in case_wording.sentence(case)) == (abs(odds.iloc[-1] - odds.iloc[0]) < 0.25)
+        assert ("near the usual" in case_wording.sentence(case)) == (
+            abs(odds.iloc[-1] - odds.iloc[0]) < 0.25
+        )
         assert case.outline().iloc[-1] == pytest.approx(odds.iloc[-1])
         assert case_wording.sentence(case).startswith(f"C{row:05} (row {row + 1})")
 
