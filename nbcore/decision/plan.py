@@ -137,7 +137,7 @@ class Plan:
         return min(max(filling, fewest), n_reaching)
 
     @cached_property
-    def _effort(self) -> Floats:
+    def effort(self) -> Floats:
         """The share of each row's cases that is acted on. It fills a capacity exactly."""
         if not self.is_at_capacity:
             return self.acted.astype(float)
@@ -155,7 +155,7 @@ class Plan:
     @cached_property
     def monthly(self) -> Floats:
         """A month's cases in each of the OUTCOMES."""
-        shares = self._effort, 1 - self._effort
+        shares = self.effort, 1 - self.effort
         return np.concatenate([np.bincount(~self.real, self.weights * s, 2) for s in shares])
 
     @property
@@ -165,12 +165,12 @@ class Plan:
     @cached_property
     def saving(self) -> Estimate:
         """Against acting on nobody."""
-        return self._estimate(self._effort * self.gains)
+        return self._estimate(self.effort * self.gains)
 
     @cached_property
     def added(self) -> Estimate:
         """Against the best that the same costs allow with no model."""
-        return self._estimate((self._effort - self._blind) * self.gains)
+        return self._estimate((self.effort - self._blind) * self.gains)
 
     @cached_property
     def _blind(self) -> Floats:
@@ -198,10 +198,10 @@ class Plan:
             {name: np.r_[0, np.cumsum(self.weights * v)][stops] for name, v in each.items()}
         )
         if self.is_at_capacity:  # the plan's own point may lie between two rows
-            own = curve[stops == self.n_acted] * self._effort[0]
+            own = curve[stops == self.n_acted] * self.effort[0]
             lower = curve[curve["actions"] < self.costs.capacity]
             curve = pd.concat(
-                [lower if self._effort[0] > 0.9 else lower[:1], own, curve[stops > self.n_acted]]
+                [lower if self.effort[0] > 0.9 else lower[:1], own, curve[stops > self.n_acted]]
             )
         return curve
 

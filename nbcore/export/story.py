@@ -14,6 +14,7 @@ import plotly.graph_objects as go
 from nbcore.charts import columns, decisions, distributions
 from nbcore.charts.base import Palette
 from nbcore.checks import findings, leaks
+from nbcore.comparison import contest, verdict
 from nbcore.decision import advice, case_selection, cases, reasons
 from nbcore.decision.calibration import odds_in_percent
 from nbcore.decision.plan import Plan
@@ -25,8 +26,13 @@ from nbcore.export import model_choice
 from nbcore.wording import counted, listing, percent
 
 NO_GOOD = "This model does no better than guessing. Do not base a decision on it."
-_MOST_DRIVERS = 5
-_BOARD_FINDINGS = ("dominant", "row-order", "odd-values", "rare")  # the rest are the analyst's
+_MOST_DRIVERS, _RISKS_ON_SCREEN = 5, 3
+_RISKS = {  # by kind of finding; None keeps its headline. Other kinds are for the analyst.
+    "dominant": "The model leans on “{column}”, which must be known before the outcome is.",
+    "row-order": "If the {rows} are in time order, the model does clearly worse on later ones.",
+    "odd-values": None,
+    "rare": None,
+}
 _FAINT = 0.05  # a column whose usual push is smaller, in log-odds, tells nothing
 
 
@@ -41,7 +47,7 @@ class Screen:
     notes: tuple[str, ...] = ()  # for the speaker
 
 
-def directly(work: Callable[..., Any], *arguments: Any) -> Any:
+def _directly(work: Callable[..., Any], *arguments: Any) -> Any:
     return work(*arguments)
 
 
@@ -53,7 +59,8 @@ class Facts:
     source: str  # the name of the data
     credit: str = ""
     known_beforehand: tuple[str, ...] = ()  # columns that the user has vouched for
-    remembered: Callable[..., Any] = directly
+    remembered: Callable[..., Any] = _directly
+    compare: Callable[[], contest.Comparison] | None = None  # under other than the usual settings
 
     @property
     def study(self) -> Study:
@@ -73,8 +80,8 @@ class Facts:
         return list(self.pushes.index[self.pushes > _FAINT][:_MOST_DRIVERS]) * self.is_useful
 
     @cached_property
-    def choice(self) -> model_choice.Choice:
-        return self.remembered(model_choice.of, self.study)
+    def comparison(self) -> contest.Comparison:
+        return self.compare() if self.compare else self.remembered(contest.compare, self.study)
 
     @cached_property
     def doubts(self) -> tuple[str, ...]:
@@ -108,7 +115,7 @@ class Facts:
             *advice.caveats(self.plan),
             f"This kind of model cannot use {left_out}." * bool(left_out),
             "The future may differ from the past, and the costs may be wrong.",
-            "The signs go with the outcome, and need not cause it. Each must be known beforehand.",
+            "A sign need not be a cause.",
         )
 
     def histogram(self, name: str) -> histograms.Histogram:
@@ -236,26 +243,26 @@ def worth(facts: Facts) -> Screen:
 
 
 def trust(facts: Facts) -> Screen:
-    choice, risks = facts.choice, facts.risks
-    remarks = (facts.testing, f"What could go wrong: {' '.join(risks[:2])}")
+    found, risks = facts.comparison, facts.risks
+    sentence, picture = model_choice.sentence(found), model_choice.picture(found)
+    testing = " ".join(_lines(facts.testing, verdict.sample(found) * found.is_sampled))
+    remarks = (testing, f"What could go wrong: {' '.join(risks[:_RISKS_ON_SCREEN])}")
     notes = _lines(
-        choice.sentence, summary.verdict(facts.study), facts.testing, *facts.doubts, *risks
+        sentence, verdict.reasons(found), summary.verdict(facts.study), testing, *facts.doubts, *risks
     )
     title, alt = "Why this model, and can we trust it?", "Each model's score"
-    return Screen(title, choice.sentence, choice.picture, alt, remarks, facts.doubts, notes)
+    return Screen(title, sentence, picture, alt, remarks, facts.doubts, notes)
 
 
 SCREENS = (question, signs, one_case, who_is_found, worth, trust)
 
 
 def _open_findings(study: Study, known_beforehand: tuple[str, ...]) -> list[str]:
-    dominant = "The model leans on “{column}”, which must be known before the outcome is."
     return [
-        study.words.say(dominant, column=found.columns[0])
-        if found.kind == "dominant"
-        else found.headline + "." * (not found.headline.endswith("?"))
+        study.words.say(said, column=next(iter(found.columns), "")) if said else f"{found.headline}."
         for found in findings.findings(study, known_beforehand=known_beforehand)
-        if found.kind in _BOARD_FINDINGS and not found.handled
+        if found.kind in _RISKS and not found.handled
+        for said in [_RISKS[found.kind]]
     ]
 
 

@@ -13,7 +13,8 @@ from pages.ui.cache import cached
 def facts(plan: Plan) -> Facts:
     source = sources.current()
     credit = source.sample.credit if source.sample else ""
-    return Facts(plan, source.title, credit, state.project().known_beforehand, _remembered)
+    vouched = state.project().known_beforehand
+    return Facts(plan, source.title, credit, vouched, _remembered)
 
 
 def offer_slides(plan: Plan, label: str, **more: Any) -> None:

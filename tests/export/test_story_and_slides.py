@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from markupsafe import escape
 from PIL import Image
@@ -55,6 +56,12 @@ def test_every_screen_speaks_the_users_words_and_no_jargon(facts):
         assert "member" in shown(screen)
         assert not JARGON.search(shown(screen))
         assert not re.search(r"\bgap\b|“yes”", shown(screen))
+
+
+def test_the_story_owns_up_when_a_rival_is_better():
+    x, y = np.random.default_rng(0).uniform(-1, 1, (2, 500))
+    data = pd.DataFrame({"x": x, "y": y, "left": np.where(x * y > 0, "yes", "no")})
+    assert "does better than this model" in story.trust(facts_of(data, "gaussian")).sentence
 
 
 def test_every_screen_says_so_when_the_model_is_no_good():
