@@ -165,7 +165,8 @@ def signs(facts: Facts) -> Screen:
     sentence = facts.reading(name)
     if not drivers:
         sentence = words.say(
-            "Nothing here clearly sets apart {rows} that {outcome}, not even “{column}”.", column=name
+            "Nothing here clearly sets apart {rows} that {outcome}, not even “{column}”.",
+            column=name,
         )
     others = listing([words.column(other) for other in drivers if other != name])
     remarks = _lines(
@@ -215,9 +216,7 @@ def who_is_found(facts: Facts) -> Screen:
     )
     example = "How many to pick follows from example costs."
     remarks = _lines(found * bool(plan.n_acted), example * plan.costs.are_placeholders)
-    key = words.say(
-        "Each mark is one {row}. Diamonds are those that {outcome}."
-    )
+    key = words.say("Each mark is one {row}. Diamonds are those that {outcome}.")
     notes = _lines(sentence, key, *remarks, advice.reach(plan))
     picture, alt = decisions.thousand(plan, size=13), "The outcomes of 1,000 cases"
     return Screen(
@@ -248,7 +247,12 @@ def trust(facts: Facts) -> Screen:
     testing = " ".join(_lines(facts.testing, verdict.sample(found) * found.is_sampled))
     remarks = (testing, f"What could go wrong: {' '.join(risks[:_RISKS_ON_SCREEN])}")
     notes = _lines(
-        sentence, verdict.reasons(found), summary.verdict(facts.study), testing, *facts.doubts, *risks
+        sentence,
+        verdict.reasons(found),
+        summary.verdict(facts.study),
+        testing,
+        *facts.doubts,
+        *risks,
     )
     title, alt = "Why this model, and can we trust it?", "Each model's score"
     return Screen(title, sentence, picture, alt, remarks, facts.doubts, notes)
@@ -259,7 +263,9 @@ SCREENS = (question, signs, one_case, who_is_found, worth, trust)
 
 def _open_findings(study: Study, known_beforehand: tuple[str, ...]) -> list[str]:
     return [
-        study.words.say(said, column=next(iter(found.columns), "")) if said else f"{found.headline}."
+        study.words.say(said, column=next(iter(found.columns), ""))
+        if said
+        else f"{found.headline}."
         for found in findings.findings(study, known_beforehand=known_beforehand)
         if found.kind in _RISKS and not found.handled
         for said in [_RISKS[found.kind]]
