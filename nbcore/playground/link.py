@@ -38,7 +38,9 @@ class Link(BaseModel, frozen=True):
         scene = self.scene
         if self.drawing:
             drawing = Drawing.unpacked(self.drawing)
-        elif self.private and self.private[0] in uploads and not scene:
+        elif self.private and not scene:
+            if self.private[0] not in uploads:
+                raise InputError("Your drawing is gone, with the file that it was made from.")
             drawing = Drawing.unpacked(self.private[1], self.private[0])
         else:
             drawing = SCENES[scene := scene or FIRST].drawing

@@ -35,7 +35,7 @@ def score(drawing: Drawing, wrong: Flags) -> Node:
 
 def working(board: Board, fit: Fit, at: Working) -> Node:
     def row(label: str, cells: list[str], look: str = "") -> Node:
-        head = node("th", "", label, scope="row", title=label)
+        head = node("th", "", label, scope="row")
         return node("tr", look, head, *(node("td", "", cell) for cell in cells))
 
     sheet, height = fit.sheet, _HEIGHTS.get(fit.setup.variant, "factor")
@@ -69,9 +69,8 @@ def rivals(board: Board, is_modelled: bool) -> Node:
         return node("div", "rivals", switch)
     sizes = np.bincount(board.setup.drawing.labels)
     if not is_modelled or np.count_nonzero(sizes >= _FEWEST_TO_TEST) < 2:
-        return node(
-            "div", "rivals", switch, node("p", "note", "They need two points of two classes.")
-        )
+        lack = "They need two classes, with two points or more in each."
+        return node("div", "rivals", switch, node("p", "note", lack))
     tiles = board.contest()
     about = "Scored on points left out of training." if tiles else "Training…"
     return node("div", "rivals", switch, tiles, node("p", "note", about))

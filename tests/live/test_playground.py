@@ -245,7 +245,8 @@ def test_two_columns_keep_their_values_and_an_upload_stays_out_of_the_link():
     link = Link.of(Setup(drawing), rivals=False)
     assert [name for name, value in link.values().items() if value] == ["_drawing"]
     assert link.setup(["key"]).drawing.table().equals(drawing.table())
-    assert link.setup([]).drawing is SCENES["clouds"].drawing
+    with pytest.raises(InputError, match="is gone"):
+        link.setup([])
 
 
 @pytest.mark.parametrize("scale", [1e-30, 1e-3, 1e9, 1e40])
