@@ -1,23 +1,18 @@
-"""Frames a second while the hand drags: one visitor in Chromium, and a class of thirty.
-
-The thirty speak the app's protocols directly: thirty browsers would time the browsers.
-"""
+"""Frames a second while the hand drags: one visitor in Chromium, and a class of thirty."""
 
 import asyncio
 import json
 import time
 from itertools import count
 from statistics import median
-from typing import Any
 
 import numpy as np
 import psutil
 from playwright.sync_api import Page
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 import driver
+from benchmarks.tabs import tab
 from nbcore.playground.layout import Layout
 from nbcore.playground.scenes import SCENES
 
@@ -66,21 +61,13 @@ def frame_rate(page: Page, url: str) -> float:
     return float(rate)
 
 
-async def open_playground(stream: Any) -> dict[str, Any]:
-    """Run the page, and return what it tells its live picture."""
-    request = BackMsg()
-    request.rerun_script.page_name, request.rerun_script.query_string = "playground", LINK
-    await stream.send(request.SerializeToString())
-    while True:
-        element = ForwardMsg.FromString(await stream.recv()).delta.new_element
-        if element.HasField("bidi_component"):
-            return dict(json.loads(element.bidi_component.json))
-
-
 async def student(url: str, everyone: asyncio.Barrier) -> float:
     address, size = f"ws{url.removeprefix('http')}", (714, 500)
-    async with connect(f"{address}/_stcore/stream", max_size=None, proxy=None) as stream:
-        given = await open_playground(stream)
+    async with tab(url, "playground", LINK) as page:
+        await page.run()
+        (given,) = (
+            json.loads(e.bidi_component.json) for e in page.elements if e.HasField("bidi_component")
+        )
         await everyone.wait()
         async with connect(address + given["path"], proxy=None) as frames:
             x, y = centre_of_a_class(size)
