@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
+from nbcore.errors import InputError
 from nbcore.evaluation.tuning import ALPHAS, VARIANCE_SMOOTHINGS
 from nbcore.playground.drawing import MOST_CLASSES, Drawing
 from nbcore.playground.fit import BELLS, VARIANTS, Setup
