@@ -16,7 +16,7 @@ import pandas as pd
 from nbcore.samples import SAMPLES
 from nbcore.tables.reader import read_table
 
-SIZES = (100_000, 1_000_000)
+ROWS = 1_000_000
 READERS: dict[str, Callable[[Path], pd.DataFrame]] = {"ours": read_table, "pandas": pd.read_csv}
 
 
@@ -48,10 +48,6 @@ def from_windows(rows: int) -> pd.DataFrame:
     return frame
 
 
-def counts(rows: int) -> pd.DataFrame:
-    return pd.DataFrame(np.random.default_rng(0).poisson(40, (rows, 20))).add_prefix("item_")
-
-
 def with_blanks(rows: int) -> pd.DataFrame:
     frame = customers(rows)
     return frame.mask(np.random.default_rng(1).random(frame.shape) < 0.05)
@@ -70,7 +66,7 @@ def reviews(rows: int) -> pd.DataFrame:
     return SAMPLES["reviews"].load().sample(rows, replace=True, random_state=0)
 
 
-TABLES = customers, from_windows, measurements, counts, with_blanks, with_accents, answers, reviews
+TABLES = customers, from_windows, measurements, with_blanks, with_accents, answers, reviews
 
 
 def write(make: Callable[[int], pd.DataFrame], rows: int, path: Path) -> None:
@@ -81,7 +77,7 @@ def write(make: Callable[[int], pd.DataFrame], rows: int, path: Path) -> None:
 def best_seconds(path: Path) -> dict[str, float]:
     """Let the readers take turns, so that a busy moment slows both."""
     best = dict.fromkeys(READERS, float("inf"))
-    for _ in range(5):
+    for _ in range(3):
         for name, read in READERS.items():
             start = time.perf_counter()
             read(path)
@@ -104,12 +100,11 @@ def main() -> None:
     with fresh, tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
         for make in TABLES:
-            for rows in SIZES:
-                fresh.submit(write, make, rows, path).result()
-                seconds = fresh.submit(best_seconds, path).result()
-                peak = {name: fresh.submit(peak_megabytes, name, path).result() for name in READERS}
-                print(
-                    f"{make.__name__:<13}{rows:>10,}{path.stat().st_size / 2**20:>9.0f}"
-                    f"{seconds['ours']:>9.2f}{seconds['ours'] / seconds['pandas']:>10.2f}"
-                    f"{peak['ours']:>9.0f}{peak['pandas']:>16.0f}"
-                )
+            fresh.submit(write, make, ROWS, path).result()
+            seconds = fresh.submit(best_seconds, path).result()
+            peak = {name: fresh.submit(peak_megabytes, name, path).result() for name in READERS}
+            print(
+                f"{make.__name__:<13}{ROWS:>10,}{path.stat().st_size / 2**20:>9.0f}"
+                f"{seconds['ours']:>9.2f}{seconds['ours'] / seconds['pandas']:>10.2f}"
+                f"{peak['ours']:>9.0f}{peak['pandas']:>16.0f}"
+            )

@@ -76,7 +76,9 @@ def month_of(word: str, language: str = "") -> int | None:
     (1, 0, 10, None)
     """
     own = _calendar(language or "en")
-    return own[word] if word in own else _any_calendar().get(word)
+    found = own[word] if word in own else _any_calendar().get(word)
+    is_joined = found is None and word[0] > "\u0500" and _any_calendar().get(word[0]) == 0
+    return month_of(word[1:], language) if is_joined else found  # as in 日火曜日 and בינואר
 
 
 def language_of_dates(words: set[str]) -> str:

@@ -3,17 +3,20 @@ import gzip
 import io
 import struct
 import zipfile
+from decimal import Decimal
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from nbcore import InputError, read_table
 from nbcore.tables import limits
 from nbcore.tables.reader import ReadOptions, open_table, table_from_frame
 from nbcore.tables.schema import Role
-from nbcore.tables.targets import suggest_target
+from nbcore.tables.targets import as_classes, suggest_target
 
 ROWS = [["spend", "churn"], [1.5, "yes"], [2.25, "no"], [30, "no"]]
 CLEAN = {"spend": [1.5, 2.25, 30], "churn": ["yes", "no", "no"]}
@@ -333,3 +336,56 @@ def test_declared_row_weights_become_a_number_column(text):
     frame = read_table(io.BytesIO(text.encode()))
     assert frame.to_dict("list") == {"x": [1, 2, 3], "y": ["a", "b", "b"], "weight": [2.5, 1, 4]}
     assert frame.attrs["weight"] == table_from_frame(frame, "frame").declared_weight == "weight"
+
+
+@pytest.mark.parametrize(
+    ("form", "cell"),
+    [
+        ("dd/MM/yyyy", "01/02/2024"),
+        ("MM/dd/yy HH:mm", "'02/01/24 00:00'"),
+        ("yy.MM.dd", "24.02.01"),
+        ("ddMMyyyy'T'HH", "01022024T00"),
+    ],
+)
+def test_arff_s_date_format_and_labels_count(form, cell):
+    head = f'@relation r\n@attribute d date "{form}"\n@attribute k {{Ab,AB,NA}}\n@data\n'
+    table = open_table(f"{head}{cell},Ab\n{cell},AB\n?,NA\n".encode(), "file")
+    assert table.frame["d"].dropna().tolist() == [pd.Timestamp("2024-02-01")] * 2
+    assert as_classes(table.frame["k"]).tolist() == ["Ab", "AB", "NA"]
+
+
+@pytest.mark.parametrize(
+    "header", ["x\tnote\twho\tk\nc\tc\ts\td\n\tmeta\tm\t\n", "C#x\tmC#note\tmS#who\tD#k\n"]
+)
+def test_orange_s_meta_columns_are_left_out_and_its_tilde_is_missing(header):
+    table = open_table(f"{header}1.5\t0.5\tAnn\ta\n~\t0.7\tAnn\t~\n2\t0.1\tBo\tb\n".encode(), "file")
+    assert [n for n, role in table.schema.roles.items() if role.is_evidence] == ["x", "k"]
+    assert (table.frame.count().tolist(), table.misfits) == ([2, 3, 3, 2], ())
+
+
+def test_parquet_s_far_dates_and_long_decimal_ids():
+    days = [dt.datetime(9999, 12, 31), dt.datetime(1500, 1, 5)]
+    ids = [Decimal(10**20 + 1), Decimal(10**20 + 2)]
+    columns = {"day": days, "id": ids, "pay": [Decimal("1.500"), Decimal("950.000")]}
+    pq.write_table(pa.table(columns), file := io.BytesIO(), use_deprecated_int96_timestamps=True)
+    frame = open_table(file.getvalue(), "file").frame
+    assert frame.to_dict("list") == {"day": days, "id": list(map(str, ids)), "pay": [1.5, 950]}
+
+
+def test_hidden_rows_and_columns_are_read_and_named():
+    def hide(sheet):
+        sheet.row_dimensions[3].hidden = sheet.column_dimensions["A"].hidden = True
+
+    table = open_table(xlsx(hide, Other=[], Data=ROWS), "file")
+    assert table.frame.to_dict("list") == CLEAN
+    assert table.notes[1:] == (
+        "1 row hidden in the workbook, and read like the others (row 3).",
+        "3 cells in a hidden column, read like the others (in spend).",
+    )
+
+
+@pytest.mark.parametrize("key", ["CP", "Codi"])
+def test_a_long_lookup_sheet_loses_to_the_data_under_any_name(key):
+    towns = [[key, "Municipi", "Comarca"], *([8000 + n, f"Vila {n}", n % 9] for n in range(3000))]
+    clients = [["Edat", "CP", "Import", "Baixa"], *([n, 8000 + n % 7, 1.5, n % 2] for n in range(30))]
+    assert open_table(xlsx(Full1=towns, Full2=clients), "file").options.sheet == "Full2"

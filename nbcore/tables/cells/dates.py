@@ -21,6 +21,7 @@ from nbcore.tables.languages import WORD, language_of_dates, month_of
 _ZONE = r" ?(?:z|utc|gmt|[a-z]{1,3}t)? ?(?:[-+][0-9]{1,2}:?(?:[0-9]{2})?)?"
 _DAY_AND_TIME = rf"^(?P<day>[^:]*?)(?:(?:t|,? (?:- )?){TIME}{_ZONE}(?P<year> [0-9]{{4}})?)?$"
 _ONLY_NUMBERS = re.compile(r"\d+(\. ?|[-/ ])\d+(?:\1\d+\.?)?")
+_CODE = re.compile(r"[a-z]+[-/]?\d{4}")  # PRO-2001 and PRO-2002 are not Czech Decembers
 _DATE_WORDS = vocabulary("date datetime fecha datum дата dob birthday birthdate geburtsdatum")
 _NO_DATE = np.array("NaT", "datetime64[us]")
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
@@ -109,7 +110,9 @@ def _written(text: pa.ChunkedArray, language: str | None) -> WrittenDates:
     days, day_places = distinct_cells(pa.chunked_array([days]))
     if language is None:
         sample = [day for day in sample_of(pa.chunked_array([days]), 400) if looks_like_date(day)]
-        language = language_of_dates(set(WORD.findall(" ".join(sample))))
+        language = language_of_dates(words := set(WORD.findall(" ".join(sample))))
+        if language and len(words) == 1 and all(map(_CODE.fullmatch, sample)):
+            days = pa.array([""] * len(days), pa.string())
     fields = np.array([*(_fields(day, language) for day in days.to_pylist()), _NO_FIELDS])
     year, month, day, rival_month, rival_day = fields.T
     is_short = year < 100
@@ -137,6 +140,8 @@ def _fields(text: str, language: str) -> tuple[float, ...]:
     year = numbers.pop(0 if sizes[0] == "L" else -1)
     if (year < 1600 and "L" in sizes) or (is_year_alone and year > 2060):
         return _NO_FIELDS
+    if len(numbers) < 2 and words and all(word.isascii() and len(word) < 2 for word in words):
+        return _NO_FIELDS  # a code such as C2024, which is not worth a look-up
     months = [month_of(word, language) for word in words]
     if None in months:
         return _NO_FIELDS

@@ -131,9 +131,11 @@ def _ods_format(about: dict[bytes, bytes], shown: bytes) -> str | None:
     """Return a format that shows a number as this cell does; None if the cell does not tell."""
     if about[b"value-type"] == b"percentage":
         return "0.0#%"
-    if about[b"value-type"] == b"currency":
-        return f'#,##0.00 "{about.get(b"currency", b"").decode()}"'
-    return "0" * len(shown) if re.fullmatch(rb"0\d\d+", shown) and b"value" in about else None
+    if b"value" not in about:
+        return None
+    if unit := re.sub(r"[-−+\d\s.,'’()\"]|E[-+]", "", html.unescape(shown.decode(errors="ignore"))):
+        return f'General" {unit}"'
+    return "0" * len(shown) if re.fullmatch(rb"0\d\d+", shown) else None
 
 
 def _check_range(height: int, width: int) -> None:

@@ -1,6 +1,7 @@
 """Turn a text file's bytes into UTF-8 whose lines end in LF."""
 
 import codecs
+import math
 import re
 from contextlib import suppress
 
@@ -27,8 +28,9 @@ ENCODINGS = {
     "cp950": "Windows Traditional Chinese",
     "cp949": "Windows Korean",
 }
-_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
-_RARE_ENCODINGS = ["mac_roman", "cp850"]
+_RARE = ["mac_roman", "cp850"]
+_NARROW = ["utf_8", "cp1252", "cp1251", *_RARE]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _OTHER_FORMATS = {
     rb"%PDF-": "a PDF. Export the table as CSV or Excel from the program that made it",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture. Use the spreadsheet that holds the table",
@@ -37,6 +39,7 @@ _OTHER_FORMATS = {
     rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:': "JSON. Save the table as CSV or Excel",
     rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML. Open it in Excel and save as xlsx",
 }
+_CUT_UTF8 = re.compile(rb"(?:[\xc2-\xef][\x80-\xbf]{1,2}[ -~]*){3}[\xc2-\xf4][\x80-\xbf]{0,2}\Z")
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _NOT_TEXT = (
     "This is a binary file, or text that is cut off inside a character or in an unusual encoding. "
@@ -85,12 +88,13 @@ def _decoded(data: bytes, chosen: str | None) -> tuple[bytes, str]:
             return data.decode(chosen).encode(), codecs.lookup(chosen).name
         except (LookupError, UnicodeError):
             raise InputError(f"The file is not {chosen} text. Choose another encoding.") from None
-    matches = from_bytes(data, cp_isolation=[*_USUAL_ENCODINGS, *_RARE_ENCODINGS], threshold=0.3)
+    # UTF-16 always has zero bytes. Without any, the file opens however odd its words look, so that
+    # the user can choose their reading.
+    candidates, threshold = (_WIDE + _NARROW, 0.3) if 0 in data else (_NARROW, math.inf)
+    matches = from_bytes(data, cp_isolation=candidates, threshold=threshold)
     # Bytes are never valid UTF-8 by chance, however odd the text looks.
-    match = min(
-        matches, key=lambda m: (m.encoding != "utf_8", m.encoding in _RARE_ENCODINGS), default=None
-    )
-    if match is None:
+    match = min(matches, key=lambda m: (m.encoding != "utf_8", m.encoding in _RARE), default=None)
+    if match is None or (match.encoding in _NARROW[1:] and _CUT_UTF8.search(data[-200:])):
         raise InputError(_NOT_TEXT)
     name = codecs.lookup(match.encoding).name
     return data if name == "utf-8" else str(match).encode(), name

@@ -25,9 +25,27 @@ class Sums:
         found = [find_numbers(cells).ways for cells in self._columns]
         return np.array([ways.under(ways.verdict) for ways in found], float)
 
+    @cached_property
+    def _running(self) -> np.ndarray:
+        return np.nancumsum(np.pad(self._values, ((0, 0), (1, 0))), axis=1)
+
     def leave_out(self, row: int) -> None:
         if self._columns:
             self._values[:, row] = np.nan
+
+    def is_near(self, row: int, starts: Collection[int]) -> bool:
+        """Whether half of a row's numbers are about the sum or mean since a start: a quick test."""
+        for start in (start for start in starts if start < row and self._columns):
+            own, total = self._values[:, row], self._running[:, row] - self._running[:, start]
+            off = np.minimum(np.abs(own - total), np.abs(own - total / (row - start)))
+            if 2 * (off < 0.005 * np.abs(own)).sum() >= max((np.abs(own) > 0).sum(), 1):
+                return True
+        return False
+
+    def towers(self, row: int) -> bool:
+        """Whether a row has a number far above those just before it."""
+        found = (find_numbers(cells[max(row - 200, 0) : row + 1]).ways.values for cells in self._columns)
+        return any(abs(v[-1]) > 20 * np.nanmax(np.abs(v[:-1]), initial=1) for v in found)
 
     def could_be_sums(self) -> np.ndarray | bool:
         """Mark the rows in which most numbers are at least the sum of the two above."""
@@ -37,56 +55,54 @@ class Sums:
         above = np.roll(values, 1, axis=1) + np.roll(values, 2, axis=1)
         return np.asarray(((values > 0) & (values >= 0.999 * above)).mean(axis=0) > 0.5)
 
-    def chance(
-        self,
-        row: int,
-        starts: Collection[int],
-        fewest: int,
-        is_last: bool,
-        is_set_off: bool,
-        is_sparse: bool,
-    ) -> float:
-        """Return how likely a record is to match as well the rows since one of these starts.
+    def as_total(self, row: int, start: int, fewest: int, is_marked: bool, is_last: bool) -> float:
+        """Return how likely a record is to match the sums or means since `start` as well as this.
 
-        A sum needs `fewest` rows. The last rows may also hold means, counts and stale sums; a row
-        that is set off, other statistics; and a sparse one, a closing balance.
+        The last rows may also hold counts, and sums that have gone stale.
         """
-        columns = self._values[~np.isnan(self._values[:, row])]
-        own, chances = columns[:, row], [np.inf]
-        near = columns[:, max(row - _LOOKED_AT, 0) : row + 1]
-        step, own_step = _last_digit(near), _last_digit(own[:, None])
+        figures = _Figures(self._values, row)
+        own, above, step = figures.own, figures.above[:, start:], figures.step
+        counts, total = (~np.isnan(above)).sum(axis=1), np.nansum(above, axis=1)
+        if not counts.all() or (np.abs(above) > 0).sum(axis=1).max(initial=0) < fewest:
+            return np.inf
+        rounding = np.where(step < 1, step * np.minimum(np.sqrt(counts), 3) / 2, 0)
+        mean = figures.chance(total / counts, step / 2)
+        # A whole number near the mean is no surprise in a row that looks like a record.
+        found = [figures.chance(total, rounding), mean.clip((own % 1 == 0) * (not is_marked))]
+        if is_last and not start and row > 3:
+            times = own / np.nanmax(np.abs(above), axis=1).clip(1e-9)
+            is_stale = (times > (2 if is_marked else 6)) & (own > total / 2) & (own < 2 * total)
+            found += [figures.chance(counts), np.where(is_stale, 0.5 / times.clip(1) ** 2, _MISS)]
+        return float(np.min(found, axis=0).prod())
+
+    def as_statistic(self, row: int) -> float:
+        """The same for the lowest, highest or middle values, or their spread."""
+        figures = _Figures(self._values, row)
+        if (~np.isnan(figures.above)).sum(axis=1).min(initial=2) < 2:
+            return np.inf
+        expected = (statistic(figures.above, axis=1) for statistic in _STATISTICS)
+        return float(min(figures.chance(values, figures.step / 2).prod() for values in expected))
+
+    def as_balance(self, row: int) -> float:
+        """The same for a closing balance, which repeats the last figure of a running sum."""
+        figures = _Figures(self._values, row)
+        return 5 * float(figures.chance(figures.above[:, -1]).prod())
+
+
+class _Figures:
+    """A row's numbers, and those above them."""
+
+    def __init__(self, values: np.ndarray, row: int) -> None:
+        columns = values[~np.isnan(values[:, row]), : row + 1]
+        self.own, self.above, near = columns[:, row], columns[:, :row], columns[:, -_LOOKED_AT:]
+        self.step = _last_digit(near)
         # Numbers with few digits often match by chance, and one that recurs shows nothing.
-        luck = step / np.maximum(np.nanmax(near, axis=1) - np.nanmin(near, axis=1), step)
-        luck[(near == own[:, None]).sum(axis=1) > 3] = 1
+        self.luck = self.step / (np.nanmax(near, axis=1) - np.nanmin(near, axis=1)).clip(self.step)
+        self.luck[(near == self.own[:, None]).sum(axis=1) > 3] = 1
 
-        def chance_of(expected: Any, slack: np.ndarray | float = 0) -> np.ndarray:
-            return np.where(np.abs(own - expected) <= slack + 1e-9 * np.abs(own), luck, _MISS)
-
-        for start in starts:
-            above = columns[:, start:row]
-            counts, total = (~np.isnan(above)).sum(axis=1), np.nansum(above, axis=1)
-            if not counts.all() or ((above != 0) & ~np.isnan(above)).sum(1).max(initial=0) < fewest:
-                continue
-            rounding = np.where(step < 1, step * np.minimum(np.sqrt(counts), 3) / 2, 0)
-            found = [chance_of(total, rounding), chance_of(total / counts, step / 2)]
-            if is_last and not start:
-                found += [chance_of(counts), _chance_of_stale(own, total, above)]
-            # A mean is seldom rounded to a whole number, and a whole one is no surprise.
-            found[1] = np.where((own_step < 1) | is_set_off | is_sparse, found[1], _MISS)
-            chances.append(np.min(found, axis=0).prod())
-            if is_last and is_set_off and not start and counts.min() > 1:
-                chances += [chance_of(f(above, axis=1), step / 2).prod() for f in _STATISTICS]
-        if is_last and is_sparse and row:
-            chances.append(chance_of(columns[:, row - 1]).prod())
-        return float(min(chances))
-
-
-def _chance_of_stale(own: np.ndarray, total: np.ndarray, above: np.ndarray) -> np.ndarray:
-    """A total that was typed before the last rows changed is still far above any record."""
-    highest = np.nanmax(np.abs(above), axis=1)
-    is_near = (own > 2 * highest) & (own > total / 2) & (own < 2 * total) & (highest > 0)
-    is_near &= above.shape[1] > 3
-    return np.where(is_near, (highest / np.where(is_near, own, 1)) ** 2 / 2, _MISS)
+    def chance(self, expected: Any, slack: np.ndarray | float = 0) -> np.ndarray:
+        is_match = np.abs(self.own - expected) <= slack + 1e-9 * np.abs(self.own)
+        return np.where(is_match, self.luck, _MISS)
 
 
 def _last_digit(columns: np.ndarray) -> np.ndarray:

@@ -30,6 +30,8 @@ class _Shape:
     aliens: int  # cells in any column that cannot be its values
     filled: int
     is_sparse: bool
+    has_figures: bool
+    is_named_as_total: bool
     is_sentence: bool  # one cell, which reads like a heading or a remark
 
 
@@ -45,6 +47,13 @@ class _Records:
         self.usual = [c for c, p in self.profiles.items() if 2 * p.counts.total() > len(rows)]
         self.usual = self.usual or list(self.profiles)
         self.numbers = [c for c, p in self.profiles.items() if p.cell_type is CellType.NUMBER]
+
+    def filled(self, table: Grid) -> np.ndarray:
+        """Count each row's cells in the columns that most rows fill."""
+        counts = np.full(len(table), len(self.usual), np.int8)
+        for text in (table.columns[column].text for column in self.usual):
+            counts -= as_mask(text.is_null()) if text.null_count else False
+        return counts
 
     def shape(self, row: Row, follows_gap: bool) -> _Shape:
         fits = {column: profile.fit(row[column]) for column, profile in self.profiles.items()}
@@ -64,6 +73,8 @@ class _Records:
             list(fits.values()).count(Fit.ALIEN),
             len(filled),
             len(filled) < self.fewest,
+            any(fits[column] is Fit.KNOWN for column in self.numbers),
+            any(TOTAL_WORD.search(cell) or _MEAN_WORD.fullmatch(cell) for cell in row[:40]),
             is_sentence,
         )
 
@@ -75,45 +86,28 @@ def summaries_and_notes(table: Grid) -> np.ndarray:
         return is_aside
     follows_gap = np.diff(table.row_numbers, prepend=table.row_numbers[0]) > 1
     follows_gap &= follows_gap.sum() <= max(5, end / 4)  # or else every record is spaced out
-    tail = max(end - _TAIL_ROWS, 1)
-    filled = sum(as_mask(table.columns[c].text.is_valid()).view(np.int8) for c in records.usual)
-    is_suspect = np.less_equal(filled, max(len({*records.numbers} & {*records.usual}) + 1, 1))
-    is_suspect &= np.less(filled, len(records.usual))
     sums = Sums([table.columns[column] for column in records.numbers[:_MOST_SUMMED_COLUMNS]])
+    filled = records.filled(table)
+    is_sparse = filled < min(records.fewest, len(records.usual), len(records.numbers) + 2)
+    is_suspect = is_sparse & (is_sparse.sum() <= _MOST_SUSPECTS)
     if end <= _MOST_SUSPECTS:
         is_suspect |= sums.could_be_sums()
-    is_suspect[:tail] &= is_suspect.sum() <= _MOST_SUSPECTS
-    is_suspect[tail:] = True
-    places = np.flatnonzero(is_suspect)
 
-    shapes, starts, last_sparse, has_totals = {}, {0}, -1, False
-    for place, row in zip(places.tolist(), table.rows_at(places), strict=True):
-        shape = shapes[place] = records.shape(row, follows_gap[place])
-        is_set_off = bool(follows_gap[place] or is_aside[place - 1])
-        is_named = any(TOTAL_WORD.search(cell) or _MEAN_WORD.fullmatch(cell) for cell in row)
-        signs = [shape.is_sparse, shape.aliens or Fit.NEW in shape.labels, is_set_off, is_named]
-        is_last = place >= (tail if any(signs) else end - 2)
-        odds = _ODDITY ** sum(map(bool, signs)) * (1 if is_last else 10)
-        if all(fit is Fit.KNOWN for fit in shape.labels) and not shape.is_sparse:
-            odds *= 1_000
-        has_figures = any(type_of(row[column]) is CellType.NUMBER for column in records.numbers)
-        is_odd = any(signs) or Fit.BLANK in shape.labels
-        if has_figures and (is_odd or end <= _MOST_SUSPECTS or place == end - 1):
-            odds *= sums.chance(
-                place,
-                {*starts, last_sparse + 1},
-                fewest=3 - (is_odd or has_totals) - shape.is_sparse,
-                is_last=is_last,
-                is_set_off=is_set_off,
-                is_sparse=shape.is_sparse,
+    tail = max(end - _TAIL_ROWS, 1)
+    last_rows, shapes = table.rows(tail, end), {}
+    starts = dict.fromkeys(("table", "group", "sparse row"), 0)  # where a sum may begin
+    for place in [*np.flatnonzero(is_suspect[:tail]).tolist(), *range(tail, end)]:
+        if place >= tail or filled[place] <= 1 or sums.is_near(place, {*starts.values()}):
+            row = last_rows[place - tail] if place >= tail else table.rows(place, place + 1)[0]
+            is_set_off = bool(follows_gap[place] or is_aside[place - 1])
+            shape = shapes[place] = records.shape(row, follows_gap[place])
+            is_aside[place] = shape.is_sentence or (
+                shape.has_figures and _is_total(shape, sums, place, end, starts, is_set_off)
             )
-            is_aside[place] = odds < _UNLIKELY
-            has_totals |= is_aside[place]
-        is_aside[place] |= shape.is_sentence
         if is_aside[place]:
             sums.leave_out(place)
-            starts = {0, place + 1}
-        last_sparse = place if shape.is_sparse else last_sparse
+            starts["group"] = place + 1
+        starts["sparse row"] = place + 1 if is_sparse[place] else starts["sparse row"]
 
     # A row that merely looks odd goes only with all below it, and after a total or an empty row.
     for place in range(end - 1, tail - 1, -1):
@@ -122,6 +116,27 @@ def summaries_and_notes(table: Grid) -> np.ndarray:
         if is_aside[place] or follows_gap[place] or _is_plainly_no_record(shapes[place]):
             is_aside[place:] = True
     return is_aside & ~is_aside.all()
+
+
+def _is_total(
+    shape: _Shape, sums: Sums, place: int, end: int, starts: dict[str, int], is_set_off: bool
+) -> bool:
+    """Weigh how well a row's numbers sum up those above against how much it is like a record."""
+    is_new = bool(shape.aliens) or (Fit.NEW in shape.labels and Fit.POSSIBLE not in shape.labels)
+    marks = sum((is_new, is_set_off, shape.is_named_as_total))
+    is_bare = shape.is_sparse and Fit.KNOWN not in shape.labels
+    if end > _MOST_SUSPECTS and not (marks or is_bare or sums.towers(place)):
+        return False  # this spares a large file from being parsed twice
+    is_last = place >= end - (_TAIL_ROWS if marks else 2)
+    odds = _ODDITY ** (marks + shape.is_sparse) * (1 if is_last else 10)
+    if all(fit is Fit.KNOWN for fit in shape.labels) and not shape.is_sparse:
+        odds *= 1_000
+    is_marked = bool(marks or starts["group"])
+    fewest = 3 - is_marked - (is_marked and shape.is_sparse)
+    chances = [sums.as_total(place, start, fewest, is_marked, is_last) for start in {*starts.values()}]
+    chances += [sums.as_statistic(place)] if is_last and is_set_off else []
+    chances += [sums.as_balance(place)] if is_last and shape.is_sparse else []
+    return odds * min(chances) < _UNLIKELY
 
 
 def _is_unlike_records(shape: _Shape) -> bool:
