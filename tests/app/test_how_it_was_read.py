@@ -29,7 +29,7 @@ def test_no_page_shows_a_figure_while_the_decimal_mark_is_open(page):
     rows = (f"{20 + n}.{n % 9}00;{['Sí', 'No'][n % 2]}" for n in range(40))
     app = upload(visit("data"), "x.csv", "\n".join(["Sueldo;Baja", *rows]).encode())
     app.switch_page(f"{page}.py").run()
-    assert not app.metric and not app.dataframe
+    assert len(app.metric) == len(app.dataframe) == 0
     assert "decimal mark in “Sueldo”" in plain(app.warning[0].value)
     widget(app, "button", "Decimal comma: 1.234,5").click().run()
     assert app.metric or app.dataframe

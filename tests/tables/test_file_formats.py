@@ -358,7 +358,9 @@ def test_arff_s_date_format_and_labels_count(form, cell):
     "header", ["x\tnote\twho\tk\nc\tc\ts\td\n\tmeta\tm\t\n", "C#x\tmC#note\tmS#who\tD#k\n"]
 )
 def test_orange_s_meta_columns_are_left_out_and_its_tilde_is_missing(header):
-    table = open_table(f"{header}1.5\t0.5\tAnn\ta\n~\t0.7\tAnn\t~\n2\t0.1\tBo\tb\n".encode(), "file")
+    table = open_table(
+        f"{header}1.5\t0.5\tAnn\ta\n~\t0.7\tAnn\t~\n2\t0.1\tBo\tb\n".encode(), "file"
+    )
     assert [n for n, role in table.schema.roles.items() if role.is_evidence] == ["x", "k"]
     assert (table.frame.count().tolist(), table.misfits) == ([2, 3, 3, 2], ())
 
@@ -387,5 +389,8 @@ def test_hidden_rows_and_columns_are_read_and_named():
 @pytest.mark.parametrize("key", ["CP", "Codi"])
 def test_a_long_lookup_sheet_loses_to_the_data_under_any_name(key):
     towns = [[key, "Municipi", "Comarca"], *([8000 + n, f"Vila {n}", n % 9] for n in range(3000))]
-    clients = [["Edat", "CP", "Import", "Baixa"], *([n, 8000 + n % 7, 1.5, n % 2] for n in range(30))]
+    clients = [
+        ["Edat", "CP", "Import", "Baixa"],
+        *([n, 8000 + n % 7, 1.5, n % 2] for n in range(30)),
+    ]
     assert open_table(xlsx(Full1=towns, Full2=clients), "file").options.sheet == "Full2"

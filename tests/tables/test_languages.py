@@ -78,8 +78,14 @@ def test_units_and_labels(cells, values):
 @pytest.mark.parametrize(
     ("role", "names"),
     [
-        (Role.CATEGORY, ["Codi_barri", "Código postal", "Код района", "Codice comune", "Kod gminy"]),
-        (Role.CATEGORY, ["Ländercode", "Postleitzahl", "Nº de cliente", "Номер отдела", "地区代码"]),
+        (
+            Role.CATEGORY,
+            ["Codi_barri", "Código postal", "Код района", "Codice comune", "Kod gminy"],
+        ),
+        (
+            Role.CATEGORY,
+            ["Ländercode", "Postleitzahl", "Nº de cliente", "Номер отдела", "地区代码"],
+        ),
         (Role.NUMBER, ["Número de hijos", "Code size", "COD amount", "Market cap", "Kodak"]),
     ],
 )

@@ -105,7 +105,9 @@ def test_what_it_saves_in_spanish_german_and_russian_goes_in(files):
 
 
 def test_our_excel_lists_show_the_same_values(files, convert, saved):
-    lists = {f"{name}.xlsx": sheets.to_excel(listed(data, saved), []) for name, data in files.items()}
+    lists = {
+        f"{name}.xlsx": sheets.to_excel(listed(data, saved), []) for name, data in files.items()
+    }
     for name, data in convert(lists, AS_SHOWN).items():
         assert_is_the_data(data, name)
         rows = csv.DictReader(io.StringIO(data.decode()), delimiter=";")
@@ -145,7 +147,10 @@ def test_a_text_too_long_for_excel_is_cut_with_a_note_and_its_row_stays(saved):
 
 def test_parquet_s_odd_columns_and_early_dates_come_back_as_text(saved):
     key = uuid.UUID(int=2**100 + 7)
-    odd = {"month": pd.period_range("2024-01", periods=1, freq="M"), "band": pd.interval_range(0, 1)}
+    odd = {
+        "month": pd.period_range("2024-01", periods=1, freq="M"),
+        "band": pd.interval_range(0, 1),
+    }
     table = pa.table(pd.DataFrame({"gap": [1.5]} | odd))
     more = {
         "key": pa.array([key.bytes], pa.uuid()),

@@ -12,7 +12,9 @@ from nbcore import InputError, read_table
 from nbcore.tables.reader import ReadingWarning, ReadOptions, open_table
 from nbcore.tables.targets import check_has_outcome, suggest_target
 
-NAMES = [first + last for first in ("Ma", "Jo", "Lu", "Pe", "Ro") for last in ("n", "ra", "sa", "l")]
+NAMES = [
+    first + last for first in ("Ma", "Jo", "Lu", "Pe", "Ro") for last in ("n", "ra", "sa", "l")
+]
 PAY = [round(100 + n * 37 % 91 + n / 4, 2) for n in range(20)]
 MONTHS = [1 + n * 7 % 30 for n in range(20)]
 ROWS = [f"{NAMES[n]},{PAY[n]},{MONTHS[n]},{['No', 'Sí'][n % 2]}" for n in range(20)]
@@ -23,7 +25,12 @@ BANK += [f"2024-01-{n + 10},{NAMES[n]},{PAY[n]},{500 + sum(PAY[: n + 1])}" for n
 SHIFTS = ["Expedient,Hora,Torn,Ferits,Greu"]
 SHIFTS += [f"2015S{n:04},{n},{['Matí', 'Nit'][n % 2]},{n % 4},{n % 2}" for n in range(20)]
 WEATHER = ["Cielo,Viento,Humedad,Juega"]
-WEATHER += ["sol,poco,alta,no", "nubes,mucho,baja,sí", "sol,mucho,alta,sí", "nubes,poco,baja,no"] * 3
+WEATHER += [
+    "sol,poco,alta,no",
+    "nubes,mucho,baja,sí",
+    "sol,mucho,alta,sí",
+    "nubes,poco,baja,no",
+] * 3
 
 
 def opened(lines, **options):

@@ -4,6 +4,7 @@ import codecs
 import math
 import re
 from contextlib import suppress
+from itertools import islice
 
 from charset_normalizer import from_bytes
 
@@ -70,15 +71,18 @@ def other_readings(data: bytes, encoding: str) -> dict[str, tuple[str, ...]]:
     """Return some words that an old encoding decides: in it, then in each that differs."""
     if encoding.startswith("utf"):
         return {}
-    words: dict[bytes, None] = {}
-    for _, sign in zip(range(2_000), re.finditer(rb"[\x80-\xff]+", data), strict=False):
-        before = data[max(sign.start() - 30, 0) : sign.start()]
-        start = sign.start() - len(re.split(rb"[^\w\x80-\xff]", before)[-1])
-        words[re.split(rb"[^\w@-\xff]", data[start : sign.end() + 300])[0]] = None
+    words: dict[bytes, bytes] = {}  # one for each sign, so that every difference shows
+    for sign in islice(re.finditer(rb"[\x80-\xff]+", data), 5_000):
+        if sign[0] not in words:
+            before = re.split(rb"[^\w\x80-\xff]", data[max(sign.start() - 30, 0) : sign.start()])
+            after = re.split(rb"[^\w@-\xff]", data[sign.start() : sign.end() + 300])
+            words[sign[0]] = before[-1] + after[0]
     readings: dict[tuple[str, ...], str] = {}
     for name in (encoding, *ENCODINGS):
         with suppress(UnicodeError):
-            readings.setdefault(tuple(word.decode(name) for word in words), name)
+            readings.setdefault(
+                tuple(word.decode(name) for word in dict.fromkeys(words.values())), name
+            )
     return {name: tuple(w[:24] for w in read[:6]) for read, name in readings.items() if read}
 
 

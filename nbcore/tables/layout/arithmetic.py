@@ -44,7 +44,9 @@ class Sums:
 
     def towers(self, row: int) -> bool:
         """Whether a row has a number far above those just before it."""
-        found = (find_numbers(cells[max(row - 200, 0) : row + 1]).ways.values for cells in self._columns)
+        found = (
+            find_numbers(cells[max(row - 200, 0) : row + 1]).ways.values for cells in self._columns
+        )
         return any(abs(v[-1]) > 20 * np.nanmax(np.abs(v[:-1]), initial=1) for v in found)
 
     def could_be_sums(self) -> np.ndarray | bool:

@@ -133,7 +133,9 @@ def _is_total(
         odds *= 1_000
     is_marked = bool(marks or starts["group"])
     fewest = 3 - is_marked - (is_marked and shape.is_sparse)
-    chances = [sums.as_total(place, start, fewest, is_marked, is_last) for start in {*starts.values()}]
+    chances = [
+        sums.as_total(place, start, fewest, is_marked, is_last) for start in {*starts.values()}
+    ]
     chances += [sums.as_statistic(place)] if is_last and is_set_off else []
     chances += [sums.as_balance(place)] if is_last and shape.is_sparse else []
     return odds * min(chances) < _UNLIKELY
