@@ -45,7 +45,7 @@ def weigh(
     columns = BinnedColumns.of(sample, [], loss.places)
     corrections: list[Correction] = []
     # Beyond the usual size, the refits that pairs need would take too long.
-    if with_pairs and len(sample) >= _FEWEST_ROWS_FOR_PAIRS and relative.size <= _USUAL_CELLS:
+    if with_pairs and len(sample) >= _FEWEST_ROWS_FOR_PAIRS and 0 < relative.size <= _USUAL_CELLS:
         strongest = _strongest_columns(terms, (weights() + 0.05) * spread)
         columns = BinnedColumns.of(sample, strongest, loss.places)
         model, corrections = add_pairs(columns, loss, model)
