@@ -17,12 +17,15 @@ from sklearn.preprocessing import OrdinalEncoder
 
 from benchmarks.timing import conclude, extra_memory, race, report
 from nbcore import NaiveBayes
+from nbcore.encoding.encoder import Encoded, Encoder
 from nbcore.evaluation import training, tuning
 from nbcore.evaluation.metrics import METRICS
 from nbcore.evaluation.problem import Framing, pose
 from nbcore.likelihoods.base import Smoothing
+from nbcore.model import variants
 from nbcore.model.recipe import Recipe
 from nbcore.samples import SAMPLES
+from nbcore.splits import Dependence
 from nbcore.tables.reader import table_from_frame
 
 Shape = tuple[int, int, int]  # rows, columns, classes
@@ -132,19 +135,37 @@ def alpha_search() -> None:
     conclude("30 alphas by 5 folds, beside GridSearchCV", ratios)
 
 
+def entangled(shape: Shape) -> tuple[np.ndarray, np.ndarray]:
+    """Return columns that all go together and matter in pairs: the most work for Auto."""
+    (n_rows, width, n_classes), rng = shape, np.random.default_rng(0)
+    X = rng.normal(size=(n_rows, width)) + rng.normal(size=(n_rows, 1))
+    signal = X[:, 0] + (X[:, :-1] * X[:, 1:])[:, :8] @ rng.normal(size=min(8, width - 1))
+    noisy = signal + rng.logistic(size=n_rows)
+    return X, np.digitize(noisy, np.quantile(noisy, np.arange(1, n_classes) / n_classes))
+
+
 def auto() -> None:
+    shapes = (30_000, 5, 2), (30_000, 25, 2), (30_000, 200, 2), (100_000, 20, 6)
+    cases = {f"auto {shape}": partial(data, "auto", shape) for shape in (*shapes, (10**6, 12, 2))}
+    cases |= {f"auto {shape}, with many pairs": partial(entangled, shape) for shape in shapes}
     ratios = []
-    for shape in (
-        (30_000, 5, 2),
-        (30_000, 25, 2),
-        (30_000, 200, 2),
-        (100_000, 20, 6),
-        (1_000_000, 12, 2),
-    ):
-        X, y = data("auto", shape)
+    for name, make in cases.items():
+        X, y = make()
         models = NaiveBayes(), HistGradientBoostingClassifier(max_iter=60, random_state=0)
-        ratios.append(report(f"auto {shape}", *race(*(partial(m.fit, X, y) for m in models))))
+        ratios.append(report(name, *race(*(partial(m.fit, X, y) for m in models))))
     conclude("Auto's fit, beside HistGradientBoostingClassifier(max_iter=60)", ratios)
+
+
+def dependent_rows() -> None:
+    ratios = []
+    for shape in (2_000, 10, 2), (30_000, 25, 2), (20_000, 10, 6):
+        (X, y), order = data("auto", shape), np.arange(shape[0])
+        encoder = Encoder(tuple(f"x{j}" for j in range(shape[1])))
+        rows = Encoded(X, np.zeros((len(y), 0), int), ())
+        fit = partial(variants.count, encoder, rows, y, shape[2], Recipe(), None)
+        for name, by in ("groups", Dependence(order // 10)), ("times", Dependence(None, order)):
+            ratios.append(report(f"{shape} by {name}", *race(partial(fit, by), fit)))
+    conclude("Auto's fit on groups or times, beside leave-one-out", ratios)
 
 
 def memory() -> None:
@@ -163,5 +184,5 @@ def memory() -> None:
 def main() -> None:
     textbook("Textbook variants, large inputs", LARGE)
     textbook("Textbook variants, 1,000 rows", SMALL)
-    for benchmark in mixed, text, alpha_search, auto, memory:
+    for benchmark in mixed, text, alpha_search, auto, dependent_rows, memory:
         benchmark()

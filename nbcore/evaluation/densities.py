@@ -7,13 +7,11 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Floats
-from nbcore.evaluation.histograms import Histogram, histogram
+from nbcore.evaluation.histograms import Histogram
 from nbcore.evaluation.study import Study
 from nbcore.likelihoods.base import OutcomeTable, Smoothing
 from nbcore.model.contributions import Contribution
 
-__all__ = ["Histogram", "histogram"]
-CURVED = ("bell", "yeo-johnson", "kernel", "bins")
 _SMALL_TABLE = 12  # outcomes
 
 

@@ -1,21 +1,12 @@
-"""The model's worth in one sentence, and which columns tell most."""
+"""The model's worth in one sentence."""
 
 import numpy as np
-import pandas as pd
 
-from nbcore.arrays import Floats
 from nbcore.evaluation import luck
 from nbcore.evaluation.metrics import METRICS, OutOfFold
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study, headline_metric
-from nbcore.evaluation.training import encode_cases
-from nbcore.likelihoods.categorical import Categorical
-from nbcore.model.candidates import REFERENCE, best_kernel, best_words
-from nbcore.model.recipe import Recipe
-from nbcore.model.weights import Judge
 from nbcore.wording import percent
-
-_ROWS_TO_RANK_COLUMNS = 5_000
 
 
 def baseline(problem: Problem) -> OutOfFold:
@@ -116,38 +107,6 @@ def changes(
         verb = "stays at" if metric.text(now) == metric.text(then) else moved
         clauses.append(f"{metric.plain} ({metric.name}) {verb} {metric.text(now)}")
     return clauses
-
-
-def telling_columns(problem: Problem) -> pd.Series:
-    """Return the share of the uncertainty that each column removes by itself, largest first.
-
-    It is measured on rows left out one at a time, and does not depend on the variant or alpha.
-    """
-    encoder, rows = encode_cases(problem, Recipe("mixed"))
-    labels, k = problem.cases.labels, len(problem.classes)
-    trial, judge = Judge.sample(labels, np.bincount(labels).astype(float), _ROWS_TO_RANK_COLUMNS)
-
-    def loss(evidence: Floats) -> float:
-        return float(judge.losses(evidence).sum())
-
-    losses = {}
-    for j, name in enumerate(encoder.numbers):
-        x = rows.numbers[:, j].astype(float)
-        losses[name] = loss(
-            best_kernel(x, labels, k).held_out(x[trial, None], labels[trial], REFERENCE)
-        )
-    for j, category in enumerate(encoder.categories):
-        table = Categorical(encoder.sizes[j : j + 1]).summarise(rows.codes[:, [j]], labels, k)
-        losses[category.name] = loss(
-            table.held_out(rows.codes[:, [j]][trial], labels[trial], REFERENCE)
-        )
-    for text, counts in zip(encoder.texts, rows.words, strict=True):
-        words = best_words(counts, labels, k, trial, judge, "counts")[0]
-        losses[text.name] = judge.weighted_loss(
-            words.held_out(counts[trial], labels[trial], REFERENCE)[None]
-        )
-    removed = 1 - pd.Series(losses) / loss(np.zeros((k, len(judge.labels))))
-    return removed.sort_values(ascending=False, kind="stable").clip(lower=0)
 
 
 def beats_chance(study: Study) -> bool:

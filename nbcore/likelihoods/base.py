@@ -110,9 +110,9 @@ class Likelihood(ABC):
         """Return the statistics of both sets of rows."""
         return self._with({name: getattr(self, name) + getattr(other, name) for name in self.sums})
 
-    def regrouped(self, members: Matrix) -> Self:
-        """Return the statistics of new classes. Each row of `members` marks one's old classes."""
-        return self._with({name: members @ getattr(self, name) for name in self.sums})
+    def regrouped(self, blocks: Floats) -> Self:
+        """Merge blocks of rows that were counted apart, as in `sums_of_blocks`."""
+        return self._with({name: sums_of_blocks(getattr(self, name), blocks) for name in self.sums})
 
     def held_out(
         self, values: Matrix, labels: Integers, smoothing: Smoothing, own: Floats | float = 1.0
@@ -207,6 +207,18 @@ class Scorer(ABC):
     def words(self, values: Matrix) -> tuple[Integers, Integers, Floats]:
         """Return each known word's row, its place in the vocabulary, and its score by class."""
         raise NotImplementedError
+
+
+def sums_of_blocks(statistic: Floats, blocks: Floats) -> Floats:
+    """Add up the blocks that each row of `blocks` marks. Each block has a row for every class.
+
+    >>> sums_of_blocks(np.array([[1], [2], [10], [20], [100], [200]]), np.array([[1, 0, 1]]))
+    array([[101],
+           [202]])
+    """
+    n_blocks, n_classes = blocks.shape[1], len(statistic) // blocks.shape[1]
+    sums = blocks @ statistic.reshape(n_blocks, n_classes * statistic.shape[1])
+    return sums.reshape(len(blocks) * n_classes, statistic.shape[1])
 
 
 def middle_ranks(counts: Floats) -> Floats:

@@ -133,6 +133,3 @@ class AnswerProbabilities(Scorer):
         return replace(
             self, source=source, log_yes=self.log_yes[:, one], log_no=self.log_no[:, one]
         )
-
-
-Chances = AnswerProbabilities

@@ -22,7 +22,15 @@ from scipy.special import ndtr
 from nbcore.arrays import Flags, Floats, Integers, Matrix
 from nbcore.errors import InputError
 from nbcore.likelihoods import fast
-from nbcore.likelihoods.base import NOTHING, Axis, Likelihood, Scorer, Smoothing, Weights
+from nbcore.likelihoods.base import (
+    NOTHING,
+    Axis,
+    Likelihood,
+    Scorer,
+    Smoothing,
+    Weights,
+    sums_of_blocks,
+)
 
 _LEAST_FLOOR = 1e-30  # keeps a class with no spread finite when var_smoothing is 0
 
@@ -125,12 +133,13 @@ class Gaussian(Likelihood):
             high=np.maximum(self.high, other.high),
         )
 
-    def regrouped(self, members: Matrix) -> Self:
-        count = members @ self.count
-        mean = _per(members @ (self.count * self.mean), count)
-        new, old = members.nonzero()
-        squares = self.squares[old] + self.count[old] * (self.mean[old] - mean[new]) ** 2
-        squares = fast.class_sums(squares, new, len(count))
+    def regrouped(self, blocks: Floats) -> Self:
+        count = sums_of_blocks(self.count, blocks)
+        mean = _per(sums_of_blocks(self.count * self.mean, blocks), count)
+        old = blocks.shape[1], len(count) // len(blocks), -1
+        gaps = self.mean.reshape(old) - mean.reshape(len(blocks), 1, *old[1:])
+        squares = self.squares.reshape(old) + self.count.reshape(old) * gaps**2
+        squares = np.einsum("sb,sbcj->scj", blocks, squares).reshape(count.shape)
         # These rows may all hold one value, though the others do not.
         centre = _per((count * mean).sum(axis=0), count.sum(axis=0))
         scatter = _per((squares + count * (mean - centre) ** 2).sum(axis=0), count.sum(axis=0))

@@ -76,8 +76,8 @@ class Words(Likelihood):
     def merge(self, other: Self) -> Self:
         return replace(self, inner=self.inner.merge(other.inner))  # type: ignore[arg-type]
 
-    def regrouped(self, members: Matrix) -> Self:
-        inner = self._counter.regrouped(members)
+    def regrouped(self, blocks: Floats) -> Self:
+        inner = self._counter.regrouped(blocks)
         held = inner.counts.any(axis=0)  # a word that none of these rows holds is unknown
         inner = replace(inner, counts=inner.counts[:, held])
         return replace(self, inner=inner, kept=self.kept[held], rarity=self.rarity[held])
@@ -143,6 +143,3 @@ class WordProbabilities(Scorer):
 def _unit_length(pattern: Matrix, cells: Floats) -> Floats:
     rows = row_of_cells(pattern)
     return cells / np.sqrt(np.maximum(np.bincount(rows, cells**2), 1e-300))[rows]
-
-
-WordScores = WordProbabilities

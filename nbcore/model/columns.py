@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,7 +25,7 @@ _NUMBERS_ONLY = ("gaussian", "multinomial", "bernoulli")
 @dataclass(frozen=True, eq=False)
 class Layout:
     encoder: Encoder  # names only: it has not seen levels or words yet
-    left_out: dict[str, Any]
+    left_out: dict[str, LeftOut]
 
 
 def lay_out(table: Columns, recipe: Recipe, roles: Mapping[str, Role]) -> Layout:

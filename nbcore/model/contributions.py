@@ -48,9 +48,6 @@ class Contribution:
         return own + self.whole.offset[:, None] * known / len(self.whole.positions)
 
 
-Part = Contribution
-
-
 def parts(model: Model, by_column: bool = True) -> dict[str, Contribution]:
     """Return the model's parts by name. Without `by_column`, the number terms stay whole."""
     encoder, found = model.counted.encoder, {}

@@ -7,9 +7,10 @@ from sklearn import metrics
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from nbcore import InputError, NaiveBayes
-from nbcore.evaluation import densities, readings, summary, tuning
+from nbcore.evaluation import densities, histograms, readings, summary, tuning
 from nbcore.evaluation import problem as posing
 from nbcore.evaluation.metrics import METRICS, OutOfFold, log_odds, roc_auc
+from nbcore.evaluation.telling import telling_columns
 from nbcore.model.recipe import VARIANTS
 from studies import study_of
 
@@ -111,7 +112,7 @@ def test_columns_are_ranked_by_what_they_tell():
         "weak": rng.normal(y / 2),
         "strong": rng.normal(3 * y),
     }
-    telling = summary.telling_columns(study_of(pd.DataFrame(columns | {"y": y}), "y").problem)
+    telling = telling_columns(study_of(pd.DataFrame(columns | {"y": y}), "y").problem)
     assert telling.index.tolist() == ["strong", "weak", "noise"]
     assert telling["noise"] < 0.01
 
@@ -119,7 +120,7 @@ def test_columns_are_ranked_by_what_they_tell():
 @pytest.mark.parametrize("variant", ["gaussian", "auto"])
 def test_the_drawn_bells_are_the_ones_that_score(variant):
     study, name = study_of("customers", variant=variant), "Monthly spend (€)"
-    part, data = study.parts[name], densities.histogram(study.problem, name)
+    part, data = study.parts[name], histograms.histogram(study.problem, name)
     curves = densities.model_curves(part, data)
     scores = part.scorer.score(curves.x[1:-1, None])
     np.testing.assert_allclose(
@@ -133,7 +134,7 @@ def test_the_decision_flips_where_the_weighted_bells_cross():
     )
     study = study_of(frame, "y", "gaussian")
     flips = densities.flips(
-        study.parts["x"], densities.histogram(study.problem, "x"), study.model.log_prior
+        study.parts["x"], histograms.histogram(study.problem, "x"), study.model.log_prior
     )
     assert [label for _, label in flips] == [0, 1]
     assert flips[1][0] == pytest.approx(2.5 + np.log(3) / 4, abs=0.01)
@@ -141,7 +142,7 @@ def test_the_decision_flips_where_the_weighted_bells_cross():
 
 def test_rounded_values_give_an_even_histogram():
     frame = pd.DataFrame({"x": np.tile(np.arange(100) / 10, 10), "y": np.arange(1000) // 500})
-    data = densities.histogram(study_of(frame, "y", "gaussian").problem, "x")
+    data = histograms.histogram(study_of(frame, "y", "gaussian").problem, "x")
     np.testing.assert_allclose(data.density[:, :-1], 0.1)
 
 

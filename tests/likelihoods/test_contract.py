@@ -149,12 +149,14 @@ def test_weights_count_as_copies(name, seed):
 
 
 @pytest.mark.parametrize("name", sorted(CASES.keys() - {"word presence"}))
-def test_regrouped_classes_equal_a_recount(name):
+def test_regrouped_blocks_equal_a_recount(name):
     blank, values = CASES[name](np.random.default_rng(0))
-    members = sparse.csr_array([[1.0, 0, 1], [0, 1, 0]])
-    regrouped = blank.summarise(values, LABELS, CLASSES).regrouped(members)
-    recounted = blank.summarise(values, LABELS % 2, 2)
-    np.testing.assert_allclose(scores(regrouped, values), scores(recounted, values), atol=1e-9)
+    block = np.arange(ROWS) // 30
+    apart = blank.summarise(values, block * CLASSES + LABELS, 3 * CLASSES)
+    kept = np.flatnonzero(block != 1)
+    recounted = blank.summarise(values[kept], LABELS[kept], CLASSES)
+    found = scores(apart.regrouped(np.array([[1.0, 0, 1]])), values)
+    np.testing.assert_allclose(found, scores(recounted, values), atol=1e-9)
 
 
 @pytest.mark.parametrize("name", ["bells", "cut", "counts", "tables"])

@@ -124,3 +124,8 @@ def test_a_column_that_only_starts_to_vary_in_the_last_period(n_classes, at_firs
     late, useful = auto(x, y, Dependence(times=np.arange(1000))).counted.terms
     assert late.weight < 0.1
     assert useful.weight > 0.7
+
+
+def test_a_sample_with_one_class_still_gives_a_model():
+    x = np.random.default_rng(0).normal(size=(100, 1)).repeat(2, axis=1)
+    assert auto(x, np.ones(100, int), Dependence()).proba(encoded(x))[:, 1].min() == 1

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from nbcore.arrays import Floats, Integers, Matrix, sample_units, take_rows
-from nbcore.likelihoods.base import Likelihood, Smoothing
+from nbcore.likelihoods.base import Likelihood, Smoothing, sums_of_blocks
 from nbcore.likelihoods.binned import Binned
 from nbcore.likelihoods.kernel import leave_one_out_loss
 from nbcore.model.auto.loss import HeldOutLoss
@@ -19,7 +19,7 @@ from nbcore.splits import Dependence, Split
 REFERENCE = Smoothing()
 _FEWEST_PER_CLASS = 20
 _PERIODS = 24  # rows close in time share their luck, so each period counts as one draw
-_MOST_CLASSES_STACKED = 12
+_MOST_CELLS_STACKED = 12_000  # classes times rows, up to which one pass for all splits is quicker
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +66,26 @@ class Holdout:
         return counted.held_out(values, data.labels[rows], REFERENCE, own)
 
     def loss(self, most_rows: int, most_cells: int) -> HeldOutLoss:
-        """Return the loss on a sample of cases, in which a rare class keeps as many as it can.
+        """Return the loss on a sample of the testable cases, which stands for them all.
 
-        Where classes times rows would pass `most_cells`, a sample of the classes takes part.
+        With times those are the later ones, so the offsets learn the classes' recent shares.
+        """
+        data, (rows, classes) = self.data, self._sample(most_rows, most_cells)
+        weights = np.ones(len(data.labels)) if data.weights is None else data.weights
+        tested, every = (
+            np.bincount(data.labels[some], weights[some], data.n_classes)[classes]
+            for some in (self.testable, slice(None))
+        )
+        places, sizes = np.searchsorted(classes, data.labels[rows]), data.class_count[classes]
+        own = np.ones(len(rows)) if data.is_tally else weights[rows]
+        scale = sizes * (tested / every) / np.bincount(places, own)
+        log_prior = np.log(sizes / sizes.sum())[:, None]
+        return HeldOutLoss(rows, classes, places, own * (scale / scale.min())[places], log_prior)
+
+    def _sample(self, most_rows: int, most_cells: int) -> tuple[Integers, Integers]:
+        """Return rows, of which a rare class keeps as many as it can, and their classes.
+
+        Where classes times rows would pass `most_cells`, only some of the classes take part.
         """
         data, tested = self.data, self.testable
         labels, tally = data.labels[tested], data.weights if data.is_tally else None
@@ -85,13 +102,13 @@ class Holdout:
             own[sample_units(len(own), None if tally is None else tally[own], quota)]
             for own in members
         ]
-        rows = np.sort(np.concatenate(taken))
-        places = np.searchsorted(classes, data.labels[rows])
-        weights = (
-            np.ones(len(rows)) if data.is_tally or data.weights is None else data.weights[rows]
-        )
-        scale = data.class_count[classes] / np.bincount(places, weights)
-        return HeldOutLoss(rows, classes, places, weights * (scale / scale.min())[places])
+        return np.sort(np.concatenate(taken)), classes
+
+
+class _Blocks(NamedTuple):
+    of_row: Integers
+    learned: Floats  # splits by blocks, with 1 where the split learns from the block
+    tested: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,15 +123,14 @@ class SplitHoldout(Holdout):
     splits: list[Split]
 
     @cached_property
-    def _blocks(self) -> tuple[Integers, Floats, Floats]:
-        """Each row's block; then, splits by blocks, which are learned from and which tested."""
+    def _blocks(self) -> _Blocks:
         pattern, bits = np.zeros(len(self.data.labels), np.int64), np.arange(len(self.splits))
         for bit, split in zip(bits, self.splits, strict=True):
             pattern[split.train] += 1 << 2 * bit
             pattern[split.test] += 2 << 2 * bit
         block, patterns = pd.factorize(pattern)
         sides = patterns >> 2 * bits[:, None]
-        return block, (sides & 1) * 1.0, (sides >> 1 & 1) * 1.0
+        return _Blocks(block, (sides & 1) * 1.0, (sides >> 1 & 1) * 1.0)
 
     @cached_property
     def counted_by(self) -> tuple[Integers, int, Floats | None]:
@@ -141,25 +157,6 @@ class SplitHoldout(Holdout):
         starts = np.quantile(times[self.testable], np.arange(_PERIODS) / _PERIODS, method="lower")
         return np.searchsorted(starts, times, side="right")
 
-    def _members(self, blocks: Floats) -> Matrix:
-        return sparse.csr_array(sparse.kron(blocks, sparse.eye_array(self.data.n_classes), "csr"))
-
-    @cached_property
-    def _all(self) -> Matrix:
-        return self._members(np.ones((1, self._blocks[1].shape[1])))
-
-    @cached_property
-    def _learned(self) -> Matrix:
-        return self._members(self._blocks[1])
-
-    @cached_property
-    def _learned_apart(self) -> list[Matrix]:
-        return [self._members(blocks[None]) for blocks in self._blocks[1]]
-
-    @cached_property
-    def _tested(self) -> Matrix:
-        return self._members(self._blocks[2])
-
     def loss(self, most_rows: int, most_cells: int) -> HeldOutLoss:
         loss, (block, learned, tested) = super().loss(most_rows, most_cells), self._blocks
         sides = zip(learned[:, block[loss.rows]] > 0, tested[:, block[loss.rows]] > 0, strict=True)
@@ -167,25 +164,25 @@ class SplitHoldout(Holdout):
         return replace(loss, clusters=clusters, splits=list(sides))
 
     def whole(self, counted: Likelihood) -> Likelihood:
-        return counted.regrouped(self._all)
+        return counted.regrouped(np.ones((1, self._blocks.learned.shape[1])))
 
     def table_loss(self, counted: Binned) -> Floats:
-        learned, shape = counted.regrouped(self._learned), (len(self.splits), -1)
+        learned, shape = counted.regrouped(self._blocks.learned), (len(self.splits), -1)
         joint = np.exp(learned.log_p(REFERENCE.alpha))
         joint = joint.reshape(*joint.shape[:-2], *shape, joint.shape[-1])
         joint *= self.data.class_count[:, None]
-        tested = (self._tested @ counted.counts).reshape(joint.shape[-3:])
+        tested = sums_of_blocks(counted.counts, self._blocks.tested).reshape(joint.shape[-3:])
         chance = (joint / joint.sum(axis=-2, keepdims=True))[..., tested > 0]
         return -np.log(chance) @ tested[tested > 0]
 
     def _scores(self, counted: Likelihood, values: Matrix, rows: Integers) -> Floats:
         split, k = self._split_of_row[rows], self.data.n_classes
-        if counted.is_curve and k <= _MOST_CLASSES_STACKED:  # all the splits in one go
-            scores = counted.regrouped(self._learned).smooth(REFERENCE).score(values)
+        if counted.is_curve and k * len(rows) <= _MOST_CELLS_STACKED:
+            scores = counted.regrouped(self._blocks.learned).smooth(REFERENCE).score(values)
             return scores[split * k + np.arange(k)[:, None], np.arange(len(rows))]
         scores = np.empty((k, len(rows)))
-        for number, members in enumerate(self._learned_apart):
+        for number, blocks in enumerate(self._blocks.learned):
             if len(own := np.flatnonzero(split == number)):
-                scorer = counted.regrouped(members).smooth(REFERENCE)
+                scorer = counted.regrouped(blocks[None]).smooth(REFERENCE)
                 scores[:, own] = scorer.score(take_rows(values, own))
         return scores
