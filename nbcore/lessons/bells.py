@@ -38,7 +38,8 @@ class Drawn:
 
     @classmethod
     def of(cls, problem: Problem, model: Model, name: str) -> "Drawn":
-        data = replace(histogram(problem, name), ranges=None)  # bells, however lumpy the column
+        # A bell must look like one here, however lumpy or long-tailed the column.
+        data = replace(histogram(problem, name, even_axis=True), ranges=None)
         return cls(problem, name, data, densities.model_curves(parts(model)[name], data))
 
     @property

@@ -171,7 +171,7 @@ def confidence(counts: Integers) -> go.Figure:
     )
 
 
-def bells(drawn: Drawn, unit: str = "", mark: float | None = None) -> go.Figure:
+def bells(drawn: Drawn, unit: str = "") -> go.Figure:
     palette = Palette.of(drawn.problem)
     return distributions.bells(
         f"{drawn.name} ({unit})" if unit else drawn.name,
@@ -179,7 +179,6 @@ def bells(drawn: Drawn, unit: str = "", mark: float | None = None) -> go.Figure:
         drawn.curves,
         palette,
         sorted(palette.shown(drawn.problem.usual_positive)),
-        marks=[] if mark is None else [(mark, f"{number(mark, 6)} {unit}")],
         height=HEIGHT,
     )
 

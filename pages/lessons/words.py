@@ -67,11 +67,11 @@ def show_reviews() -> None:
     with picture:
         show_verdict(working)
         show.small_table(working.table(), alt="Every factor of both scores")
-    with knobs:
-        show.note(f"{corpus.rule()} {words.skipped(review, known, one_letter)}")
     word = (known or corpus.counts.index)[0]
     counts = corpus.counts[reviews.CLASSES[0]][word], corpus.totals[0]
-    course.formula(formulas.laplace(word, "positive", *counts, reviews.ALPHA, corpus.outcomes))
+    with knobs:
+        course.formula(formulas.laplace(word, "positive", *counts, reviews.ALPHA, corpus.outcomes))
+        show.note(f"{corpus.rule()} {words.skipped(review, known, one_letter)}")
     show_pushes(working)
     if (counted := show.folded("Every word's counts")).open:
         with counted:
