@@ -1,10 +1,12 @@
 """The lessons show the worked examples' figures, and survive whatever a student enters."""
 
 import re
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from scipy.stats import norm
 
+from nbcore.cli import CLASS_URL
 from nbcore.lessons import race
 from pages.ui import course
 from pages.ui.course import LESSONS
@@ -272,3 +274,11 @@ def test_under_bernoulli_absent_words_and_wordless_reviews_count():
         ["× no “bad”", "(2+1)/(2+2) = 0.75", "(0+1)/(1+2) = 0.333"],
     ]
     assert "positive is 77.1%" in words(app)
+
+
+def test_a_corpus_too_long_for_a_qr_code_stays_in_the_printed_address(monkeypatch):
+    monkeypatch.setenv(CLASS_URL, "https://school.example")
+    app = press(attend("words", positive="хорошо " * 280), "Join")
+    assert not app.exception
+    assert any("The code opens the plain lesson" in note.value for note in app.caption)
+    assert parse_qs(urlsplit(app.code[0].value).query) == {"positive": ["хорошо " * 280]}

@@ -17,6 +17,7 @@ from nbcore.lessons import (
     batches,
     bells,
     borders,
+    formulas,
     naive,
     pictures,
     race,
@@ -218,3 +219,8 @@ def test_every_order_gets_one_dot_and_few_are_markers(matching):
 
 def test_the_alpha_curve_stops_at_the_slider():
     assert list(pictures.alpha_curve([0, 0.1, 1], [0, 0.4, 0.8], 0.1).data[0]["y"]) == [0, 0.4]
+
+
+def test_a_name_in_a_formula_cannot_be_latex_or_end_the_formula():
+    typeset = formulas.bell(r"$\href{a}", 0, 0, 1, 0)
+    assert typeset.startswith(r"p(x \mid \text{{\char36}{\char92}href{\char123}a{\char125}})")
