@@ -13,8 +13,8 @@ PARTS = {
     "race": course.Section(
         "The race",
         "Which of MercaFresh's synthetic customers will leave? Naive Bayes counts its rows once. "
-        "Auto, which the explorer starts with, then weighs its columns. Logistic regression "
-        "adjusts its weights step by step, and a tree searches for splits.",
+        "Auto, which the explorer starts with, then weighs its columns and adds a few pairs. "
+        "Logistic regression adjusts its weights step by step, and a tree searches for splits.",
     ),
     "generative": course.Section(
         "Generative",
@@ -30,7 +30,7 @@ PARTS = {
     "rows": course.Section(
         "More rows",
         "Back to the customers. The textbook's Naive Bayes levels off early: more rows cannot mend "
-        "a false assumption. Auto goes on learning, because it chooses and weighs its curves.",
+        "a false assumption. Auto goes on learning, as it mends the worst of that.",
     ),
     "batches": course.Section(
         "Batches",
@@ -86,7 +86,8 @@ def show_race() -> None:
     with below:
         show.note(
             "Times are the quickest of repeated runs on the serving computer, with rows already "
-            "prepared. All models are tested on the same unseen customers."
+            "prepared. All models are tested on the same unseen customers. Compare tests on more "
+            "of them and tunes the rivals, so its figures differ a little."
         )
     offer_code(next(iter(scarce.DATA_SETS)), scarce.PER_CLASS[0])
 

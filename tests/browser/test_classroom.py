@@ -95,7 +95,7 @@ def test_nothing_covers_a_lesson_on_a_phone(server, new_page):
 def test_the_lessons_can_be_reached_from_the_explorer_in_presentation_mode(server, page):
     driver.visit(page, f"{server.url}/?present=true")
     expect(page.get_by_role("button", name="Join")).to_have_count(0)
-    expect(page.get_by_test_id("stTopNavSection").filter(has_text="Lessons")).to_be_in_viewport()
+    expect(page.get_by_test_id("stTopNavSection").filter(has_text="More")).to_be_in_viewport()
     driver.go(page, "2 · By hand")
     assert page.url == f"{server.url}/by-hand?present=true"
     expect(page.get_by_test_id("stSidebar")).not_to_be_in_viewport()
