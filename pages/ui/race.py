@@ -1,6 +1,8 @@
 """The comparison under the project's settings. Rivals ignore alpha and the variant, so run once."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from nbcore.arrays import Floats
 from nbcore.comparison import contest, details, learning, rivals
@@ -29,10 +31,15 @@ counts_by_size = cached("Training on more and more rows")(learning.of_naive_baye
 
 def comparison(study: Study, with_pins: bool = False) -> Comparison:
     project = state.project()
-    by_hand = tuple(Rival(name, value) for name, f in FIELDS.items() if (value := project.get(f)))
     others = [pin for pin in project.pins if not is_current(pin, project, study.recipe.variant)]
     pinned = filter(None, map(set_up, others if with_pins else ()))
-    return _compared(study, yardstick(study), by_hand, project.slow_rivals, *pinned)
+    return _compared(study, *_rules(study), *pinned)
+
+
+def deferred(study: Study) -> Callable[[], Comparison]:
+    """Return the same comparison for a download, which cannot read the settings when it runs."""
+    stick, by_hand, all_rows = _rules(study)
+    return partial(contest.compare, study, stick, by_hand, all_rows=all_rows)
 
 
 def yardstick(study: Study) -> Yardstick:
@@ -56,6 +63,12 @@ def set_up(pin: Pin) -> SetUp | None:
         _layout(problem, recipe)
         return SetUp(pin.name, problem, recipe, state.smoothing(problem, project))
     return None
+
+
+def _rules(study: Study) -> tuple[Yardstick, tuple[Rival, ...], bool]:
+    project = state.project()
+    by_hand = tuple(Rival(name, value) for name, f in FIELDS.items() if (value := project.get(f)))
+    return yardstick(study), by_hand, project.slow_rivals
 
 
 @cached(_DOING)
