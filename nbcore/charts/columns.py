@@ -54,16 +54,19 @@ def _levels(
     name: str, shares: pd.DataFrame, palette: Palette, shown: Sequence[int], height: int
 ) -> go.Figure:
     """Draw the values that differ most between the classes, lying down so that names fit."""
-    if shares.shape[1] > _MOST_LEVELS + 1:
-        gaps = np.ptp(shares.to_numpy()[list(shown)], axis=0)
-        kept = shares.iloc[:, np.argsort(-gaps, kind="stable")[:_MOST_LEVELS]]
-        rest = (1 - kept.sum(axis=1)).rename(f"{shares.shape[1] - _MOST_LEVELS:,} others")
-        shares = pd.concat([kept, rest], axis=1)
+    title, n_others = f"{palette.column(name)}: share of the class", shares.shape[1] - _MOST_LEVELS
+    if n_others > 1:
+        drawn = shares.to_numpy()[list(shown)]
+        kept = np.argsort(-np.ptp(drawn, axis=0), kind="stable")[:_MOST_LEVELS]
+        shares = shares.iloc[:, kept]
+        if distributions.can_gather(drawn, kept):
+            shares = pd.concat([shares, (1 - shares.sum(axis=1)).rename(f"{n_others:,} others")], axis=1)
+        else:
+            title = f"{palette.column(name)} ({_MOST_LEVELS} of {drawn.shape[1]:,} values)"
     traces = [
         bar | {"orientation": "h", "x": bar["y"], "y": bar["x"], "hoverinfo": "x+name"}
         for bar in distributions.side_by_side(shares.to_numpy(), palette, shown)
     ]
-    title = f"{palette.column(name)}: share of the class"
     return figure(
         traces,
         height,

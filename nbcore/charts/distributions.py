@@ -150,8 +150,11 @@ def chances(
     weight = np.nan_to_num((smoothed if raw is None else raw).to_numpy()[list(shown)]).max(axis=0)
     kept = np.sort(np.argsort(-weight, kind="stable")[: most + (len(weight) == most + 1)])
     names = smoothed.columns[kept].tolist()
-    if n_others := len(weight) - len(kept):
+    title, n_others = palette.column(name), len(weight) - len(kept)
+    if n_others and can_gather(smoothed.to_numpy()[list(shown)], kept):
         names.append(f"{n_others:,} others")
+    elif n_others:
+        title = f"{title} (top {len(kept)} of {len(weight):,})"
 
     def gathered(table: pd.DataFrame) -> Floats:
         values = table.to_numpy()
@@ -168,13 +171,18 @@ def chances(
             dots | {"x": bar["x"], "y": gathered(raw)[c], "showlegend": c == shown[0]}
             for c, bar in zip(shown, list(traces), strict=True)
         ]
-    return _shares(traces, palette.column(name), names, height)
+    return _shares(traces, title, names, height)
 
 
 def words(ratios: pd.Series, palette: Palette, label: int, title: str = "") -> go.Figure:
     """Draw how many times likelier each word is in one class than in the others."""
     times = [f"{number(ratio, 2)}×" for ratio in ratios]
     return named_bars(ratios.index.tolist(), ratios.tolist(), times, palette.colour(label), title)
+
+
+def can_gather(shares: Floats, kept: Integers) -> bool:
+    """Whether one bar for all the other values would leave the kept ones tall enough to read."""
+    return bool(np.delete(shares, kept, axis=1).sum(axis=1).max() <= 3 * shares[:, kept].max())
 
 
 def side_by_side(shares: Floats, palette: Palette, shown: Sequence[int]) -> list[dict[str, Any]]:

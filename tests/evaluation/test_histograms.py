@@ -78,7 +78,7 @@ def test_no_two_labels_are_shortened_alike(middles, gap):
 
 
 def test_values_past_the_last_bar_are_gathered_and_not_dropped():
-    shares = pd.DataFrame(RNG.dirichlet(np.ones(30), 2), columns=[f"v{n}" for n in range(30)])
+    shares = pd.DataFrame(RNG.dirichlet(np.ones(20), 2), columns=[f"v{n}" for n in range(20)])
     chart = distributions.chances("x", shares, None, Palette(("a", "b"), (0, 1)), [0, 1])
-    assert chart.layout.xaxis.ticktext[-1] == "18 others"
+    assert chart.layout.xaxis.ticktext[-1] == "8 others"
     assert [sum(trace["y"]) for trace in chart._data] == pytest.approx([1, 1])
