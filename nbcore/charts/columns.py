@@ -60,7 +60,9 @@ def _levels(
         kept = np.argsort(-np.ptp(drawn, axis=0), kind="stable")[:_MOST_LEVELS]
         shares = shares.iloc[:, kept]
         if distributions.can_gather(drawn, kept):
-            shares = pd.concat([shares, (1 - shares.sum(axis=1)).rename(f"{n_others:,} others")], axis=1)
+            shares = pd.concat(
+                [shares, (1 - shares.sum(axis=1)).rename(f"{n_others:,} others")], axis=1
+            )
         else:
             title = f"{palette.column(name)} ({_MOST_LEVELS} of {drawn.shape[1]:,} values)"
     traces = [

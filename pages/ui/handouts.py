@@ -6,7 +6,7 @@ from typing import Any
 from nbcore.decision.plan import Plan
 from nbcore.export import report, slides
 from nbcore.export.story import Facts
-from pages.ui import files, sources, state
+from pages.ui import files, race, sources, state
 from pages.ui.cache import cached
 
 
@@ -14,7 +14,7 @@ def facts(plan: Plan) -> Facts:
     source = sources.current()
     credit = source.sample.credit if source.sample else ""
     vouched = state.project().known_beforehand
-    return Facts(plan, source.title, credit, vouched, _remembered)
+    return Facts(plan, source.title, credit, vouched, _remembered, race.deferred(plan.study))
 
 
 def offer_slides(plan: Plan, label: str, **more: Any) -> None:
