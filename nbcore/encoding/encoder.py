@@ -10,7 +10,8 @@ from nbcore.arrays import Integers, Matrix, Rows, smallest_integers, take_rows, 
 from nbcore.encoding.features import Category, Columns
 from nbcore.encoding.text import Text
 
-Source: TypeAlias = Literal["numbers", "codes", "words"]
+ValueKind: TypeAlias = Literal["numbers", "codes", "words"]
+Source = ValueKind
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Encoded:
         words = tuple(take_rows(counts, rows) for counts in self.words)
         return Encoded(take_rows(self.numbers, rows), take_rows(self.codes, rows), words)
 
-    def values(self, source: Source, positions: tuple[int, ...]) -> Matrix:
+    def values(self, source: ValueKind, positions: tuple[int, ...]) -> Matrix:
         """Return some columns, given in rising order, without copying where they are adjacent."""
         if source == "words":
             return self.words[positions[0]]
@@ -73,7 +74,7 @@ class Encoder:
         return Encoded(table.numbers(self.numbers), codes, words)
 
     @cached_property
-    def names(self) -> dict[Source, tuple[str, ...]]:
+    def names(self) -> dict[ValueKind, tuple[str, ...]]:
         return {
             "numbers": self.numbers,
             "codes": tuple(category.name for category in self.categories),

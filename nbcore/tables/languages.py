@@ -21,7 +21,8 @@ _UNITS = re.compile(
 # Common in typed sheets, though no standard lists them.
 _TYPED_CURRENCIES = {"руб": "RUB", "рублей": "RUB", "грн": "UAH", "lei": "RON", "TL": "TRY"}
 _TYPED_CURRENCIES |= {"Fr": "CHF", "RMB": "CNY", "円": "JPY", "eur": "EUR", "usd": "USD"}
-_ENGLISH_FILLERS = ("st", "nd", "rd", "th", "of", "at")
+# The words of "1st of May at 9:00", which Babel's patterns lack.
+_FILLERS = ("st", "nd", "rd", "th", "er", "º", "of", "at", "a", "à", "às", "las", "um", "в")
 
 
 @cache
@@ -43,7 +44,7 @@ def _calendar(language: str) -> dict[str, int]:
     patterns = [str(form) for form in locale.date_formats.values()]
     patterns += map(str, locale.datetime_formats.values())
     literals = " ".join(re.sub(r"'(.*?)'|[A-Za-z]|\{\d\}", r" \1 ", p) for p in patterns)
-    words = dict.fromkeys([*WORD.findall(literals.lower()), *_ENGLISH_FILLERS, "er", "º"], 0)
+    words = dict.fromkeys([*WORD.findall(literals.lower()), *_FILLERS], 0)
     months = {}
     for context in ("format", "stand-alone"):
         for width in ("wide", "abbreviated"):

@@ -50,6 +50,7 @@ def opened(lines, **options):
         (MARKS, [f"Mitjana,{np.mean(PAY):.2f},{np.mean(MONTHS):.2f}"]),
         (MARKS, [f"Toplam,{sum(PAY[:-2])},{sum(MONTHS[:-2])}"]),
         (MARKS, [f"Razem,{sum(PAY)},{sum(MONTHS)}", f"Maks,{max(PAY)},{max(MONTHS)}"]),
+        (SHIFTS, ["Mitjana,9.5,,1.5,0.5"]),
         (BANK, [f",Saldo final,,{500 + sum(PAY)}"]),
         (BANK, [f"2024-01-31,Schlusssaldo,,{500 + sum(PAY)}"]),
         (SHIFTS, ["03/02/2016,1,13:25:52,,"]),
@@ -60,6 +61,12 @@ def test_a_summary_or_a_footer_goes_under_any_name(table, below):
     read = opened([*table, *below])
     assert read.frame.equals(opened(table).frame)
     assert len(read.set_aside) == len(list(filter(None, below)))
+
+
+def test_a_total_above_the_records_and_a_footer_on_each_page_go():
+    assert len(opened([MARKS[0], f"Catalunya,{sum(PAY)},{sum(MONTHS)}", *MARKS[1:]]).frame) == 20
+    page = [*SHIFTS, "03/02/2016,1,13:25:52,,"]
+    assert len(opened(page * 3).frame) == 60
 
 
 @pytest.mark.parametrize("tail", [",", ""])
@@ -110,6 +117,7 @@ def test_no_record_of_a_random_table_is_set_aside(seed):
     "between",
     [
         ["", "Clasifique este caso:,,,", WEATHER[0]],
+        ["", "Nuevo caso,,,"],
         ["Определите класс для этого случая,,,"],
         ["", "Ejercicio:,,,", "Cielo,Viento,Humedad,"],
     ],

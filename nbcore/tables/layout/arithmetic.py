@@ -29,6 +29,11 @@ class Sums:
     def _running(self) -> np.ndarray:
         return np.nancumsum(np.pad(self._values, ((0, 0), (1, 0))), axis=1)
 
+    def upside_down(self) -> "Sums":
+        turned = Sums(self._columns)
+        turned._values = self._values[:, ::-1]
+        return turned
+
     def leave_out(self, row: int) -> None:
         if self._columns:
             self._values[:, row] = np.nan
@@ -68,7 +73,8 @@ class Sums:
         if not counts.all() or (np.abs(above) > 0).sum(axis=1).max(initial=0) < fewest:
             return np.inf
         rounding = np.where(step < 1, step * np.minimum(np.sqrt(counts), 3) / 2, 0)
-        mean = figures.chance(total / counts, step / 2)
+        shown = np.maximum(step, _last_digit(own[:, None]).clip(max=1)) if is_marked else step
+        mean = figures.chance(total / counts, shown / 2)  # perhaps rounded
         # A whole number near the mean is no surprise in a row that looks like a record.
         found = [figures.chance(total, rounding), mean.clip((own % 1 == 0) * (not is_marked))]
         if is_last and not start and row > 3:
@@ -104,7 +110,7 @@ class _Figures:
 
     def chance(self, expected: Any, slack: np.ndarray | float = 0) -> np.ndarray:
         is_match = np.abs(self.own - expected) <= slack + 1e-9 * np.abs(self.own)
-        return np.where(is_match, self.luck, _MISS)
+        return np.where(is_match, (self.luck * np.maximum(2 * slack / self.step, 1)).clip(max=1), _MISS)
 
 
 def _last_digit(columns: np.ndarray) -> np.ndarray:

@@ -46,7 +46,7 @@ class Profile:
         cell_type, count = Counter(map(type_of, some)).most_common(1)[0]
         shape, alike = Counter(map(shape_of, some)).most_common(1)[0]
         counts = Counter(cell.casefold() for cell in filled)
-        is_shaped = cell_type is CellType.WORD and alike > max(1, 0.7 * len(some))
+        is_shaped = alike > max(1, 0.7 * len(some))
         return cls(
             cell_type if count > len(some) / 2 else CellType.WORD,
             counts,
@@ -64,8 +64,11 @@ class Profile:
         if (found := type_of(cell)) is CellType.BLANK:
             return Fit.BLANK
         if self.holds_values:
-            return Fit.KNOWN if found is self.cell_type else Fit.ALIEN
-        if self.counts[cell.casefold()] > 1 or (self.words >= 3 and not self.repeats):
+            is_lone_time = found is CellType.NUMBER and ":" in cell and ":" not in (self.shape or ":")
+            return Fit.KNOWN if found is self.cell_type and not is_lone_time else Fit.ALIEN
+        # A date or a number that recurs among words may only be the footer of each page.
+        least = 1 if found is CellType.WORD else max(1, self.counts.total() / 10)
+        if self.counts[cell.casefold()] > least or (self.words >= 3 and not self.repeats):
             return Fit.ALIEN if TOTAL_WORD.fullmatch(cell) and self.words >= 3 else Fit.KNOWN
         if self.shape and "0" in self.shape:
             has_digits = found is CellType.WORD and "0" in shape_of(cell) and len(cell.split()) < 3

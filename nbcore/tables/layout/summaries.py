@@ -65,7 +65,8 @@ class _Records:
                 is_sentence = follows_gap and is_remark
             elif profile and profile.counts[cell.casefold()] <= 1:
                 is_long = len(cell.split()) >= profile.words + 2 and (follows_gap or self.width > 2)
-                is_sentence = is_remark or is_long or (profile.holds_values and self.width > 2)
+                is_closed = profile.holds_values or profile.repeats
+                is_sentence = is_remark or is_long or (is_closed and self.width > 2)
             is_sentence |= profile is None and filled[0] < min(self.profiles)
         return _Shape(
             {column: fits[column] for column in self.usual},
@@ -90,6 +91,8 @@ def summaries_and_notes(table: Grid) -> np.ndarray:
     filled = records.filled(table)
     is_sparse = filled < min(records.fewest, len(records.usual), len(records.numbers) + 2)
     is_suspect = is_sparse & (is_sparse.sum() <= _MOST_SUSPECTS)
+    ends_page = np.roll(follows_gap, -1) & (follows_gap.sum() <= _MOST_SUSPECTS / 10)
+    is_suspect |= ends_page
     if end <= _MOST_SUSPECTS:
         is_suspect |= sums.could_be_sums()
 
@@ -97,11 +100,12 @@ def summaries_and_notes(table: Grid) -> np.ndarray:
     last_rows, shapes = table.rows(tail, end), {}
     starts = dict.fromkeys(("table", "group", "sparse row"), 0)  # where a sum may begin
     for place in [*np.flatnonzero(is_suspect[:tail]).tolist(), *range(tail, end)]:
-        if place >= tail or filled[place] <= 1 or sums.is_near(place, {*starts.values()}):
+        is_judged = place >= tail or filled[place] <= 1 or ends_page[place]
+        if is_judged or sums.is_near(place, {*starts.values()}):
             row = last_rows[place - tail] if place >= tail else table.rows(place, place + 1)[0]
             is_set_off = bool(follows_gap[place] or is_aside[place - 1])
             shape = shapes[place] = records.shape(row, follows_gap[place])
-            is_aside[place] = shape.is_sentence or (
+            is_aside[place] = shape.is_sentence or _is_foreign(shape) or (
                 shape.has_figures and _is_total(shape, sums, place, end, starts, is_set_off)
             )
         if is_aside[place]:
@@ -115,6 +119,10 @@ def summaries_and_notes(table: Grid) -> np.ndarray:
             break
         if is_aside[place] or follows_gap[place] or _is_plainly_no_record(shapes[place]):
             is_aside[place:] = True
+    first = records.shape(table.rows(0, 1)[0], follows_gap=False)
+    if first.has_figures and Fit.KNOWN not in first.labels and 5 < end <= _MOST_SUSPECTS:
+        # Statistics offices put the total first.
+        is_aside[0] = _is_total(first, sums.upside_down(), end - 1, end + 2, {"group": 0}, False)
     return is_aside & ~is_aside.all()
 
 
@@ -145,10 +153,15 @@ def _is_unlike_records(shape: _Shape) -> bool:
     """Whether few of a row's cells fit, and it is not just a record that is unfinished or dirty."""
     fits = list(shape.fits.values())
     fitting = sum(fit >= Fit.NEW for fit in fits)
-    if _is_bare(shape) or 2 * fitting < len(fits):
-        is_whole, is_clean = Fit.BLANK not in fits, not shape.aliens and fitting > 1
-        return not (fits[0] is Fit.KNOWN or (fits[0] >= Fit.NEW and (is_whole or is_clean)))
-    return shape.aliens > 1 and fits[0] is Fit.ALIEN and Fit.KNOWN not in shape.labels
+    is_whole, is_clean = Fit.BLANK not in fits, not shape.aliens and fitting > 1
+    starts_a_record = fits[0] is Fit.KNOWN or (fits[0] >= Fit.NEW and (is_whole or is_clean))
+    return (_is_bare(shape) or 2 * fitting < len(fits)) and not starts_a_record
+
+
+def _is_foreign(shape: _Shape) -> bool:
+    """Whether a row has cells of another kind throughout, as a printed page's footer has."""
+    starts_oddly = next(iter(shape.fits.values())) is Fit.ALIEN
+    return starts_oddly and shape.aliens > 1 and max(shape.labels, default=Fit.KNOWN) <= Fit.NEW
 
 
 def _is_bare(shape: _Shape) -> bool:
