@@ -87,19 +87,20 @@ def moved_by(alpha: bool) -> tuple[Callable[[Study], go.Figure], str]:
     """Return how to draw the column where smoothing is easiest to see, and what to look for."""
     name = densities.most_smoothed(study, state.telling_columns(problem).index, alpha)
     shown, likelihood = palette.shown(study.positive, most=3), study.parts[name].likelihood
-    title = "Share of all the counts" if likelihood.shares_one_table else study.words.column(name)
     if likelihood.is_curve and not likelihood.is_stepped:
         data = views.histogram(problem, name)
 
         def curves(smoothed: Study) -> go.Figure:
             drawn = densities.model_curves(smoothed.parts[name], data)
-            return distributions.bells(title, data, drawn, palette, shown, height=380)
+            return distributions.bells(name, data, drawn, palette, shown, height=380)
 
         return curves, "More smoothing makes the classes' curves more alike."
+    title = "Share of all the counts" if likelihood.shares_one_table else name
+    kept = own_settings.commonest_outcomes(study, name, shown)
 
     def bars(smoothed: Study) -> go.Figure:
-        tables = densities.chances(smoothed, name)
-        return distributions.chances(title, *tables, palette, shown, height=380)
+        chances, raw = (table.iloc[:, kept] for table in densities.chances(smoothed, name))
+        return distributions.chances(title, chances, raw, palette, shown, height=380)
 
     return bars, "Alpha pulls the bars away from the raw shares, towards equal chances."
 

@@ -61,6 +61,10 @@ class Gap(NamedTuple):
     luck: float  # how large a gap chance could open
     is_clear: bool
 
+    @property
+    def is_lead(self) -> bool:
+        return self.is_clear and self.size > 0
+
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
@@ -105,12 +109,18 @@ class Comparison:
     def outcome(self) -> Outcome:
         if luck.too_few(self.ours.result, self.problem.tested.dependence):
             return Outcome.TOO_FEW
-        over_guess = self.gap(self.winner, self.guess)
-        if not over_guess.is_clear or over_guess.size < 0:
+        if not self.gap(self.winner, self.guess).is_lead:
             return Outcome.NO_SIGNAL
         if not self.staying_costs.is_clear:
             return Outcome.LEVEL
         return Outcome.AHEAD if self.winner is self.ours else Outcome.BEHIND
+
+    @cached_property
+    def better_bayes(self) -> Card | None:
+        """The other Naive Bayes, if it clearly beats both ours and guessing."""
+        (other,) = self.on(Side.OTHER_BAYES)
+        beats_both = all(self.gap(other, card).is_lead for card in (self.ours, self.guess))
+        return other if beats_both and self.outcome is not Outcome.TOO_FEW else None
 
     def gap(self, one: Card, other: Card) -> Gap:
         stick = self.yardstick

@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
+from nbcore.arrays import Integers
+from nbcore.evaluation import densities
 from nbcore.evaluation.metrics import METRICS, Metric, OutOfFold
 from nbcore.evaluation.phrasing import Phrasing
 from nbcore.evaluation.study import Study
@@ -13,6 +16,7 @@ from nbcore.model.recipe import VARIANTS
 from nbcore.wording import number, percent
 
 _ALWAYS_TABULATED = ("accuracy", "balanced", "auc", "log_loss")
+_MOST_OUTCOMES = 6
 
 
 def smoothing_verdict(sweep: Sweep[float], setting: str, current: float, words: Phrasing) -> str:
@@ -59,6 +63,12 @@ def variant_table(results: Mapping[str, OutOfFold], judge: Metric, positive: int
     metrics = [judge, *(METRICS[name] for name in _ALWAYS_TABULATED)]
     scores = {m.name: [m.text(m.measure(r, positive)) for r in results.values()] for m in metrics}
     return pd.DataFrame({"Variant": [VARIANTS[variant] for variant in results]} | scores)
+
+
+def commonest_outcomes(study: Study, name: str, shown: Sequence[int]) -> Integers:
+    """Return a column's few commonest values or words. A bar for all the rest would dwarf them."""
+    raw = np.nan_to_num(densities.chances(study, name)[1].to_numpy()[list(shown)])
+    return np.sort(np.argsort(-raw.max(axis=0), kind="stable")[:_MOST_OUTCOMES])
 
 
 def cut_table(study: Study, shown: Sequence[int]) -> pd.DataFrame:

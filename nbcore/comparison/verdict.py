@@ -1,7 +1,8 @@
 """A comparison's facts, put into sentences."""
 
-from nbcore.comparison.contest import Card, Comparison, Outcome, Side
+from nbcore.comparison.contest import Card, Comparison, Outcome
 from nbcore.comparison.rivals import KNN, LOGISTIC, TREE
+from nbcore.evaluation.luck import FEWEST_OF_A_KIND, FEWEST_ROWS
 from nbcore.evaluation.yardstick import Yardstick
 
 _IN_A_SENTENCE = {
@@ -16,6 +17,8 @@ _ANSWERS = {
     Outcome.NO_SIGNAL: "No model clearly beats guessing: {best} at best, against {guess}.",
     Outcome.TOO_FEW: "There are too few {rows} to tell which model is best.",
 }
+_SWITCH = "Use {other}: {best}, against {ours} for your set-up and {theirs} for {rival}."
+_WHY_SWITCH = "Keeping your set-up costs {gap}, where luck alone could open a gap of {luck}."
 _REASONS = {
     Outcome.AHEAD: "Naive Bayes leads by {gap}, where luck alone could open a gap of {luck}.",
     Outcome.BEHIND: "Staying with Naive Bayes costs {gap}, where luck alone could open a gap of "
@@ -23,18 +26,22 @@ _REASONS = {
     Outcome.LEVEL: "On these {rows}, luck alone could open a gap of {luck}. So keeping Naive "
     "Bayes, which explains every answer, costs nothing we can see.",
     Outcome.NO_SIGNAL: "Against guessing, luck alone could open a gap of {luck}.",
-    Outcome.TOO_FEW: "Only {tested:,} were tested, and just {rarest:,} of the smallest class. "
-    "Any of these scores could be luck: add more {rows}.",
+    Outcome.TOO_FEW: "Any of these scores could be luck. A verdict takes {fewest} tested {rows}, "
+    "with {of_a_kind} in each of two classes. If they come in groups, it takes {of_a_kind} groups.",
 }
 
 
 def answer(found: Comparison) -> str:
     stick, rival = found.yardstick, found.best_rival
     assert rival.entry
+    template, best = _ANSWERS[found.outcome], found.winner
+    if other := _bayes_to_switch_to(found):
+        template, best = _SWITCH, other
     return found.ours.study.words.say(
-        _ANSWERS[found.outcome],
+        template,
+        other=best.name,
         rival=_IN_A_SENTENCE[rival.entry.rival.name],
-        best=stick.spoken(found.winner.score),
+        best=stick.spoken(best.score),
         ours=stick.text(found.ours.score),
         theirs=stick.text(rival.score),
         guess=stick.text(found.guess.score),
@@ -44,21 +51,21 @@ def answer(found: Comparison) -> str:
 def reasons(found: Comparison, money: Yardstick | None = None) -> str:
     """Say how sure the answer is and, if a rival wins, what staying costs: in `money` too."""
     stick, say, gap = found.yardstick, found.ours.study.words.say, found.staying_costs
+    if other := _bayes_to_switch_to(found):
+        gap = found.gap(other, found.ours)
+        return say(_WHY_SWITCH, gap=stick.gap_text(gap.size), luck=stick.gap_text(gap.luck))
     if found.outcome is Outcome.NO_SIGNAL:
         gap = found.gap(found.winner, found.guess)
-    sizes = found.ours.result.confusion.sum(axis=1)
     slots = {"gap": stick.gap_text(abs(gap.size)), "luck": stick.gap_text(gap.luck)}
-    lines = [say(_REASONS[found.outcome], tested=sizes.sum(), rarest=sizes.min(), **slots)]
+    lines = [say(_REASONS[found.outcome], fewest=FEWEST_ROWS, of_a_kind=FEWEST_OF_A_KIND, **slots)]
     if found.outcome is Outcome.BEHIND and money and money != stick:
         lost = found.gap_in(money, found.best_rival, found.ours)
         template = "With your costs, the rival saves no more that we can see."
-        if lost.is_clear and lost.size > 0:
+        if lost.is_lead:
             template = "With your costs, that is about {amount}."
         lines.append(say(template, amount=money.gap_text(lost.size)))
-    (other,) = found.on(Side.OTHER_BAYES)
-    lead = found.gap(other, found.ours)
-    if found.outcome is not Outcome.TOO_FEW and lead.is_clear and lead.size > 0:
-        template = "{name} does better than your set-up, with {score}."
+    if other := found.better_bayes:
+        template = "{name} comes closer, with {score}."
         lines.append(say(template, name=other.name, score=stick.spoken(other.score)))
     return " ".join(lines)
 
@@ -79,9 +86,14 @@ def of_pin(found: Comparison, pin: Card) -> str:
     template = "“{name}” gets {score}, within luck of the present set-up."
     if found.outcome is Outcome.TOO_FEW:
         template = "“{name}” gets {score}, on too few {rows} to tell."
-    elif gap.is_clear and gap.size > 0:
+    elif gap.is_lead:
         template = "“{name}” gets {score}, better than the present set-up by {gap}."
     elif gap.is_clear:
         template = "“{name}” gets {score}, worse than the present set-up by {gap}."
     slots = {"score": stick.spoken(pin.score), "gap": stick.gap_text(abs(gap.size))}
     return found.ours.study.words.say(template, name=pin.name, **slots)
+
+
+def _bayes_to_switch_to(found: Comparison) -> Card | None:
+    other = found.better_bayes
+    return other if other and not found.gap(found.best_rival, other).is_lead else None

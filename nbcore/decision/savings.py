@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbcore.arrays import Floats
+from nbcore.decision.advice import gain_title
 from nbcore.decision.calibration import Calibration, calibrations
 from nbcore.decision.costs import Costs
 from nbcore.decision.plan import Plan
@@ -27,7 +28,7 @@ class Saving(Yardstick):
 
     @property
     def title(self) -> str:
-        return f"Saving a month ({self.costs.currency})"
+        return f"{gain_title(self.costs)} ({self.costs.currency})"
 
     @property
     def tick_format(self) -> str:
@@ -37,8 +38,7 @@ class Saving(Yardstick):
         as_they_are = dict.fromkeys(range(len(study.problem.splits)), Calibration())
         lines = calibrations(study) if result is study.result else as_they_are
         plan = Plan.of(replace(study, result=result), lines, self.costs).at(self.threshold)
-        effort = plan.monthly[:2].sum() / (plan.weights[plan.acted].sum() or 1)
-        saved = (effort * plan.acted * plan.gains * plan.weights)[plan.rows.argsort(kind="stable")]
+        saved = (plan.effort * plan.gains * plan.weights)[plan.rows.argsort(kind="stable")]
         weights = np.ones(len(saved)) if result.weights is None else result.weights
         return Mark(plan.saving.value, saved * weights.sum() / weights)
 
@@ -56,8 +56,10 @@ class Saving(Yardstick):
         return self.costs.estimate(score)
 
     def spoken(self, score: float) -> str:
-        basis = " on made-up costs" * self.costs.are_placeholders
-        return f"a saving of {self.gap_text(score)}{basis}"
+        template = "a profit of {amount}" if self.costs.is_sale else "a saving of {amount}"
+        if self.costs.are_placeholders:
+            template = "{amount} on made-up costs"
+        return template.format(amount=self.gap_text(score))
 
     def gap_text(self, gap: float) -> str:
         return f"{self.text(gap)} a month"

@@ -10,7 +10,7 @@ from nbcore.evaluation.metrics import METRICS, Metric, OutOfFold, log_odds
 from nbcore.splits import N_FOLDS, Dependence
 
 _STRETCHES = 20  # of time, within each of which rows may share their luck
-_FEWEST_ROWS, _FEWEST_OF_A_KIND = 20, 4  # in all; groups, or rows of the second-largest class
+FEWEST_ROWS, FEWEST_OF_A_KIND = 20, 4  # in all; groups, or rows of the second-largest class
 _SHARE_OF_REAL = {METRICS["recall"]: 1.0, METRICS["f1"]: 0.5, METRICS["precision"]: 0.0}
 
 
@@ -71,7 +71,7 @@ def too_few(result: OutOfFold, dependence: Dependence) -> bool:
     """Whether the tested rows are too few for an interval to mean anything."""
     sizes = np.sort(np.bincount(result.labels, minlength=2))
     groups = sizes.sum() if dependence.groups is None else len(np.unique(dependence.groups))
-    return bool(sizes.sum() < _FEWEST_ROWS or min(sizes[-2], groups) < _FEWEST_OF_A_KIND)
+    return bool(sizes.sum() < FEWEST_ROWS or min(sizes[-2], groups) < FEWEST_OF_A_KIND)
 
 
 def credit(result: OutOfFold, metric: Metric, positive: int = 1) -> Floats:

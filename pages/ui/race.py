@@ -38,8 +38,7 @@ def comparison(study: Study, with_pins: bool = False) -> Comparison:
 
 def deferred(study: Study) -> Callable[[], Comparison]:
     """Return the same comparison for a download, which cannot read the settings when it runs."""
-    stick, by_hand, all_rows = _rules(study)
-    return partial(contest.compare, study, stick, by_hand, all_rows=all_rows)
+    return partial(_compared, study, *_rules(study))
 
 
 def yardstick(study: Study) -> Yardstick:

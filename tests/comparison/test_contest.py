@@ -50,6 +50,12 @@ def test_when_a_rival_wins_the_verdict_says_what_staying_costs_in_score_and_mone
     assert 0.9 * perfect < in_money.best_rival.score <= perfect
 
 
+def test_a_weak_variant_is_sent_to_auto_and_not_to_a_rival_that_auto_beats():
+    found = contest.compare(study_of("customers", variant="gaussian"))
+    assert found.outcome is Outcome.BEHIND
+    assert verdict.answer(found).startswith("Use Naive Bayes (Auto): a ranking quality of")
+
+
 def test_on_noise_no_model_is_recommended():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.normal(size=(400, 3)), columns=[*"abc"]).assign(y=[*"pq" * 200])
