@@ -10,11 +10,11 @@ from nbcore.charts.base import ACCENT, MOST_CLASSES_SHOWN, Palette
 from nbcore.evaluation import densities, readings, summary
 from nbcore.live import faces
 from nbcore.model import labelled
-from nbcore.model.reasons import LeftOut
 from nbcore.model.recipe import KINDS, NUMBER_KINDS
+from nbcore.model.why import LeftOut
 from nbcore.project.settings import MOST_BINS
 from nbcore.wording import listing, number, percent
-from pages.ui import controls, decision_map, notices, pairs, show, state, views
+from pages.ui import controls, decision_map, naive_wrong, notices, show, state, views
 from pages.ui.live import dials
 
 MOST_RANKED = 20
@@ -193,7 +193,7 @@ def all_columns() -> None:
 
 
 def wrong_pairs() -> None:
-    pairs.view(study, answer)
+    naive_wrong.view(study, answer)
 
 
 def two_columns() -> None:

@@ -11,7 +11,6 @@ from nbcore.encoding.features import Category, Columns
 from nbcore.encoding.text import Text
 
 ValueKind: TypeAlias = Literal["numbers", "codes", "words"]
-Source = ValueKind
 
 
 @dataclass(frozen=True, eq=False)

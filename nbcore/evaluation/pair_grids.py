@@ -9,7 +9,7 @@ from nbcore.arrays import Floats, Integers
 from nbcore.encoding.encoder import Encoded, Encoder
 from nbcore.evaluation.metrics import OutOfFold
 from nbcore.evaluation.study import Study, encode
-from nbcore.model.pairs import Pair, Side
+from nbcore.model.pairs import BinnedColumn, Pair
 from nbcore.wording import numbers, percent
 
 FEWEST_ROWS = 5  # a cell with fewer shows no share
@@ -97,7 +97,7 @@ def grid(study: Study, pair: Pair, naive: OutOfFold) -> Grid:
     return Grid(columns, (names[0], names[1]), is_number, label, merged[0], *shares)
 
 
-def _bands(sides: list[Side], sizes: Floats, surplus: Floats) -> list[Floats]:
+def _bands(sides: list[BinnedColumn], sizes: Floats, surplus: Floats) -> list[Floats]:
     """Gather each side's bins into the few bands that show the surplus best: bands by bins."""
 
     def shown(down: Floats, across: Floats) -> Floats:
@@ -127,7 +127,9 @@ def _ranges(cuts: list[int], n_bins: int) -> Floats:
     return np.eye(len(cuts) + 1)[:, np.searchsorted(sorted(cuts), np.arange(n_bins), "right")]
 
 
-def _names(side: Side, bands: Floats, bins: Integers, rows: Encoded, encoder: Encoder) -> list[str]:
+def _names(
+    side: BinnedColumn, bands: Floats, bins: Integers, rows: Encoded, encoder: Encoder
+) -> list[str]:
     if side.levels is not None:
         levels = encoder.categories[side.position].levels
         return [str(levels[level]) for level in side.levels[bands.argmax(axis=1)]]

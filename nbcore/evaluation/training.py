@@ -12,9 +12,9 @@ from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.sampling import Cases
 from nbcore.model import variants
 from nbcore.model.columns import Layout, lay_out
-from nbcore.model.reasons import LeftOut
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted
+from nbcore.model.why import LeftOut
 from nbcore.wording import listing
 
 

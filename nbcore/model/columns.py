@@ -12,8 +12,8 @@ from nbcore.encoding.encoder import Encoder
 from nbcore.encoding.features import Category, Columns, date_parts
 from nbcore.encoding.text import Text
 from nbcore.errors import InputError
-from nbcore.model.reasons import LeftOut
 from nbcore.model.recipe import VARIANTS, Recipe
+from nbcore.model.why import LeftOut
 from nbcore.tables.schema import Role
 from nbcore.tables.schema.roles import guess_role, role_of
 

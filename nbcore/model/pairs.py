@@ -10,15 +10,15 @@ from functools import cached_property
 import numpy as np
 
 from nbcore.arrays import Floats, Integers
-from nbcore.encoding.encoder import Encoded, Encoder, Source
+from nbcore.encoding.encoder import Encoded, Encoder, ValueKind
 from nbcore.likelihoods import fast
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class BinnedColumn:
     """One column of a pair, cut into a few bins."""
 
-    source: Source
+    source: ValueKind
     position: int
     edges: Floats | None = None  # between a number's bins
     levels: Integers | None = None  # a category's levels that have a bin, in rising order
@@ -43,7 +43,7 @@ class Side:
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    sides: tuple[Side, Side]
+    sides: tuple[BinnedColumn, BinnedColumn]
     pushes: Floats  # classes by the first side's bins by the second's
     share: float = 1.0  # of what all the model's pairs gain on held-out rows
 

@@ -21,10 +21,10 @@ from nbcore.likelihoods.base import Likelihood, Smoothing
 from nbcore.likelihoods.catalogue import CATALOGUE
 from nbcore.model import format_1
 from nbcore.model.model import Model
-from nbcore.model.pairs import Pair, Side
-from nbcore.model.reasons import Reason
+from nbcore.model.pairs import BinnedColumn, Pair
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted, Term
+from nbcore.model.why import Reason
 from nbcore.tables.schema import Column, Role, Schema
 
 FORMAT, VERSION = "naive-bayes-explorer", 2
@@ -39,7 +39,7 @@ _NAMES: dict[type, str] = {
     Recipe: "variant likelihoods bins binarize cuts weighting stop_words word_pairs pairs",
     Smoothing: "alpha var_smoothing priors",
     Category: "name column levels part",
-    Side: "source position edges levels",
+    BinnedColumn: "source position edges levels",
     Text: "name stop_words word_pairs vocabulary",
     **{entry.likelihood: entry.saved_as for entry in CATALOGUE.values()},
 }
@@ -81,8 +81,8 @@ class Saved:
             "columns": self.columns,
             "named": self.named,
             "schema": (self.schema or _implied_schema(encoder)).to_dict(),
-            "decision": self.decision,
-            "baseline": self.baseline,
+            "decision": _as_read(self.decision),
+            "baseline": _as_read(self.baseline),
             "recipe": _fields(self.recipe),
             "smoothing": _fields(self.model.smoothing),
             "numbers": encoder.numbers,
@@ -91,9 +91,8 @@ class Saved:
             "terms": [_pack_term(term) for term in counted.terms],
             "pairs": [_pack_pair(pair) for pair in counted.pairs],
         }
-        body = json.loads(json.dumps(body, allow_nan=False))  # as the reader will see it
         whole = {"format": FORMAT, "version": VERSION, "sha256": _digest(body), **body}
-        return json.dumps(whole, ensure_ascii=False, separators=(",", ":"))
+        return json.dumps(whole, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 
     @classmethod
     def from_json(cls, data: bytes, any_size: bool = False) -> "Saved":
@@ -146,6 +145,11 @@ def _check_version(version: object) -> None:
         )
 
 
+def _as_read(plain: dict[str, Any]) -> Any:
+    """JSON turns keys into text, which changes their order in the digest."""
+    return json.loads(json.dumps(plain))
+
+
 def _digest(body: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()
 
@@ -173,7 +177,7 @@ def _pack_pair(pair: Pair) -> dict[str, Any]:
 
 
 def _unpack_pair(found: dict[str, Any]) -> Pair:
-    first, second = (_built(Side, side) for side in found["sides"])
+    first, second = (_built(BinnedColumn, side) for side in found["sides"])
     return Pair((first, second), _unpack(found["pushes"]), found["share"])
 
 

@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 
 from nbcore.arrays import Floats, Integers, Matrix, over_blocks, take_rows, width
-from nbcore.encoding.encoder import Encoded, Encoder, Source
+from nbcore.encoding.encoder import Encoded, Encoder, ValueKind
 from nbcore.errors import InputError
 from nbcore.likelihoods.base import Likelihood, NegativeCount, Scorer, Weights
 from nbcore.model.pairs import Pair
-from nbcore.model.reasons import SENTENCES, USUAL_SENTENCES, Reason
+from nbcore.model.why import SENTENCES, USUAL_SENTENCES, Reason
 from nbcore.progress import checkpoint
 
 
 @dataclass(frozen=True, eq=False)
 class Term:
-    source: Source
+    source: ValueKind
     positions: tuple[int, ...]
     likelihood: Likelihood
     reason: Reason = Reason.USUAL

@@ -15,9 +15,9 @@ from nbcore.likelihoods.gaussian import Gaussian
 from nbcore.likelihoods.multinomial import Multinomial
 from nbcore.likelihoods.words import Words
 from nbcore.model import auto
-from nbcore.model.reasons import Reason
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted, Term
+from nbcore.model.why import Reason
 from nbcore.progress import checkpoint
 from nbcore.splits import Dependence
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from nbcore.charts.base import Palette
-from nbcore.charts.pair_grids import tiles
+from nbcore.charts.pair_tiles import tiles
 from nbcore.evaluation import training
 from nbcore.evaluation.pair_grids import grid
 from studies import study_of

@@ -14,7 +14,7 @@ from nbcore.likelihoods.words import WEIGHTINGS, Words
 from nbcore.likelihoods.yeo_johnson import YeoJohnson
 from nbcore.model.auto.holdout import REFERENCE, Holdout
 from nbcore.model.auto.loss import HeldOutLoss
-from nbcore.model.reasons import Reason
+from nbcore.model.why import Reason
 from nbcore.progress import checkpoint
 
 _ALPHA_SCALES = (1, 0.3, 0.1, 0.03, 0.01)

@@ -12,9 +12,9 @@ from nbcore.likelihoods.multinomial import Multinomial
 from nbcore.model.auto.candidates import best_curve, best_histogram, best_words
 from nbcore.model.auto.holdout import Holdout
 from nbcore.model.auto.loss import HeldOutLoss
-from nbcore.model.reasons import Reason
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Term
+from nbcore.model.why import Reason
 from nbcore.progress import checkpoint, steps
 
 _ROWS_TO_CHOOSE = 1_900

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.special import chdtrc
 
 from nbcore.arrays import Flags, Floats, Integers
-from nbcore.encoding.encoder import Encoded, Source
+from nbcore.encoding.encoder import Encoded, ValueKind
 from nbcore.likelihoods.base import middle_ranks
 from nbcore.likelihoods.binned import quantile_edges
-from nbcore.model.pairs import Side
+from nbcore.model.pairs import BinnedColumn
 
 _BINS = 20
 _QUARTERS = 4
@@ -19,17 +19,17 @@ _CLEARLY_TELLING = 1e-3  # a p-value
 
 
 @dataclass(frozen=True, eq=False)
-class BinnedColumns:
+class BinnedSample:
     """Some columns of a sample of rows, each cut into bins."""
 
-    sides: list[Side]
+    sides: list[BinnedColumn]
     bins: Integers  # columns by rows, with -1 for a blank
     labels: Integers
 
     @classmethod
     def of(
-        cls, rows: Encoded, columns: list[tuple[Source, int]], labels: Integers
-    ) -> "BinnedColumns":
+        cls, rows: Encoded, columns: list[tuple[ValueKind, int]], labels: Integers
+    ) -> "BinnedSample":
         sides = [side for column in columns if (side := _side(rows, *column)).n_bins > 1]
         return cls(sides, np.array([side.bins(rows) for side in sides]), labels)
 
@@ -85,12 +85,14 @@ class BinnedColumns:
         return marks.reshape(-1, len(self.labels))  # type: ignore[return-value]
 
 
-def _side(rows: Encoded, source: Source, position: int) -> Side:
+def _side(rows: Encoded, source: ValueKind, position: int) -> BinnedColumn:
     if source == "numbers":
-        return Side(source, position, edges=quantile_edges(rows.numbers[:, position], _BINS))
+        return BinnedColumn(
+            source, position, edges=quantile_edges(rows.numbers[:, position], _BINS)
+        )
     sizes = np.bincount(rows.codes[:, position].astype(np.intp) + 1)[1:]
     commonest = np.argsort(-sizes, kind="stable")[: min(_BINS, np.count_nonzero(sizes))]
-    return Side(source, position, levels=np.sort(commonest))
+    return BinnedColumn(source, position, levels=np.sort(commonest))
 
 
 def _chi_square(tables: Floats) -> tuple[Floats, Floats]:

@@ -16,7 +16,7 @@ import numpy as np
 from scipy import sparse
 
 from nbcore.arrays import Flags, Floats, Integers, Matrix
-from nbcore.model.auto.dependent_columns import BinnedColumns
+from nbcore.model.auto.dependent_columns import BinnedSample
 from nbcore.model.auto.loss import HeldOutLoss, Weighed, against_first
 from nbcore.model.pairs import Pair
 from nbcore.progress import checkpoint
@@ -48,7 +48,7 @@ class Correction(NamedTuple):
 
 
 def add_pairs(
-    columns: BinnedColumns, loss: HeldOutLoss, model: Weighed
+    columns: BinnedSample, loss: HeldOutLoss, model: Weighed
 ) -> tuple[Weighed, list[Correction]]:
     """Return the model with a further term for each correction, and all its weights refitted."""
     first, second = columns.dependent_pairs()
@@ -80,7 +80,7 @@ def add_pairs(
 
 
 def as_pairs(
-    columns: BinnedColumns, added: list[Correction], model: Weighed, n_classes: int
+    columns: BinnedSample, added: list[Correction], model: Weighed, n_classes: int
 ) -> tuple[Pair, ...]:
     """Add up each pair's weighted corrections. The pair that gains most comes first."""
     judge, scores, pairs = model.judge, model.scores(), []
@@ -103,7 +103,7 @@ def as_pairs(
 class _Search:
     """Candidate pairs of columns, on a square grid whose last line takes the blanks."""
 
-    columns: BinnedColumns
+    columns: BinnedSample
     loss: HeldOutLoss
     first: Integers
     second: Integers

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from nbcore.arrays import Floats
-from nbcore.encoding.encoder import Source
-from nbcore.model.auto.dependent_columns import BinnedColumns
+from nbcore.encoding.encoder import ValueKind
+from nbcore.model.auto.dependent_columns import BinnedSample
 from nbcore.model.auto.holdout import Holdout
 from nbcore.model.auto.loss import HeldOutLoss, Weighed, against_first
 from nbcore.model.auto.pair_search import Correction, add_pairs, as_pairs
@@ -42,12 +42,12 @@ def weigh(
     def weights() -> Floats:
         return model.weights[: len(terms)] + (model.weights[len(terms)] if is_crowd else 0)
 
-    columns = BinnedColumns.of(sample, [], loss.places)
+    columns = BinnedSample.of(sample, [], loss.places)
     corrections: list[Correction] = []
     # Beyond the usual size, the refits that pairs need would take too long.
     if with_pairs and len(sample) >= _FEWEST_ROWS_FOR_PAIRS and 0 < relative.size <= _USUAL_CELLS:
         strongest = _strongest_columns(terms, (weights() + 0.05) * spread)
-        columns = BinnedColumns.of(sample, strongest, loss.places)
+        columns = BinnedSample.of(sample, strongest, loss.places)
         model, corrections = add_pairs(columns, loss, model)
 
     # Each term carries a share of the offset, so a row of blanks is left at the prior exactly.
@@ -74,7 +74,7 @@ def _tell_as_a_crowd(loss: HeldOutLoss, relative: Floats) -> bool:
     return is_large and bool(loss.score_tests(relative)[0].mean() > _CROWD_Z)
 
 
-def _strongest_columns(terms: list[Term], strengths: Floats) -> list[tuple[Source, int]]:
+def _strongest_columns(terms: list[Term], strengths: Floats) -> list[tuple[ValueKind, int]]:
     strongest = (terms[place] for place in np.argsort(-strengths, kind="stable"))
     columns = [
         (term.source, position)

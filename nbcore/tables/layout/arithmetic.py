@@ -110,7 +110,9 @@ class _Figures:
 
     def chance(self, expected: Any, slack: np.ndarray | float = 0) -> np.ndarray:
         is_match = np.abs(self.own - expected) <= slack + 1e-9 * np.abs(self.own)
-        return np.where(is_match, (self.luck * np.maximum(2 * slack / self.step, 1)).clip(max=1), _MISS)
+        return np.where(
+            is_match, (self.luck * np.maximum(2 * slack / self.step, 1)).clip(max=1), _MISS
+        )
 
 
 def _last_digit(columns: np.ndarray) -> np.ndarray:

@@ -64,7 +64,9 @@ class Profile:
         if (found := type_of(cell)) is CellType.BLANK:
             return Fit.BLANK
         if self.holds_values:
-            is_lone_time = found is CellType.NUMBER and ":" in cell and ":" not in (self.shape or ":")
+            is_lone_time = (
+                found is CellType.NUMBER and ":" in cell and ":" not in (self.shape or ":")
+            )
             return Fit.KNOWN if found is self.cell_type and not is_lone_time else Fit.ALIEN
         # A date or a number that recurs among words may only be the footer of each page.
         least = 1 if found is CellType.WORD else max(1, self.counts.total() / 10)

@@ -105,8 +105,10 @@ def summaries_and_notes(table: Grid) -> np.ndarray:
             row = last_rows[place - tail] if place >= tail else table.rows(place, place + 1)[0]
             is_set_off = bool(follows_gap[place] or is_aside[place - 1])
             shape = shapes[place] = records.shape(row, follows_gap[place])
-            is_aside[place] = shape.is_sentence or _is_foreign(shape) or (
-                shape.has_figures and _is_total(shape, sums, place, end, starts, is_set_off)
+            is_aside[place] = (
+                shape.is_sentence
+                or _is_foreign(shape)
+                or (shape.has_figures and _is_total(shape, sums, place, end, starts, is_set_off))
             )
         if is_aside[place]:
             sums.leave_out(place)

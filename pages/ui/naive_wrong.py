@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from nbcore.charts import pair_grids as charts
+from nbcore.charts import pair_tiles as charts
 from nbcore.charts.base import Palette
 from nbcore.evaluation import pair_grids, summary
 from nbcore.evaluation.metrics import OutOfFold
@@ -26,34 +26,36 @@ def view(current: Study, answer: DeltaGenerator) -> None:
             "Naive Bayes adds up one push per column. Auto looked for two columns that tell more "
             "together than apart, and none predicted unseen rows clearly better. Text is not tried."
         )
+        if current.is_calibrated:
+            _switch(current)
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         names = {k: " × ".join(map(study.words.column, p.names(encoder))) for k, p in pairs.items()}
         chosen = controls.select("Pair, largest gain first", "pair", names, width=480)
         _switch(current)
-    naive = state.out_of_fold(study.problem, replace(study.recipe, pairs=False), study.smoothing)
     grid = _grid(study, list(pairs).index(chosen))
     with answer:
         show.verdict(grid.sentence(study))
     _pictures(study, grid)
-    _gains(study, grid, naive, pairs[chosen].share, len(pairs))
+    _gains(study, grid, pairs[chosen].share, len(pairs))
 
 
 def _with_pairs(study: Study) -> Study:
+    """Return Auto with pairs at the data's own priors, to hold against the true shares."""
     problem, recipe = study.problem, replace(study.recipe, variant="auto", pairs=True)
-    return replace(
-        study,
-        recipe=recipe,
-        fitted=state.fitted(problem, recipe),
-        folded=state.folded(problem, recipe),
-        result=state.out_of_fold(problem, recipe, study.smoothing),
-    )
+    smoothing = replace(study.smoothing, priors=None)
+    results = state.fitted(problem, recipe), state.folded(problem, recipe)
+    result = state.out_of_fold(problem, recipe, smoothing)
+    return Study(problem, recipe, smoothing, study.positive, study.words, *results, result)
+
+
+def _without_pairs(study: Study) -> OutOfFold:
+    return state.out_of_fold(study.problem, replace(study.recipe, pairs=False), study.smoothing)
 
 
 @cached("Comparing with independence", entries=12)
 def _grid(study: Study, place: int) -> pair_grids.Grid:
-    naive = state.out_of_fold(study.problem, replace(study.recipe, pairs=False), study.smoothing)
-    return pair_grids.grid(study, study.fitted.counted.pairs[place], naive)
+    return pair_grids.grid(study, study.fitted.counted.pairs[place], _without_pairs(study))
 
 
 def _switch(study: Study) -> None:
@@ -82,7 +84,7 @@ def _pictures(study: Study, grid: pair_grids.Grid) -> None:
     )
 
 
-def _gains(study: Study, grid: pair_grids.Grid, naive: OutOfFold, share: float, n: int) -> None:
+def _gains(study: Study, grid: pair_grids.Grid, share: float, n: int) -> None:
     show.heading("What mending it gains")
     at, metric = grid.worst, "auc" if len(study.classes) == 2 else "accuracy"
     before = (
@@ -90,10 +92,11 @@ def _gains(study: Study, grid: pair_grids.Grid, naive: OutOfFold, share: float, 
         f"among {grid.rows[at]:,.0f} {study.words.rows}."
     )
     tile = "Predicted in the framed tile", percent(grid.mended[at]), before
-    show.figures(tile, *summary.beside(study, naive, (metric, "log_loss"), "without pairs"))
+    scores = summary.beside(study, _without_pairs(study), (metric, "log_loss"), "without pairs")
+    show.figures(tile, *scores)
     own = f" This one brings about {percent(share)} of the gain." if n > 1 else ""
     show.say(
-        f"Auto adds a small table of corrections for {counted(n, 'pair')}.{own} With pairs it is "
-        "no longer strictly naive, but every answer is still an exact sum of pushes."
+        f"Auto finds {counted(n, 'pair')} here, each mended by a small table of corrections.{own} "
+        "With pairs it is no longer strictly naive, but every answer is still an exact sum."
     )
     notices.tested(study)
