@@ -55,9 +55,8 @@ def run() -> Race:
         matrix = rivals.Preparation(seen[0]).matrix(seen[0])
         fits: dict[str, Callable[[], object]] = dict(counts)
         for rival in racing:
-            if (
-                fitted := rivals.Trained(rival, seen[0], problem.cases.take(chosen), seen[2]).model
-            ) is not None:
+            fitted = rivals.Trained(rival, seen[0], problem.cases.take(chosen), seen[2]).model
+            if fitted is not None:
                 fits[rival.name] = partial(fitted.fit, matrix, labels[chosen])
         with one_blas_thread():
             fit_ms.append({name: milliseconds(fit) for name, fit in fits.items()})

@@ -30,7 +30,7 @@ PARTS = {
     "rows": course.Section(
         "More rows",
         "Back to the customers. The textbook's Naive Bayes levels off early: more rows cannot mend "
-        "a false assumption. Auto goes on learning, as it mends the worst of that.",
+        "a false assumption. Auto goes on learning, as it can weigh columns and pair them.",
     ),
     "batches": course.Section(
         "Batches",

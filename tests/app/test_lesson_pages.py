@@ -11,7 +11,7 @@ from nbcore.lessons import race
 from pages.ui import course
 from pages.ui.course import LESSONS
 from pupil import PARTS, attend, board, formula, has_picture, has_verdict, words
-from visitor import widget
+from visitor import visit, widget
 
 
 def press(app, label):
@@ -282,3 +282,8 @@ def test_a_corpus_too_long_for_a_qr_code_stays_in_the_printed_address(monkeypatc
     assert not app.exception
     assert any("The code opens the plain lesson" in note.value for note in app.caption)
     assert parse_qs(urlsplit(app.code[0].value).query) == {"positive": ["хорошо " * 280]}
+
+
+def test_the_race_and_compare_name_the_same_winner():
+    assert "Naive Bayes (Auto) ranks best" in words(attend("race"))
+    assert "Use Naive Bayes" in words(visit("compare"))
