@@ -55,7 +55,7 @@ class Factor:
 
 
 @dataclass(frozen=True, eq=False)
-class Working:
+class Calculation:
     """One case's calculation. The first factor is the prior."""
 
     classes: Sequence[str]

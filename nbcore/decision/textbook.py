@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from nbcore.arrays import Floats
-from nbcore.decision.by_hand import Factor, Working, decimal
+from nbcore.decision.by_hand import Calculation, Factor, decimal
 from nbcore.decision.reasons import values_in_words
 from nbcore.encoding.encoder import Encoded
 from nbcore.likelihoods.base import OutcomeTable
@@ -21,7 +21,7 @@ def work_out(
     classes: tuple[str, ...],
     absent_words_count: bool = False,
     shown: Callable[[str], str] = str,
-) -> Working:
+) -> Calculation:
     """Write out one row. Factors of 1 are left out, and the weakest of many are joined."""
     factors: list[Factor] = []
     for part in parts(model).values():
@@ -39,7 +39,7 @@ def work_out(
             Factor(f"{len(rest):,} weaker factors", np.sum(rest, axis=0))
         ]
     prior = Factor.prior(model.counted.class_count)
-    return Working(classes, [_if_equal(prior, Factor(prior.name, model.log_prior)), *factors])
+    return Calculation(classes, [_if_equal(prior, Factor(prior.name, model.log_prior)), *factors])
 
 
 def _of_column(model: Model, part: Contribution, row: Encoded, plain: Factor) -> Factor:

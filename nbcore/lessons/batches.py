@@ -18,12 +18,12 @@ _COLUMN = "Satisfaction (0-10)"
 
 
 @dataclass(frozen=True, eq=False)
-class Batch:
+class LearnedSoFar:
     drawn: Drawn  # the bells so far, over the histogram of all customers
     gap: float  # the most that any probability differs from a model trained in one go
 
 
-def learn() -> list[Batch]:
+def learn() -> list[LearnedSoFar]:
     problem = sample_problem("customers")
     whole, data = training.fit(problem, TEXTBOOK), histogram(problem, _COLUMN)
     encoder, rows, labels = whole.counted.encoder, whole.rows, whole.labels
@@ -36,7 +36,7 @@ def learn() -> list[Batch]:
     for seen in range(BATCH_ROWS, BATCH_ROWS * N_BATCHES + 1, BATCH_ROWS):
         gap = np.abs(model.proba(rows) - in_one_go(seen).proba(rows)).max()
         curves = densities.model_curves(parts(model)[_COLUMN], data)
-        found.append(Batch(Drawn(problem, _COLUMN, data, curves), float(gap)))
+        found.append(LearnedSoFar(Drawn(problem, _COLUMN, data, curves), float(gap)))
         new = slice(seen, seen + BATCH_ROWS)
         model = Model(model.counted.plus(encoder, rows.take(new), labels[new]), Smoothing())
     return found

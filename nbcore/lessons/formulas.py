@@ -5,13 +5,13 @@ import unicodedata
 
 import numpy as np
 
-from nbcore.decision.by_hand import Working, decimal, from_log
+from nbcore.decision.by_hand import Calculation, decimal, from_log
 from nbcore.wording import percent
 
 _MOST_TERMS = 3
 
 
-def bayes(working: Working) -> str:
+def bayes(working: Calculation) -> str:
     """Bayes' theorem for fraud, from a calculation with one signal or none."""
     prior, *signal = (from_log(factor.logs[0], 4) for factor in working.factors)
     likelihood = signal[0] if signal else "1"
@@ -23,7 +23,7 @@ def bayes(working: Working) -> str:
     )
 
 
-def share(working: Working, chosen: int) -> str:
+def share(working: Calculation, chosen: int) -> str:
     """Bayes' theorem at its last step: one class's score, over the sum of all."""
     scores = working.scores if len(working.scores) <= _MOST_TERMS else [working.total]
     return _equal(

@@ -31,7 +31,7 @@ def table_sizes(n_signals: int) -> tuple[int, int]:
     return 2 * (2**n_signals - 1), 2 * n_signals
 
 
-def copied(copies: int, kind: int = FIRST_KIND) -> tuple[signals.Tally, signals.Order]:
+def copied(copies: int, kind: int = FIRST_KIND) -> tuple[signals.OrderCounts, signals.Order]:
     """Return the counts and one kind of order, with the first signal there so many times."""
     counts, order = (
         dict(signals.ORDERS.signals),
@@ -39,7 +39,7 @@ def copied(copies: int, kind: int = FIRST_KIND) -> tuple[signals.Tally, signals.
     )
     for name in (f"Copy {copy}" for copy in range(1, copies)):
         counts[name], order[name] = counts[signals.HIGH], order[signals.HIGH]
-    return signals.Tally(signals.ORDERS.totals, counts), order
+    return signals.OrderCounts(signals.ORDERS.totals, counts), order
 
 
 def with_copies(copies: int) -> Floats:

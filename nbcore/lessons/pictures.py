@@ -11,7 +11,7 @@ from nbcore.arrays import Floats, Integers
 from nbcore.charts import distributions
 from nbcore.charts.base import ACCENT, MUTED, Palette, axis, faded, figure, named_axis, rule
 from nbcore.charts.distributions import named_bars
-from nbcore.decision.by_hand import Working
+from nbcore.decision.by_hand import Calculation
 from nbcore.evaluation import densities
 from nbcore.evaluation.study import Study
 from nbcore.lessons import naive, signals
@@ -90,7 +90,7 @@ def class_bars(palette: Palette, sizes: Floats, labels: Sequence[str] = ()) -> g
     return _roomy(named_bars(names, sizes[shown].tolist(), texts, colours))
 
 
-def running_chance(working: Working) -> go.Figure:
+def running_chance(working: Calculation) -> go.Figure:
     chances = working.running[:, 0].tolist()
     labels = [percent(chance, 1) for chance in chances]
     steps = [factor.name for factor in working.factors]

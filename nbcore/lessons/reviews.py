@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Integers
-from nbcore.decision.by_hand import Factor, Working
+from nbcore.decision.by_hand import Calculation, Factor
 from nbcore.errors import InputError
 from nbcore.lessons.words import split_words, within_limit
 
@@ -54,7 +54,7 @@ class Corpus:
         words = split_words([within_limit(review)], self.one_letter)[0]
         return [word for word in words if word in self.counts.index]
 
-    def work_out(self, review: str) -> Working:
+    def work_out(self, review: str) -> Calculation:
         known, totals = self.known_words(review), self.totals
         counts = dict(zip(self.counts.index, self.counts.to_numpy(), strict=True))
         factors = [Factor.prior(np.bincount(self.labels))]
@@ -65,7 +65,7 @@ class Corpus:
             factors += [
                 Factor.counted(f"no “{w}”", totals - n, totals, ALPHA) for w, n in counts.items()
             ]
-        return Working(CLASSES, factors)
+        return Calculation(CLASSES, factors)
 
     def rule(self) -> str:
         """Say what the fractions count."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbcore.decision.by_hand import Factor, Working, decimal
+from nbcore.decision.by_hand import Calculation, Factor, decimal
 from nbcore.errors import InputError
 from nbcore.wording import percent
 
@@ -15,7 +15,7 @@ Order = Mapping[str, bool]  # whether it has each signal; one left out is not kn
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class OrderCounts:
     """How many orders each class has, and how many of those show each signal."""
 
     totals: Pair
@@ -32,12 +32,12 @@ class Tally:
                         f"only {total:,}. Lower that count, or raise the total."
                     )
 
-    def with_fraud(self, fraud: int) -> "Tally":
+    def with_fraud(self, fraud: int) -> "OrderCounts":
         """Return as many orders with another prior. Each signal keeps its share of each class."""
         totals = fraud, sum(self.totals) - fraud
         scale = np.divide(totals, self.totals)
         scaled = {name: np.rint(scale * counts) for name, counts in self.signals.items()}
-        return Tally(totals, {name: (int(n[0]), int(n[1])) for name, n in scaled.items()})
+        return OrderCounts(totals, {name: (int(n[0]), int(n[1])) for name, n in scaled.items()})
 
     def counts(self, name: str, present: bool) -> Pair:
         fraud, legitimate = self.signals[name]
@@ -46,13 +46,13 @@ class Tally:
 
 
 HIGH, NEW, NIGHT, CASH = "High amount", "New address", "Small hours", "Cash on delivery"
-ORDERS = Tally((20, 980), {HIGH: (14, 98), NEW: (16, 147), NIGHT: (10, 49)})
-WITH_CASH = Tally(ORDERS.totals, {**ORDERS.signals, CASH: (0, 98)})
+ORDERS = OrderCounts((20, 980), {HIGH: (14, 98), NEW: (16, 147), NIGHT: (10, 49)})
+WITH_CASH = OrderCounts(ORDERS.totals, {**ORDERS.signals, CASH: (0, 98)})
 FIRST_ORDER = {HIGH: True, NEW: True, NIGHT: False}
 _ABSENT = {HIGH: "Ordinary amount", NEW: "Known address", NIGHT: "Daytime", CASH: "Paid by card"}
 
 
-def work_out(tally: Tally, order: Order, alpha: float = 0) -> Working:
+def work_out(tally: OrderCounts, order: Order, alpha: float = 0) -> Calculation:
     factors = [Factor.prior(tally.totals)]
     for name, present in order.items():
         label, counts = (
@@ -63,14 +63,14 @@ def work_out(tally: Tally, order: Order, alpha: float = 0) -> Working:
         factors.append(
             Factor.counted(label, np.add(counts, alpha), np.add(tally.totals, 2 * alpha))
         )
-    return Working(CLASSES, factors)
+    return Calculation(CLASSES, factors)
 
 
-def chance(tally: Tally, order: Order, alpha: float = 0) -> float:
+def chance(tally: OrderCounts, order: Order, alpha: float = 0) -> float:
     return float(work_out(tally, order, alpha).chances[0])
 
 
-def verdict(working: Working) -> str:
+def verdict(working: Calculation) -> str:
     share = percent(working.chances[0], 1)
     if working.is_vetoed:
         return f"A zero rules out both classes, so only the prior is left: {share} fraud."
@@ -78,7 +78,7 @@ def verdict(working: Working) -> str:
     return f"{fraud} against {legitimate}, so the chance of fraud is {share}."
 
 
-def drowning(tally: Tally, order: Order, alpha: float) -> str:
+def drowning(tally: OrderCounts, order: Order, alpha: float) -> str:
     """Say whose real orders the imagined ones outnumber, and what that does. Empty if nobody's."""
     imagined, (fraud, legitimate) = 2 * alpha, tally.totals
     if imagined <= fraud:

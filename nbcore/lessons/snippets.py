@@ -22,7 +22,7 @@ class Snippet:
     data: pd.DataFrame | None = None  # what the code reads from DATA_FILE
 
 
-def fraud(tally: signals.Tally, order: signals.Order, alpha: float = 0) -> Snippet:
+def fraud(tally: signals.OrderCounts, order: signals.Order, alpha: float = 0) -> Snippet:
     counts = [[tally.signals[name][c] for name in order] for c in (0, 1)]
     smoothing = f"alpha={alpha:g})" if alpha else "alpha=1e-12)  # at exactly 0, it can give NaN"
     answer = f"model.predict_proba([{[int(present) for present in order.values()]}])[0, 0]"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from nbcore.decision.by_hand import Factor, Working
+from nbcore.decision.by_hand import Calculation, Factor
 from nbcore.errors import InputError
 from nbcore.evaluation.problem import Problem
 from nbcore.tables.schema import Role
@@ -46,21 +46,21 @@ def choices(counts: pd.DataFrame) -> list[str]:
     return counts.index[:_MOST_LEVELS].tolist()
 
 
-def work_out(problem: Problem, case: Mapping[str, tuple[pd.DataFrame, str]]) -> Working:
+def work_out(problem: Problem, case: Mapping[str, tuple[pd.DataFrame, str]]) -> Calculation:
     """Work out a case, given as each column's tally and value."""
     factors = [
         Factor.counted(f"{name}: {value}", counts.loc[value], counts.sum(), k=len(counts))
         for name, (counts, value) in case.items()
     ]
-    return Working(problem.classes, [Factor.prior(problem.class_count), *factors])
+    return Calculation(problem.classes, [Factor.prior(problem.class_count), *factors])
 
 
-def likeliest(working: Working) -> list[int]:
+def likeliest(working: Calculation) -> list[int]:
     """Return the classes that a table has room for, in their usual order."""
     return sorted(np.argsort(-working.chances, kind="stable")[:MOST_CLASSES].tolist())
 
 
-def verdict(working: Working) -> str:
+def verdict(working: Calculation) -> str:
     winner = int(working.chances.argmax())
     label, share = working.classes[winner], percent(working.chances[winner], 1)
     if working.is_vetoed:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbcore.arrays import Floats
-from nbcore.decision.by_hand import Factor, Working
+from nbcore.decision.by_hand import Calculation, Factor
 from nbcore.encoding.encoder import Encoded, Encoder
 from nbcore.encoding.features import Columns
 from nbcore.encoding.text import Text
@@ -68,7 +68,7 @@ def within_limit(text: str) -> str:
     return text
 
 
-def pushes(working: Working) -> pd.Series:
+def pushes(working: Calculation) -> pd.Series:
     """Split the first class's log-odds into the prior, the strongest words and the rest."""
     each = pd.Series({factor.name: factor.logs[0] - factor.logs[1] for factor in working.factors})
     by_word = each.iloc[1:]
@@ -100,7 +100,7 @@ class SpamFilter:
     def encode(self, messages: Sequence[str]) -> Encoded:
         return encode(self.model, pd.DataFrame({_MESSAGE: messages}))
 
-    def read(self, message: str) -> tuple[Working, list[str]]:
+    def read(self, message: str) -> tuple[Calculation, list[str]]:
         """Return a message's calculation, and the words that it knows."""
         rows, vocabulary = (
             self.encode([within_limit(message)]),
@@ -109,7 +109,7 @@ class SpamFilter:
         _, places, evidence = self.model.scorers[0].words(rows.words[0])
         known = [vocabulary[place] for place in places]
         factors = [Factor(f"“{word}”", logs) for word, logs in zip(known, evidence.T, strict=True)]
-        return Working(CLASSES, [Factor("Prior", self.model.log_prior), *factors]), known
+        return Calculation(CLASSES, [Factor("Prior", self.model.log_prior), *factors]), known
 
 
 @dataclass(frozen=True, eq=False)

@@ -60,7 +60,7 @@ def show_orders() -> None:
         with row("all"):
             show.say("All orders")
             totals = counts("All orders", "all", ORDERS.totals)
-    edited = signals.Tally(totals, tallied)
+    edited = signals.OrderCounts(totals, tallied)
     working = signals.work_out(edited, order)
     with picture:
         show.verdict(signals.verdict(working))

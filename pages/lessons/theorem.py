@@ -24,7 +24,7 @@ PARTS = {
 }
 
 
-def shares(tally: signals.Tally, signal: str) -> list[str]:
+def shares(tally: signals.OrderCounts, signal: str) -> list[str]:
     return [percent(share) for share in np.divide(tally.signals[signal], tally.totals)]
 
 

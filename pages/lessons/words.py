@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nbcore.decision.by_hand import Working
+from nbcore.decision.by_hand import Calculation
 from nbcore.lessons import formulas, pictures, reviews, snippets, words
 from nbcore.model.recipe import VARIANTS
 from nbcore.wording import percent
@@ -37,7 +37,7 @@ PARTS = {
 spam_filter = course.shared(words.SpamFilter.train)
 
 
-def show_verdict(working: Working) -> None:
+def show_verdict(working: Calculation) -> None:
     chance, first = percent(working.chances[0], 1), working.classes[0].lower()
     show.verdict(
         f"The chance that it is {first} is {chance}."
@@ -46,7 +46,7 @@ def show_verdict(working: Working) -> None:
     )
 
 
-def show_pushes(working: Working) -> None:
+def show_pushes(working: Calculation) -> None:
     bars = pictures.word_pushes(words.pushes(working), working.classes)
     show.chart(bars, alt="How each word counts")
     show.note("Each bar multiplies one side's odds.")

@@ -9,7 +9,7 @@ from scipy.stats import norm
 
 from blackboard import as_written
 from nbcore.decision import textbook
-from nbcore.decision.by_hand import Factor, Working
+from nbcore.decision.by_hand import Calculation, Factor
 from nbcore.evaluation import training
 from nbcore.evaluation.problem import Framing, pose
 from nbcore.lessons.material import sample_problem
@@ -78,7 +78,9 @@ def test_a_wide_table_joins_its_weakest_factors_and_its_score_does_not_underflow
 
 def test_only_a_zero_makes_a_class_certain():
     def chances(logs):
-        return Working("ab", [Factor.prior([1, 1]), Factor("x", np.array(logs))]).chances.tolist()
+        return Calculation(
+            "ab", [Factor.prior([1, 1]), Factor("x", np.array(logs))]
+        ).chances.tolist()
 
     assert chances([0, -np.inf]) == [1, 0]
     assert 0 < min(chances([0, -900])) < max(chances([0, -900])) < 1

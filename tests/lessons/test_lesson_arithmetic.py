@@ -36,7 +36,7 @@ quick = settings(derandomize=True, max_examples=60, deadline=None)
 def tallies(draw):
     totals = draw(st.tuples(st.integers(1, 6), st.integers(1, 100_000)))
     counts = st.tuples(*(st.sampled_from([0, total // 3, total]) for total in totals))
-    return signals.Tally(totals, {name: draw(counts) for name in signals.WITH_CASH.signals})
+    return signals.OrderCounts(totals, {name: draw(counts) for name in signals.WITH_CASH.signals})
 
 
 @quick
