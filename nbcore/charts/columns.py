@@ -36,6 +36,8 @@ def picture(
             "Times likelier in “{label}”", label=study.problem.classes[shown[0]]
         )
         return distributions.words(ratios, palette, shown[0], title)
+    if data and data.ranges and not marks and max(map(len, data.ranges.shares.columns)) > 3:
+        return _lying(f"{palette.column(name)}: share of the class", data.ranges.shares, palette, shown, height)
     if data and data.ranges:
         return distributions.ranges(name, data, palette, shown, marks, height)
     if data:
@@ -53,7 +55,7 @@ def picture(
 def _levels(
     name: str, shares: pd.DataFrame, palette: Palette, shown: Sequence[int], height: int
 ) -> go.Figure:
-    """Draw the values that differ most between the classes, lying down so that names fit."""
+    """Draw the values that differ most between the classes."""
     title, n_others = f"{palette.column(name)}: share of the class", shares.shape[1] - _MOST_LEVELS
     if n_others > 1:
         drawn = shares.to_numpy()[list(shown)]
@@ -65,6 +67,13 @@ def _levels(
             )
         else:
             title = f"{palette.column(name)} ({_MOST_LEVELS} of {drawn.shape[1]:,} values)"
+    return _lying(title, shares, palette, shown, height)
+
+
+def _lying(
+    title: str, shares: pd.DataFrame, palette: Palette, shown: Sequence[int], height: int
+) -> go.Figure:
+    """Draw each class's shares as bars that lie down, so that long names fit."""
     traces = [
         bar | {"orientation": "h", "x": bar["y"], "y": bar["x"], "hoverinfo": "x+name"}
         for bar in distributions.side_by_side(shares.to_numpy(), palette, shown)

@@ -238,13 +238,17 @@ def worth(facts: Facts) -> Screen:
     )
     title = "What does it earn?" if plan.costs.is_sale else "What does it save?"
     alt = "The gain by the number acted on"
-    return Screen(title, sentence, decisions.money(plan), alt, (assumed,), warnings, notes)
+    blind = plan.costs.estimate(plan.saving.value - plan.added.value)
+    beside = f"The best plan with no model comes to {blind}." * (plan.added != plan.saving)
+    remarks = _lines(assumed, beside)
+    return Screen(title, sentence, decisions.money(plan), alt, remarks, warnings, notes)
 
 
 def trust(facts: Facts) -> Screen:
     found, risks = facts.comparison, facts.risks
     sentence, picture = model_choice.sentence(found), model_choice.picture(found)
-    testing = " ".join(_lines(facts.testing, verdict.sample(found) * found.is_sampled))
+    sampled = f"The models are compared on a sample of {len(found.problem.cases):,}."
+    testing = " ".join(_lines(facts.testing, sampled * found.is_sampled))
     remarks = (testing, f"What could go wrong: {' '.join(risks[:_RISKS_ON_SCREEN])}")
     notes = _lines(
         sentence,
