@@ -37,7 +37,13 @@ def picture(
         )
         return distributions.words(ratios, palette, shown[0], title)
     if data and data.ranges and not marks and max(map(len, data.ranges.shares.columns)) > 3:
-        return _lying(f"{palette.column(name)}: share of the class", data.ranges.shares, palette, shown, height)
+        return _lying(
+            f"{palette.column(name)}: share of the class",
+            data.ranges.shares,
+            palette,
+            shown,
+            height,
+        )
     if data and data.ranges:
         return distributions.ranges(name, data, palette, shown, marks, height)
     if data:
