@@ -25,9 +25,6 @@ from nbcore.model.terms import Counted
 FINAL = NO_SPLIT  # stands for the model that was trained on all rows, where a fold is expected
 
 
-Story = Phrasing
-
-
 @dataclass(frozen=True, eq=False)
 class Study:
     problem: Problem
@@ -56,10 +53,6 @@ class Study:
     def classes(self) -> tuple[str, ...]:
         """The names to show; `problem.classes` are the file's."""
         return tuple(map(self.words.label, self.problem.classes))
-
-    @property
-    def story(self) -> Phrasing:
-        return self.words
 
     @property
     def is_calibrated(self) -> bool:

@@ -179,6 +179,6 @@ def test_reliability_is_told_as_counts():
     proba = np.full((200, 2), 0.1)
     proba[:, study.positive] = 0.9
     tested = reliability(OutOfFold(labels, np.log(proba), labels), study.positive, Dependence())
-    expected = f"Of 100 customers that Mixed scores near 90%, 61 really {study.story.outcome}."
+    expected = f"Of 100 customers that Mixed scores near 90%, 61 really {study.words.outcome}."
     assert tested.is_off
     assert tested.sentence(study, "Mixed") == expected
