@@ -42,7 +42,11 @@ def summarise(
         count = first.count + sum(change.count for change in others)
         if first.column is None:
             what, rows = counted(count, "row"), [f"{row:,}" for row in first.rows]
-            where = f"row {listing(rows)}" if count <= 4 else f"the first is row {rows[0]}"
+            where = (
+                f"row{'s' * (count > 1)} {listing(rows)}"
+                if count <= 4
+                else f"the first is row {rows[0]}"
+            )
         else:
             names = [change.column or "" for change in (first, *others)]
             what, where = counted(count, "cell"), f"in {listing(names, most_columns)}"

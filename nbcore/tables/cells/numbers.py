@@ -111,7 +111,7 @@ def _plain(text: pa.ChunkedArray) -> TwoWays | None:
     values = cast_or_none(text, pa.float64())
     if values is None or np.isinf(values).any():
         return None
-    small = text.filter(50 * np.abs(values) < np.median([abs(float(cell)) for cell in sample]))
+    small = text.filter(np.abs(values) < np.median([abs(float(cell)) / 50 for cell in sample]))
     is_suspect = pc.any(pc.match_substring_regex(small, _COULD_BE_THOUSANDS.pattern)).as_py()
     return None if is_suspect else TwoWays(values, votes=len(values))
 

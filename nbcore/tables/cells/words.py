@@ -132,4 +132,4 @@ def read_text(text: pa.ChunkedArray, reading: Reading) -> pd.Series:
         whole = cast_or_none(digits, pa.int64())
         if whole is not None and pa.chunked_array([whole]).cast(pa.string()).equals(digits):
             return pd.Series(whole)
-    return pd.Series(cleaned, dtype="str")
+    return pd.Series(cleaned.combine_chunks(), dtype="str")  # or each sample would copy it all

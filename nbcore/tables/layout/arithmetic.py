@@ -23,7 +23,7 @@ class Sums:
     @cached_property
     def _values(self) -> np.ndarray:
         found = [find_numbers(cells).ways for cells in self._columns]
-        return np.array([ways.under(ways.verdict) for ways in found], float)
+        return np.array([ways.under(ways.verdict) for ways in found], float).clip(-1e18, 1e18)
 
     @cached_property
     def _running(self) -> np.ndarray:

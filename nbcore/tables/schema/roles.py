@@ -38,7 +38,7 @@ _CODE_WORDS = vocabulary("zip postal plz sku cp cep индекс")
 _MEASURE_WORDS = vocabulary(
     "age amount balance cost count days duration eur euros height income of price quantity size "
     "revenue salary sales savings score spend total turnover usd value weight year years per "
-    "lines length coverage complexity quality churn"
+    "lines length coverage complexity quality churn edad edat alter возраст"
 )
 _COUNTS_THINGS = re.compile(r"\bper\b|\b(?:count|lines|no|num|number) of\b")
 _TEXT_WORDS = vocabulary(
