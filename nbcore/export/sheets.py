@@ -38,7 +38,7 @@ def to_csv(ranking: Ranking) -> bytes:
     frame, table = ranking.frame(), ranking.table
     has_semicolons = table.options.separator == ";"
     mark = table.options.decimal or ("," if has_semicolons else ".")
-    formats, columns = dict(zip(table.original, table.number_formats, strict=True)), []
+    formats, columns = dict(zip(ranking.headers, table.number_formats, strict=True)), []
     for name in steps(frame.columns):
         cells = frame[name]
         if cells.dtype.kind in "iuf":
@@ -60,8 +60,8 @@ def to_csv(ranking: Ranking) -> bytes:
 def to_excel(ranking: Ranking, about: Sequence[str]) -> bytes:
     """Write the list, and then a sheet of notes."""
     file, rows, table, n_cut = io.BytesIO(), ranking.frame(), ranking.table, 0
-    readings = {n: c.reading for n, c in zip(table.original, table.schema.columns, strict=True)}
-    formats = dict(zip(table.original, table.number_formats, strict=True))
+    readings = {n: c.reading for n, c in zip(ranking.headers, table.schema.columns, strict=True)}
+    formats = dict(zip(ranking.headers, table.number_formats, strict=True))
     formats |= {
         name: "0.0%" if is_share else "#,##0.00" for name, is_share in ranking.figures.items()
     }

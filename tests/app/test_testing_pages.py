@@ -32,12 +32,17 @@ def test_the_files_answer_can_be_changed_and_put_back():
 
 @pytest.mark.parametrize(
     ("answer", "said"),
-    [("Yes: test on later rows", "Tested on later rows"), ("No: the order means nothing", "at random")],
+    [
+        ("Yes: test on later rows", "Tested on later rows"),
+        ("No: the order means nothing", "at random"),
+    ],
 )
 def test_overview_asks_about_row_order_until_it_is_answered(answer, said):
     rng = np.random.default_rng(0)
     y = rng.random(3000) < np.linspace(0.2, 0.5, 3000)
-    frame = pd.DataFrame({"x": rng.normal(y * np.linspace(3, -1, 3000)), "y": np.where(y, "yes", "no")})
+    frame = pd.DataFrame(
+        {"x": rng.normal(y * np.linspace(3, -1, 3000)), "y": np.where(y, "yes", "no")}
+    )
     app = visit("overview", frame)
     assert "Are the rows in time order?" in words(app)
     after = words(click(app, answer))
