@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, fields, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,21 +17,32 @@ _PER_CELL, _PER_CELL_AND_CLASS = 4e-6, 4e-7  # mostly the tree, and logistic reg
 _PER_WORD, _PER_WORD_AND_CLASS = 4e-6, 1.5e-7
 _PER_PAIR, _PER_PAIR_AND_CELL = 5e-9, 1e-10  # KNN measures between every two rows
 _PER_PAIR_OF_TEXTS = 4e-8
+_PER_WEIGHT, _USUAL_VOCABULARY = 4e-7, 30_000  # each split learns one per known word and class
 _CELLS_IN_A_CATEGORY, _CELLS_OF_OVERHEAD = 2, 8
 _FEWEST_ROWS, _FEWEST_PER_CLASS, _ROWS_TO_COUNT_WORDS = 300, 5, 200
+
+
+class Allowance(NamedTuple):
+    rows: int
+    splits: int
 
 
 @dataclass(frozen=True, eq=False)
 class _Sampled(Problem):
     @property
     def key(self) -> Hashable:
-        return super().key, len(self.cases)
+        return super().key, len(self.cases), len(self.splits)
 
 
-def affordable_rows(problem: Problem) -> int:
-    """Return how many rows of this width, in this many classes, the budget pays for."""
+def everything(problem: Problem) -> Allowance:
+    return Allowance(len(problem.cases), len(problem.splits))
+
+
+def allowance(problem: Problem) -> Allowance:
+    """Return what the budget pays for, with rows of this width in this many classes."""
     k = len(problem.classes)
-    rows = rivals.encode(sampled(problem, max(_ROWS_TO_COUNT_WORDS, 2 * k)))[1]
+    few = problem.cases.take(problem.cases.sample(max(_ROWS_TO_COUNT_WORDS, 2 * k)))
+    rows = rivals.encode(replace(problem, cases=few))[1]
     cells = rows.numbers.shape[1] + _CELLS_IN_A_CATEGORY * rows.codes.shape[1] + _CELLS_OF_OVERHEAD
     words = sum(counts.nnz for counts in rows.words) / len(rows)
     per_row = cells * (_PER_CELL + k * _PER_CELL_AND_CLASS)
@@ -38,17 +50,19 @@ def affordable_rows(problem: Problem) -> int:
     per_pair = _PER_PAIR_OF_TEXTS if rows.words else _PER_PAIR
     per_pair += (cells + words) * _PER_PAIR_AND_CELL
     most = np.roots([per_pair, per_row, -_BUDGET]).max()
-    return max(int(float(f"{most:.2g}")), _FEWEST_ROWS, _FEWEST_PER_CLASS * k)
+    most = max(int(float(f"{most:.2g}")), _FEWEST_ROWS, _FEWEST_PER_CLASS * k)
+    per_split = k * min(words * len(problem.cases), _USUAL_VOCABULARY) * _PER_WEIGHT
+    return Allowance(most, max(2, int(_BUDGET / 2 / per_split)) if words else len(problem.splits))
 
 
-def sampled(problem: Problem, most: int) -> Problem:
-    """Return the problem on about `most` of its cases, each on its old side of every split."""
-    if len(problem.cases) <= most:
+def sampled(problem: Problem, allowed: Allowance) -> Problem:
+    """Return the problem on some of its cases, each on its old side of the last few splits."""
+    if len(problem.cases) <= allowed.rows and len(problem.splits) <= allowed.splits:
         return problem
-    some = problem.cases.sample(most)
+    some = problem.cases.sample(allowed.rows)
     sides = (
         [np.flatnonzero(np.isin(some, side)) for side in (split.train, split.test)]
-        for split in problem.splits
+        for split in problem.splits[-allowed.splits :]
     )
     splits = tuple(Split(train, test) for train, test in sides if len(train) and len(test))
     same = {field.name: getattr(problem, field.name) for field in fields(Problem)}

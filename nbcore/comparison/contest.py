@@ -89,7 +89,7 @@ class Comparison:
 
     @property
     def is_sampled(self) -> bool:
-        return len(self.problem.cases) < len(self.whole.problem.cases)
+        return self.problem.key != self.whole.problem.key
 
     @property
     def best_rival(self) -> Card:
@@ -166,10 +166,10 @@ def compare(
 ) -> Comparison:
     """Run the whole comparison. Rivals are tuned for the yardstick, unless set `by_hand`."""
     stick = yardstick or Yardstick(headline_metric(study.problem))
-    most = len(study.problem.cases) if all_rows else keep(budget.affordable_rows)(study.problem)
+    allowed = (budget.everything if all_rows else keep(budget.allowance))(study.problem)
 
     def bayes(side: Side, set_up: SetUp) -> Card:
-        problem, folded = keep(budget.sampled)(set_up.problem, most), study.folded
+        problem, folded = keep(budget.sampled)(set_up.problem, allowed), study.folded
         if (problem.key, set_up.recipe) != (study.problem.key, study.recipe):
             folded = keep(training.fold)(problem, set_up.recipe)
         result = folded.out_of_fold(set_up.smoothing)

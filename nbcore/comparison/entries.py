@@ -69,10 +69,11 @@ def of(problem: Problem, by_hand: tuple[Rival, ...], goal: Metric, positive: int
 
 
 def _worth_trying(name: Family, rows: Encoded) -> list[float]:
-    """Words alone need a freer logistic regression, as TF-IDF values are small."""
-    is_only_words = not rows.numbers.shape[1] + rows.codes.shape[1]
-    least = 0 if name is not LOGISTIC else 1 if is_only_words else 0.01
-    return [setting for setting in SETTINGS[name] if setting >= least]
+    if name is not LOGISTIC:
+        return list(SETTINGS[name])
+    # TF-IDF values are small, so words alone need a freer fit. The freest is too slow on them.
+    least = 0.01 if rows.numbers.shape[1] + rows.codes.shape[1] else 1
+    return [c for c in SETTINGS[name] if least <= c <= (100 if rows.words else np.inf)]
 
 
 def _inner_splits(cases: Cases) -> list[Split]:

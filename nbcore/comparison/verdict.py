@@ -73,10 +73,11 @@ def reasons(found: Comparison, money: Yardstick | None = None) -> str:
 def sample(found: Comparison) -> str:
     whole, stick = found.whole, Yardstick(found.yardstick.metric)
     return whole.words.say(
-        "To answer quickly, every model uses the same sample of {n:,} of the {total:,} {rows}. "
-        "On the other pages, Naive Bayes learns from more and gets {score}.",
+        "To answer quickly, every model uses the same sample of {n:,} of the {total:,} {rows}, "
+        "and is tested on {tested:,}. Without that limit, Naive Bayes gets {score}.",
         score=stick.spoken(stick.metric.measure(whole.result, whole.positive)),
         n=len(found.problem.cases),
+        tested=len(found.problem.tested),
         total=found.problem.n_labelled,
     )
 

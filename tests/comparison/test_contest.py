@@ -109,6 +109,25 @@ def test_a_sample_keeps_rare_rows_and_each_rows_split_and_serves_every_model(mon
         assert card.result.mean(card.result.labels) == pytest.approx(whole.shares[1])
 
 
+def test_fewer_splits_still_test_every_model_on_the_same_rows_and_in_money(monkeypatch):
+    study = entangled()
+    monkeypatch.setattr(budget, "allowance", lambda _: budget.Allowance(1500, 2))
+    plan = Plan.of(study, calibrations(study), Costs(10, 200, 0.5, 1500))
+    found = contest.compare(study, Saving.of(plan))
+    assert "1,500 of the 1,500 rows, and is tested on 600" in verdict.sample(found)
+    assert {len(card.result.labels) for card in found.cards} == {600}
+    assert found.outcome is Outcome.BEHIND
+
+
+def test_the_budget_shrinks_with_columns_and_with_classes():
+    def rows(width, k):
+        frame = pd.DataFrame(np.random.default_rng(0).normal(size=(200, width))).add_prefix("x")
+        frame["y"] = [f"c{row % k}" for row in range(200)]
+        return budget.allowance(study_of(frame, "y", "gaussian").problem).rows
+
+    assert rows(2, 2) > rows(60, 2) > rows(60, 40) > 1000
+
+
 def test_abandoned_work_stops_and_finished_work_is_all_done():
     study, job = study_of("iris", variant="gaussian"), Job()
     with tracked(job):
