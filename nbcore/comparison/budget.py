@@ -14,7 +14,7 @@ from nbcore.splits import Split
 # clock, so that the same file always gets the same sample and the same verdict.
 _BUDGET = 10.0
 _PER_CELL, _PER_CELL_AND_CLASS = 4e-6, 4e-7  # mostly the tree, and logistic regression
-_PER_WORD, _PER_WORD_AND_CLASS = 4e-6, 1.5e-7
+_PER_WORD, _PER_WORD_AND_CLASS = 6e-6, 1.5e-7
 _PER_PAIR, _PER_PAIR_AND_CELL = 5e-9, 1e-10  # KNN measures between every two rows
 _PER_PAIR_OF_TEXTS = 4e-8
 _PER_WEIGHT, _USUAL_VOCABULARY = 4e-7, 30_000  # each split learns one per known word and class

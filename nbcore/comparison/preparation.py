@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.feature_selection import chi2
 
 from nbcore.arrays import Floats, Integers, Matrix
 from nbcore.encoding.encoder import Encoded
@@ -10,12 +11,16 @@ from nbcore.encoding.encoder import Encoded
 MOST_LEVELS, MOST_WORDS = 50, 20_000
 _MOST_WORD_WEIGHTS = 800_000  # logistic regression learns one per word and class
 _MOST_DENSE_LEVELS = 300
+_FEWEST_TELLING_WORDS, _TELLING_PER_CLASS = 500, 20
 
 
 class Preparation:
-    """Numbers filled in and scaled, categories one-hot, and words as TF-IDF or as present."""
+    """Numbers filled in and scaled, categories one-hot, and words as TF-IDF.
 
-    def __init__(self, rows: Encoded, n_classes: int = 2, weighs_words: bool = True) -> None:
+    With `labels`, only the words that tell them apart best are kept, each as present or not.
+    """
+
+    def __init__(self, rows: Encoded, n_classes: int = 2, labels: Integers | None = None) -> None:
         numbers = _dense(rows.numbers)
         blank = np.isnan(numbers)
         self.has_blanks = blank.any(axis=0)
@@ -23,13 +28,16 @@ class Preparation:
         filled = self._filled(numbers)
         self.means = filled.mean(axis=0)
         self.spreads = np.where(np.ptp(filled, axis=0) > 0, filled.std(axis=0), 1)
-        self.levels = [_commonest(np.bincount(c + 1), MOST_LEVELS) for c in _columns(rows.codes)]
+        self.levels = [_largest(np.bincount(c + 1), MOST_LEVELS) for c in _columns(rows.codes)]
         self.words = []
         for counts in rows.words:
             most = min(MOST_WORDS, _MOST_WORD_WEIGHTS // n_classes // len(rows.words))
-            kept = _commonest(np.bincount(counts.indices), most)
-            weights = TfidfTransformer(sublinear_tf=True) if weighs_words and len(kept) else None
-            self.words.append((kept, weights and weights.fit(counts[:, kept])))
+            kept, weights = _largest(np.bincount(counts.indices), most), None
+            if len(kept) and labels is None:
+                weights = TfidfTransformer(sublinear_tf=True).fit(counts[:, kept])
+            elif len(kept) > (most := max(_FEWEST_TELLING_WORDS, _TELLING_PER_CLASS * n_classes)):
+                kept = kept[_largest(np.nan_to_num(chi2(counts[:, kept] > 0, labels)[0]), most)]
+            self.words.append((kept, weights))
 
     def matrix(self, rows: Encoded) -> Matrix:
         blocks = [(self._filled(_dense(rows.numbers)) - self.means) / self.spreads]
@@ -60,5 +68,5 @@ def _columns(codes: Integers) -> Integers:
     return codes.T.astype(np.intp)
 
 
-def _commonest(counts: Integers, most: int) -> Integers:
+def _largest(counts: Integers | Floats, most: int) -> Integers:
     return np.sort(np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts))])

@@ -79,8 +79,10 @@ class Trained:
         self.rival, self.cases = rival, cases
         sizes = np.bincount(cases.labels, cases.weights, n_classes)
         self.shares = sizes / sizes.sum()
-        # A tree would try every TF-IDF value as a cut, which takes many times longer.
-        self.preparation = Preparation(rows, n_classes, weighs_words=rival.name is not TREE)
+        # A tree would try every TF-IDF value of every word as a cut, which takes too long.
+        self.preparation = Preparation(
+            rows, n_classes, cases.labels if rival.name is TREE else None
+        )
         self.seen = self.preparation.matrix(rows)
         self.model: Any = _model(rival, rows) if self.shares.max() < 1 else None
         if self.model is not None:
