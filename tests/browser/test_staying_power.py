@@ -136,11 +136,13 @@ def test_after_a_restart_the_page_names_its_file_and_a_link_keeps_its_settings(
 
 @contextmanager
 def nginx(folder, port, app_port):
-    """Run the manual's set-up for several processes, cut down to one."""
+    """Run the manual's set-up with a password and for several processes, cut down to one."""
     program = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx is not installed.")
-    location, upstream, sticky = re.findall(r"```nginx\n([^`]*)", MANUAL.read_text("utf-8"))
+    login, location, upstream, sticky = re.findall(r"```nginx\n([^`]*)", MANUAL.read_text("utf-8"))
+    (folder / "bayes.users").write_text("class:{PLAIN}homework")
+    sticky += login.replace("/etc/nginx", str(folder))
     location = re.sub(r"proxy_pass .*;", lambda _: sticky, location)
     upstream = re.sub(r"( +server .*\n)+", f"server 127.0.0.1:{app_port};\n", upstream)
     # A folder that nginx cannot write to shows that no upload or download is kept on its disk.
@@ -160,15 +162,17 @@ def nginx(folder, port, app_port):
         process.wait()
 
 
-def test_the_manuals_nginx_set_up_carries_uploads_downloads_and_the_cookie(
-    page, tmp_path, monkeypatch
-):
+def test_the_manuals_copy_for_homework_works_behind_nginx(new_page, members, tmp_path, monkeypatch):
     port, app_port = driver.free_port(), driver.free_port()
     monkeypatch.setenv(cli.CLASS_URL, url := f"http://127.0.0.1:{port}/bayes")
     pd.concat([SAMPLES["reviews"].load()] * 8).to_csv(path := tmp_path / "large.csv", index=False)
-    command = [sys.executable, "-m", "nbcore.cli", "--server.baseUrlPath", "bayes"]
+    service = re.search(r"ExecStart=.* nb-explorer \S+ \\\n(.*)", MANUAL.read_text("utf-8"))
+    command = [sys.executable, "-m", "nbcore.cli", str(members), *service[1].split()]
+    page = new_page(http_credentials={"username": "class", "password": "homework"})
     with nginx(tmp_path, port, app_port), driver.serve(command, port=app_port):
+        assert new_page().request.get(url).status == 401
         driver.visit(page, f"{url}/data")
+        expect(page.get_by_text("members.csv has 300 rows")).to_be_visible()
         driver.upload(page, path)
         page.reload()
         driver.settle(page)
