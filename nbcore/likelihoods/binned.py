@@ -88,15 +88,12 @@ class Binned(Likelihood):
     def smooth(self, smoothing: Smoothing) -> "BinProbabilities":
         return BinProbabilities(self, self.log_p(smoothing.alpha))
 
-    def log_p(self, alpha: float, without: float = 0) -> Floats:
-        """Return log P(bin | class), with that many of the cell's own rows taken out."""
-        counts, kept, k = self.spread
-        totals = self.counts.sum(axis=1, keepdims=True)
-        return laplace(counts - without * kept, totals - without, self.imagined(alpha), k)
+    def log_p(self, alpha: float) -> Floats:
+        counts, _, k = self.spread()
+        return laplace(counts, self.counts.sum(axis=1, keepdims=True), self.imagined(alpha), k)
 
-    @property
     def spread(self) -> tuple[Floats, Floats, Floats]:
-        """The counts that give the chances, what a row adds to its own bin, and Laplace's k."""
+        """Return the counts behind the chances, what a row adds to its own bin, and Laplace's k."""
         each = np.ones(len(self.edges) + 1)
         return self.counts, each, each * len(each)
 
@@ -115,14 +112,11 @@ class Binned(Likelihood):
     def held_out(
         self, values: Matrix, labels: Integers, smoothing: Smoothing, own: Floats | float = 1.0
     ) -> Floats:
-        bins, (counts, kept, k) = self.bins(values).astype(np.intp), self.spread
-        scores = self.log_p(smoothing.alpha).take(bins, axis=1)
-        scores[labels, np.arange(len(bins))] = laplace(
-            counts[labels, bins] - own * kept[bins],
-            self.counts.sum(axis=1)[labels] - own,
-            self.imagined(smoothing.alpha)[bins],
-            k[bins],
-        )
+        bins, (counts, kept, k) = self.bins(values).astype(np.intp), self.spread()
+        totals, alpha = self.counts.sum(axis=1), self.imagined(smoothing.alpha)
+        scores = laplace(counts, totals[:, None], alpha, k).take(bins, axis=1)
+        without = counts[labels, bins] - own * kept[bins], totals[labels] - own
+        scores[labels, np.arange(len(bins))] = laplace(*without, alpha[bins], k[bins])
         scores[:, bins < 0] = 0
         return scores
 
@@ -152,7 +146,7 @@ class BinProbabilities(Scorer):
         return then_blank.take(self.source.bins(values).astype(np.intp), axis=1)
 
     def table(self, names: Sequence[Any]) -> OutcomeTable:
-        outcomes, counts = ranges(self.source.edges.tolist()), self.source.spread[0]
+        outcomes, counts = ranges(self.source.edges.tolist()), self.source.spread()[0]
         return OutcomeTable(outcomes, self.log_p, counts, counts.sum(axis=1, keepdims=True))
 
     def curve(self, axis: Axis) -> tuple[Floats, Floats]:

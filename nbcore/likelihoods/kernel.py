@@ -40,7 +40,6 @@ class Kernel(Binned):
         tried = tried.summarise(x[:, None], labels, n_classes, weights)
         return replace(tried, width=float(WIDTHS[leave_one_out_loss(tried).argmin()]))
 
-    @cached_property
     def spread(self) -> tuple[Floats, Floats, Floats]:
         rank = middle_ranks(self._sizes)
         distance = np.multiply.outer(1 / np.square(self.width), (rank[:, None] - rank) ** 2)
@@ -66,7 +65,10 @@ class Kernel(Binned):
 
 def leave_one_out_loss(table: Binned) -> Floats:
     """Return the log loss for each width. The rows of a cell share it, so the counts are enough."""
-    prior, filled = table.counts.sum(axis=1, keepdims=True), table.counts > 0
-    others, own = (prior * np.exp(table.log_p(Smoothing().alpha, without)) for without in (0, 1))
-    chance = own[..., filled] / (others.sum(axis=-2, keepdims=True) - others + own)[..., filled]
-    return -np.log(chance) @ table.counts[filled]
+    (counts, kept, k), alpha = table.spread(), table.imagined(Smoothing().alpha)
+    totals, filled = table.counts.sum(axis=1, keepdims=True), table.counts > 0
+    joint = (counts + alpha) * (totals / (totals + alpha * k))  # prior times likelihood
+    own = np.maximum(counts - kept, 0) + alpha
+    own *= totals / (np.maximum(totals - 1, 0) + alpha * k)
+    rivals = joint.sum(axis=-2, keepdims=True) - joint
+    return np.log1p(rivals[..., filled] / own[..., filled]) @ table.counts[filled]

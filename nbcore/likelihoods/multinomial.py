@@ -70,13 +70,12 @@ class Multinomial(Likelihood):
         values = sparse.csr_array(fast.as_counts(values), dtype=np.float64)
         own = np.broadcast_to(own, len(labels))
         rows, asked = row_of_cells(values), values.data if asked is None else asked
-        scores = self.smooth(smoothing).log_table.times(with_cells(values, asked))
-        without = laplace(
-            self.counts[labels[rows], values.indices] - own[rows] * values.data,
-            (self.counts.sum(axis=1)[labels] - own * values.sum(axis=1))[rows],
-            smoothing.alpha * self.alpha_scale,
-            k=self.counts.shape[1],
-        )
+        totals, alpha = self.counts.sum(axis=1), smoothing.alpha * self.alpha_scale
+        held, k = np.flatnonzero(np.bincount(values.indices)), self.counts.shape[1]
+        log_p = laplace(self.counts[:, held], totals[:, None], alpha, k)
+        scores = fast.LogTable(log_p).times(with_cells(values, asked)[:, held])
+        counts = self.counts[labels[rows], values.indices] - own[rows] * values.data
+        without = laplace(counts, (totals[labels] - own * values.sum(axis=1))[rows], alpha, k)
         scores[labels, np.arange(len(labels))] = np.bincount(rows, asked * without, len(labels))
         return scores
 
@@ -106,10 +105,10 @@ class ItemProbabilities(Scorer):
     totals: Floats  # of all the items, also when narrowed to one
 
     def score(self, values: Matrix) -> Floats:
-        return self.log_table.times_checked(self.source.within_limits(values))
+        return self._log_table.times_checked(self.source.within_limits(values))
 
     @cached_property
-    def log_table(self) -> fast.LogTable:
+    def _log_table(self) -> fast.LogTable:
         return fast.LogTable(self.log_p)
 
     @property

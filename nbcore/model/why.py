@@ -11,6 +11,7 @@ class Reason(Enum):
     UNBEATEN = "unbeaten"
     PREDICTS_BETTER = "predicts-better"
     FITS_BETTER = "fits-better"
+    ANY_SHAPE = "any-shape"
     SHARES_OF_A_TOTAL = "shares-of-a-total"
     BEST_FOR_WORDS = "best-for-words"
 
@@ -20,6 +21,7 @@ SENTENCES = {
     Reason.UNBEATEN: "No other curve does clearly better on unseen rows.",
     Reason.PREDICTS_BETTER: "It predicts unseen rows better than a plain bell.",
     Reason.FITS_BETTER: "It predicts as well as a plain bell, which misses the shape.",
+    Reason.ANY_SHAPE: "It fits any shape, and there are too many columns and classes to try more.",
     Reason.SHARES_OF_A_TOTAL: (
         "These counts predict unseen rows better as shares of one total than one by one."
     ),

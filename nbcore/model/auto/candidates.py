@@ -18,6 +18,7 @@ from nbcore.model.why import Reason
 from nbcore.progress import checkpoint
 
 _ALPHA_SCALES = (1, 0.3, 0.1, 0.03, 0.01)
+_MANY_CURVES, _FEWER_BINS = 20_000, 24  # columns times classes
 _PLAIN_MISS = 0.08  # a share of the rows
 _CLEAR_GAIN = 1.0  # standard errors by which a curve must beat a simpler one
 
@@ -26,6 +27,8 @@ def best_curve(x: Floats, holdout: Holdout, loss: HeldOutLoss) -> tuple[Likeliho
     """Return the counted curve that predicts the loss's rows best, and why it was chosen."""
     data, values = holdout.data, x[:, None]
     trial, histogram = values[loss.rows], best_histogram(x, holdout)
+    if _is_crowded(holdout):
+        return histogram, Reason.ANY_SHAPE
     bells = [Gaussian()]
     if (stretched := YeoJohnson.learn(x, data.labels, data.n_classes, data.weights)).exponent != 1:
         bells.append(stretched)
@@ -49,11 +52,13 @@ def best_curve(x: Floats, holdout: Holdout, loss: HeldOutLoss) -> tuple[Likeliho
 
 def best_histogram(x: Floats, holdout: Holdout) -> Binned:
     """Count fine bins once and blur them at the best width, or not at all if they are few."""
-    fine = Binned(quantile_edges(x, FINE_BINS, holdout.data.weights))
+    data = holdout.data
+    n_bins = _FEWER_BINS if _is_crowded(holdout) else FINE_BINS
+    fine = Binned(quantile_edges(x, n_bins, data.weights))
     fine = fine.summarise(x[:, None], *holdout.counted_by)
     every_width = Kernel(fine.edges, fine.counts, fine.low, fine.high, WIDTHS)
     losses = holdout.table_loss(every_width)
-    if len(fine.edges) < FINE_BINS // 2 and holdout.table_loss(fine) <= losses.min():
+    if len(fine.edges) < n_bins // 2 and holdout.table_loss(fine) <= losses.min():
         return fine
     return replace(every_width, width=float(WIDTHS[losses.argmin()]))
 
@@ -75,6 +80,11 @@ def best_words(
             if (previous := reached) < least:
                 best, least = candidate, reached
     return best, least
+
+
+def _is_crowded(holdout: Holdout) -> bool:
+    """Whether there are too many curves for a contest each, or to keep them all in fine bins."""
+    return bool(holdout.data.rows.numbers.shape[1] * holdout.data.n_classes > _MANY_CURVES)
 
 
 def _misses(curve: Gaussian, data: Binned) -> bool:

@@ -66,21 +66,12 @@ class Holdout:
         return counted.held_out(values, data.labels[rows], REFERENCE, own)
 
     def loss(self, most_rows: int, most_cells: int) -> HeldOutLoss:
-        """Return the loss on a sample of the testable cases, which stands for them all.
-
-        With times those are the later ones, so the offsets learn the classes' recent shares.
-        """
+        """Return the loss on a sample of the testable cases, weighted to the classes' shares."""
         data, (rows, classes) = self.data, self._sample(most_rows, most_cells)
-        weights = np.ones(len(data.labels)) if data.weights is None else data.weights
-        tested, every = (
-            np.bincount(data.labels[some], weights[some], data.n_classes)[classes]
-            for some in (self.testable, slice(None))
-        )
-        places, sizes = np.searchsorted(classes, data.labels[rows]), data.class_count[classes]
-        own = np.ones(len(rows)) if data.is_tally else weights[rows]
-        scale = sizes * (tested / every) / np.bincount(places, own)
-        log_prior = np.log(sizes / sizes.sum())[:, None]
-        return HeldOutLoss(rows, classes, places, own * (scale / scale.min())[places], log_prior)
+        places = np.searchsorted(classes, data.labels[rows])
+        own = np.ones(len(rows)) if data.is_tally or data.weights is None else data.weights[rows]
+        scale = data.class_count[classes] / np.bincount(places, own)
+        return HeldOutLoss(rows, classes, places, own * (scale / scale.min())[places])
 
     def _sample(self, most_rows: int, most_cells: int) -> tuple[Integers, Integers]:
         """Return rows, of which a rare class keeps as many as it can, and their classes.

@@ -24,9 +24,13 @@ class HeldOutLoss:
     classes: Integers  # those that take part
     places: Integers  # each row's class, among those
     stands_for: Floats  # how many rows each one represents
-    log_prior: Floats  # classes by 1
     clusters: Integers | None = None  # rows with the same number are not independent
     splits: list[tuple[Flags, Flags]] | None = None  # then, which rows may vouch for which
+
+    @cached_property
+    def log_prior(self) -> Floats:
+        sizes = np.bincount(self.places, self.stands_for)
+        return np.log(sizes / sizes.sum())[:, None]
 
     def by_row(self, evidence: Floats) -> Floats:
         """Return each row's log loss if the evidence is taken at face value."""
