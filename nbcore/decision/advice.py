@@ -18,6 +18,16 @@ _INPUTS = {
     "prevented": ("how much acting prevents", "how often acting wins the sale"),
     "monthly_volume": ("the number of {rows} a month",) * 2,
 }
+_AT_STAKE = {  # by whether the amount is a column
+    False: (
+        "Each {row} that {outcome_of_one} loses us {loss}, and acting prevents {share} of that.",
+        "Each {row} that {outcome_of_one} is worth {loss}, and acting wins {share} of that.",
+    ),
+    True: (
+        "Each {row} that {outcome_of_one} loses its “{column}”, and acting prevents {share} of it.",
+        "Each {row} that {outcome_of_one} is worth its “{column}”, and acting wins {share} of it.",
+    ),
+}
 
 
 def placeholders(policy: Policy) -> str:
@@ -139,16 +149,11 @@ def thousand(plan: Plan) -> str:
 def assumptions(policy: Policy) -> str:
     costs, say = policy.costs, policy.words.say
     spent = "{action} costs {cost}." if policy.words.action else "Acting costs {cost}."
-    at_stake = (
-        "Each {row} that {outcome_of_one} loses us {loss}, and acting prevents {share} of that.",
-        "Each {row} that {outcome_of_one} is worth {loss}, and acting wins {share} of that.",
-    )[costs.is_sale]
     loss = costs.money(costs.loss)
-    if costs.loss_column:
-        loss = f"its “{policy.words.column(costs.loss_column)}”"
+    at_stake = _AT_STAKE[bool(costs.loss_column)][costs.is_sale]
     lines = [
         say(spent, cost=costs.money(costs.action_cost)),
-        say(at_stake, loss=loss, share=percent(costs.prevented)),
+        say(at_stake, loss=loss, column=costs.loss_column or "", share=percent(costs.prevented)),
     ]
     if costs.base_rate:
         lines.append(say("In truth, {rate} of {rows} {outcome}.", rate=percent(costs.base_rate, 1)))
@@ -185,7 +190,7 @@ def caveats(plan: Plan) -> list[str]:
             )
         )
     if plan.is_at_capacity and plan.weights[plan.acted].sum() > 1.1 * costs.capacity:
-        found.append(f"So few are judged by the top {plan.n_acted:,} of the rows tested.")
+        found.append(f"The gain from so few is estimated on the top {plan.n_acted:,} rows tested.")
     if (n_real := int(plan.real.sum())) < _FEW_CASES:
         found.append(
             f"All this rests on {counted(n_real, 'real case')}, so even the range is rough."

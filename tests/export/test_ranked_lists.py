@@ -206,4 +206,4 @@ def test_a_list_uses_the_display_names_of_columns_and_classes():
     columns = {c[0].value: [cell.value for cell in c[1:]] for c in workbook(ranked).active.columns}
     assert set(columns["Rank"]) == {"Leaver", "no"}
     assert columns["Rank (model)"] == list(range(1, 41))
-    assert sorted(map(float, columns["Days away"])) == sorted(leavers(40, seed=1)["gap"])
+    assert sorted(columns["Days away"]) == sorted(leavers(40, seed=1)["gap"])
