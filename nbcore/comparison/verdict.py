@@ -53,10 +53,10 @@ def reasons(found: Comparison, money: Yardstick | None = None) -> str:
     stick, say, gap = found.yardstick, found.ours.study.words.say, found.staying_costs
     if other := _bayes_to_switch_to(found):
         gap = found.gap(other, found.ours)
-        return say(_WHY_SWITCH, gap=stick.gap_text(gap.size), luck=stick.gap_text(gap.luck))
+        return say(_WHY_SWITCH, gap=stick.spoken_gap(gap.size), luck=stick.gap_text(gap.luck))
     if found.outcome is Outcome.NO_SIGNAL:
         gap = found.gap(found.winner, found.guess)
-    slots = {"gap": stick.gap_text(abs(gap.size)), "luck": stick.gap_text(gap.luck)}
+    slots = {"gap": stick.spoken_gap(abs(gap.size)), "luck": stick.gap_text(gap.luck)}
     lines = [say(_REASONS[found.outcome], fewest=FEWEST_ROWS, of_a_kind=FEWEST_OF_A_KIND, **slots)]
     if found.outcome is Outcome.BEHIND and money and money != stick:
         lost = found.gap_in(money, found.best_rival, found.ours)

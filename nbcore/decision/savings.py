@@ -63,3 +63,6 @@ class Saving(Yardstick):
 
     def gap_text(self, gap: float) -> str:
         return f"{self.text(gap)} a month"
+
+    def spoken_gap(self, gap: float) -> str:
+        return self.gap_text(gap)

@@ -56,3 +56,6 @@ class Yardstick:
 
     def gap_text(self, gap: float) -> str:
         return f"{100 * gap:.1f} points" if self.metric.is_share else self.text(gap)
+
+    def spoken_gap(self, gap: float) -> str:
+        return f"{self.gap_text(gap)} in {self.metric.plain.lower()}"
