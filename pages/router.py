@@ -1,6 +1,6 @@
 """Runs on every change: the navigation, the sidebar, and then the chosen page."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import streamlit as st
@@ -20,6 +20,7 @@ from pages.ui import (
     sidebar,
     sources,
     state,
+    turns,
     workspace,
 )
 
@@ -70,4 +71,5 @@ st.set_page_config(layout="wide", page_icon=MARK)
 st.logo(LOGO, size="large", icon_image=MARK)
 page = navigate()
 st.set_page_config(page_title=f"{page.title} · Naive Bayes Explorer")
-run(page)
+with turns.taking() if page.title in EXPLORER else nullcontext():
+    run(page)

@@ -12,7 +12,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from nbcore import progress
 from nbcore.errors import InputError
-from pages.ui import markdown, memory
+from pages.ui import markdown, memory, turns
 
 # A page that is drawn again stops waiting for a moment. Its work must not start over.
 _GRACE_SECONDS = 0.5
@@ -54,7 +54,11 @@ class Task:
             with self._lock:
                 self._waiting += 1
             try:
-                self._wait_on_page() if _is_on_page() else self._wait_in_job()
+                if not _is_on_page():
+                    self._wait_in_job()
+                elif not self._is_done_within(_SECONDS_BETWEEN_LOOKS):
+                    with turns.given_up():
+                        self._wait_on_page()
             finally:
                 self._leave()
         error = self._outcome.exception()

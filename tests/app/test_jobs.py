@@ -9,7 +9,7 @@ import pytest
 
 from nbcore import progress
 from nbcore.errors import InputError
-from pages.ui import budget, contents, jobs
+from pages.ui import budget, contents, jobs, turns
 from pages.ui.results import Results
 
 PATIENCE = 60
@@ -109,3 +109,16 @@ def test_results_of_earlier_settings_go_before_those_on_screen():
     ask_for("shown")
     ask_for("earlier")
     assert made == ["earlier", "shown", "earlier"]
+
+
+def test_a_page_gives_up_its_turn_while_it_waits_and_when_it_is_ended():
+    def ended_while_waiting():
+        with turns.taking():
+            assert turns._places._value == 1
+            with turns.given_up():
+                assert turns._places._value == 2
+                raise LeftError
+
+    with pytest.raises(LeftError):
+        ended_while_waiting()
+    assert turns._places._value == 2
