@@ -34,7 +34,7 @@ def _bins(x: Floats, _labels: Integers, _n_classes: int, weights: Weights, bins:
     return Binned(quantile_edges(x, bins, weights))
 
 
-_BELL = "clip pooling count mean squares low high"
+_BELL = "count mean squares low high clip pooling"
 CATALOGUE = {
     entry.likelihood.kind: entry
     for entry in (
