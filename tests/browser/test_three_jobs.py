@@ -6,6 +6,7 @@ import openpyxl
 from playwright.sync_api import expect
 
 import driver
+import hand
 from nbcore.model.recipe import VARIANTS
 from nbcore.samples import SAMPLES
 from pages.ui.course import LESSONS
@@ -78,8 +79,8 @@ def test_the_teacher_gives_the_lessons_then_tries_each_variant_on_a_file(server,
     driver.go(page, "Tune")
     for variant in VARIANTS.values():
         driver.choose(page, "Variant", variant)
-        before = driver.chart_data(page, 1)
+        before = hand.pixels(page)
         page.get_by_role("slider").press("ArrowRight")
         driver.settle(page)
         driver.assert_no_traceback(page)
-        assert driver.chart_data(page, 1) != before, variant
+        assert hand.pixels(page) != before, variant
