@@ -5,6 +5,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import driver
+import hand
 from nbcore.samples import SAMPLES
 from pages import EXPLORER
 
@@ -22,16 +23,16 @@ def test_a_deep_link_to_a_cold_server_opens_its_page_and_settings(cold_server, p
 
 def test_alpha_moves_a_chart_and_the_link_restores_it(server, page, new_page):
     driver.visit(page, f"{server.url}/tune")
-    before, entries = driver.chart_data(page, 1), page.evaluate("history.length")
+    before, entries = hand.pixels(page), page.evaluate("history.length")
     for _ in range(6):  # faster than the server answers: no step may be lost
         alpha_slider(page).press("ArrowRight")
         page.wait_for_timeout(60)
     driver.settle(page)
-    assert driver.chart_data(page, 1) != before
+    assert hand.pixels(page) != before
     assert "alpha=100" in page.url
     assert page.evaluate("history.length") == entries
     driver.visit(other := new_page(), page.url)
-    assert driver.chart_data(other, 1) == driver.chart_data(page, 1)
+    assert hand.pixels(other) == hand.pixels(page)
 
 
 def test_an_upload_survives_navigation_and_stays_private(server, page, new_page, tmp_path):
