@@ -20,7 +20,8 @@ def headlines(page):
 
 def test_the_analyst_gets_a_call_list_and_a_summary_in_five_clicks(server, page, tmp_path):
     customers = SAMPLES["customers"].load().head(1500)
-    customers.loc[1400:, "Churn"] = None
+    leavers = set(customers["Customer ID"][customers["Churn"] == "Left"])
+    customers.loc[1000:, "Churn"] = None
     customers.to_excel(path := tmp_path / "churn.xlsx", index=False, startrow=2)
     driver.visit(page, server.url)
     page.get_by_role("link", name="Use your own spreadsheet").click()
@@ -32,11 +33,11 @@ def test_the_analyst_gets_a_call_list_and_a_summary_in_five_clicks(server, page,
         driver.download(page, "Excel list", tmp_path)
     ).active.values
     calls = [dict(zip(heading, row, strict=True)) for row in rows]
-    assert sorted(call["Customer ID"] for call in calls) == customers["Customer ID"].tolist()
+    assert sorted(call["Customer ID"] for call in calls) == customers["Customer ID"][1000:].tolist()
     chances = [call["Probability"] for call in calls]
     assert chances == sorted(chances, reverse=True)
     assert all(call["Decision"] == "Act" and call["Reason 1"] for call in calls[:50])
-    assert sum(call["Churn"] == "Left" for call in calls[:50]) > 30
+    assert sum(call["Customer ID"] in leavers for call in calls[:50]) > 30
     page.goto(driver.download(page, "Report", tmp_path).as_uri())
     expect(page.locator("section").first).to_contain_text("that the model ranks highest")
 
@@ -48,8 +49,8 @@ def test_the_presenter_answers_five_questions_without_jargon(server, page):
     driver.settle(page)
     answers = {
         "Overview": r"Which orders are fraud\?",
-        "Decide": r"Act on [\d,]+ of 20,000 orders a month.*saves about €[\d,]+.*likely €",
-        "Explain": r"The chance of “Fraud” is .*raised most by",
+        "Decide": r"Pick [\d,]+ of 20,000 orders a month.*saves about €[\d,]+.*likely €",
+        "Explain": r"chance that this order is fraud is .*raised most by",
         "Compare": r"Too close to call|Use (Naive Bayes|logistic regression)",
     }
     for title, answer in answers.items():
@@ -79,8 +80,9 @@ def test_the_teacher_gives_the_lessons_then_tries_each_variant_on_a_file(server,
     driver.go(page, "Tune")
     for variant in VARIANTS.values():
         driver.choose(page, "Variant", variant)
+        hand.rest(page)
         before = hand.pixels(page)
         page.get_by_role("slider").press("ArrowRight")
-        driver.settle(page)
+        hand.rest(page)
         driver.assert_no_traceback(page)
         assert hand.pixels(page) != before, variant
