@@ -14,6 +14,7 @@ from nbcore.live.picture import Event, Node, Screen, node, slider
 from nbcore.wording import number
 
 SLIDER = node("slot")  # where a view wants its slider
+_SAVE = node("button", "save", "Save as picture")
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +106,7 @@ class Dial:
             aria_label=chart.alt,
             style=f"height:{height}px",
         )
-        return node("div", "chart", plot.legend(), canvas)
+        return node("div", "chart", plot.legend(), canvas, _SAVE)
 
 
 def stack(*parts: Node | Chart | None) -> Node:

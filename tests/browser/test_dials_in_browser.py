@@ -3,9 +3,11 @@
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 import hand
+from nbcore.charts.base import ACCENT
 
 SETTINGS = {
     "bells": "petal_length",
@@ -35,6 +37,11 @@ def test_the_picture_follows_the_drag_and_the_release_is_kept(page, server, path
     if setting == "alpha":
         expect(page.get_by_role("slider", name="Alpha")).to_have_count(1)
         assert float(*linked(page)["alpha"]) == float(slider.get_attribute("aria-valuetext"))
+    if path == "decide":
+        with page.expect_download() as saving:
+            page.get_by_role("button", name="Save as picture").click()
+        with Image.open(saving.value.path()) as saved:
+            assert (*bytes.fromhex(ACCENT[1:]), 255) in {c for _, c in saved.getcolors(2**24)}
     if path in ("tune", "decide"):
         page.get_by_role("button", name="Undo").click()
         expect(slider).to_have_attribute("aria-valuetext", start)

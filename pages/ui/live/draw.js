@@ -119,3 +119,24 @@ function update(element, { drawing, ...attributes }, children, view) {
     paint(element, view.theme);
   }
 }
+
+// Download a chart as it stands, with its legend, on the page's own background.
+function savePicture(chart, theme) {
+  const frame = chart.getBoundingClientRect(), sheet = document.createElement("canvas");
+  [sheet.width, sheet.height] = [frame.width * devicePixelRatio, frame.height * devicePixelRatio];
+  const pen = sheet.getContext("2d");
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.fillStyle = theme.paper;
+  pen.fillRect(0, 0, frame.width, frame.height);
+  pen.translate(-frame.left, -frame.top);
+  Object.assign(pen, { fillStyle: theme.ink, textBaseline: "middle" });
+  for (const canvas of chart.querySelectorAll("canvas")) {
+    const box = canvas.getBoundingClientRect();
+    pen.drawImage(canvas, box.left, box.top, box.width, box.height);
+    if (!canvas.matches(".key")) continue;
+    pen.font = `${getComputedStyle(canvas).fontSize} ${theme.font}`;
+    pen.fillText(canvas.parentNode.textContent, box.right + 4, box.top + box.height / 2);
+  }
+  const link = { href: sheet.toDataURL(), download: "chart.png" };
+  Object.assign(document.createElement("a"), link).click();
+}

@@ -144,7 +144,10 @@ class View {
       });
     }
     on("input", ({ target }) => report(this.held ? "slide" : "choose", target));
-    on("click", ({ target }) => report("choose", target.closest("button")));
+    on("click", ({ target }) => {
+      if (target.matches(".save")) savePicture(target.parentNode, this.theme);
+      else report("choose", target.closest("button"));
+    });
     on("keydown", (event) => {
       const chord = `${event.ctrlKey || event.metaKey ? "ctrl+" : ""}${event.shiftKey ? "shift+" : ""}`;
       // A Latin letter counts as itself wherever it lies, and any other key by its place.
