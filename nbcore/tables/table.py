@@ -31,12 +31,16 @@ class Doubt:
 
 
 class OpenQuestionError(InputError):
-    """Figures would rest on numbers that may be a thousand times off."""
+    """Figures would rest on numbers a thousand times off, or on rows in the wrong order."""
 
     def __init__(self, doubts: Sequence[Doubt]) -> None:
-        super().__init__(
-            f"The figures wait for one answer: which decimal mark “{doubts[0].column}” uses."
-        )
+        column = f"“{doubts[0].column}”"
+        question = {
+            "decimal": f"which decimal mark {column} uses",
+            "day_first": f"whether the day or the month comes first in {column}",
+        }[doubts[0].option]
+        super().__init__(f"The figures wait for one answer: {question}.")
+        self.add_note(f"Convert the column, or use read_table(..., {doubts[0].option}=...).")
         self.doubts = doubts
 
 
@@ -82,9 +86,8 @@ class Table:
         return tuple(doubt.column for doubt in self.doubts if doubt.option == "decimal")
 
     def check_settled(self, left_out: Collection[str] = ()) -> None:
-        """Refuse to go on with doubtful numbers. Doubtful dates are never used in any case."""
-        doubts = [d for d in self.doubts if d.option == "decimal" and d.column not in left_out]
-        if doubts:
+        """Refuse to go on with a doubtful column. Even a date counts: it decides the test."""
+        if doubts := [doubt for doubt in self.doubts if doubt.column not in left_out]:
             raise OpenQuestionError(doubts)
 
     @property

@@ -184,6 +184,18 @@ def test_where_day_and_month_are_ambiguous_the_user_is_asked():
     assert values(cells, day_first=False)[0] == pd.Timestamp("2024-01-02")
 
 
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y", "%m-%d-%y"])
+@pytest.mark.parametrize(("name", "count", "step"), [("x", 14, 1), ("x", 6, 3), ("Mes", 9, 1)])
+def test_the_first_of_each_month_needs_no_question(form, name, count, step):
+    months = pd.date_range("2023-01-01", periods=count, freq=f"{step}MS")
+    frame = read_table(io.BytesIO(file_of(**{name: list(months.strftime(form))})))
+    assert frame[name].tolist() == months.tolist()
+
+
+def test_twelve_months_of_one_year_may_be_twelve_days():
+    assert opened([f"01/{n:02}/2024" for n in range(1, 13)]).ambiguous_dates == ("x",)
+
+
 def test_another_column_settles_day_and_month():
     data = file_of(x=["01/02/2024", "03/04/2024"], z=["01/31/2024", "02/01/2024"])
     assert read_table(io.BytesIO(data))["x"][0] == pd.Timestamp("2024-01-02")

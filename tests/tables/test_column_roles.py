@@ -198,6 +198,16 @@ def test_the_number_of_a_store_is_a_code(role, name):
     assert role_of(pd.Series([101, 205, 330, 441] * 10, name=name))[0] is role
 
 
+@pytest.mark.parametrize("name", ["Store ID", "shop_id", "STOREID", "ID tienda", "postcode"])
+@pytest.mark.parametrize("spelling", [int, "S{}".format])
+@pytest.mark.parametrize(("count", "rows_each"), [(60, 5), (300, 12), (900, 40)])
+def test_many_shops_that_each_repeat_are_a_category(name, spelling, count, rows_each):
+    ids = [*map(spelling, range(1000, 1000 + count))]
+    assert role_of(pd.Series(ids * rows_each, name=name))[0] is Role.CATEGORY
+    assert role_of(pd.Series(ids, name=name))[0] is Role.IDENTIFIER
+    assert role_of(pd.Series(ids * rows_each, name="shop_user_id"))[0] is Role.IDENTIFIER
+
+
 @pytest.mark.parametrize(("name", "spelling"), [("customer_id", int), ("Customer", "C{}".format)])
 @pytest.mark.parametrize("rows_each", [1, 16])
 def test_an_identifier_s_reason_says_whether_it_repeats(name, spelling, rows_each):

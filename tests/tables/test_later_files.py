@@ -118,6 +118,15 @@ def test_the_saved_names_of_a_reading():
     ]
 
 
+def test_a_schema_can_forget_the_labels_of_unused_columns():
+    data = csv_of({"doctor": ["Ana Ruiz", "ANA RUIZ", "Li", "Bo"], "y": ["Sí", "Sí", "SI", "No"]})
+    schema = open_table(data, "file").schema
+    assert "Ruiz" in str(schema.to_dict())
+    quiet = schema.quoting_only(["y"])
+    assert "ruiz" not in str(quiet.to_dict()).lower()
+    assert (quiet.roles, quiet.columns[1]) == (schema.roles, schema.columns[1])
+
+
 def test_the_schema_of_format_1_still_reads_a_later_file():
     blank = {"reason": "", "unit": "", "decimal": "", "day_first": None, "kept_markers": []}
     blank |= {"is_share": False, "is_ticked": False}

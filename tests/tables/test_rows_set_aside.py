@@ -1,6 +1,7 @@
 """Totals and notes go under any name, records stay, and the user hears of both."""
 
 import io
+import re
 import warnings
 
 import numpy as np
@@ -69,6 +70,32 @@ def test_a_total_above_the_records_and_a_footer_on_each_page_go():
     assert len(opened(page * 3).frame) == 60
 
 
+@pytest.mark.parametrize("name", ["Catalunya", "Total"])
+def test_a_total_above_very_many_records_goes(name):
+    total = f"{name},{300 * sum(PAY)},{300 * sum(MONTHS)}"
+    table = opened([MARKS[0], total, *MARKS[1:] * 300])
+    assert table.set_aside["row"].tolist() == [2]
+    assert len(opened([MARKS[0], f"{name},{900 * max(PAY)},7", *MARKS[1:] * 300]).frame) == 6001
+
+
+@pytest.mark.parametrize("opening", [",Saldo inicial,,500", "2024-01-01,Anfangssaldo,,500.00"])
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_statement_s_balances_go_whichever_comes_first(opening, step):
+    closing = f"2024-01-31,Schlusssaldo,,{500 + sum(PAY)}"
+    table = opened([BANK[0], *[opening, *BANK[1:], closing][::step]])
+    assert table.set_aside["row"].tolist() == [2, 23]
+
+
+def test_an_opening_balance_goes_beside_debits_and_credits():
+    moves = [pay * (1 if n % 3 else -1) for n, pay in enumerate(PAY)]
+    lines = ["Date,Details,Out,In,Balance,Currency", "2024-01-01,Balance brought forward,,,0,EUR"]
+    for n, move in enumerate(moves):
+        amounts = f",{move}" if move > 0 else f"{-move},"
+        details = f"Card payment to {NAMES[n]}"
+        lines.append(f"2024-01-{n + 10},{details},{amounts},{sum(moves[: n + 1]):.2f},EUR")
+    assert opened(lines).set_aside["row"].tolist() == [2]
+
+
 @pytest.mark.parametrize("tail", [",", ""])
 def test_subtotals_go_under_any_name(tail):
     table = CLIENTS if tail else MARKS
@@ -89,6 +116,9 @@ def test_subtotals_go_under_any_name(tail):
         [MARKS[0], "Zoe,ninety,none given", *MARKS[1:]],
         [*MARKS, "Gegant,1900.5,12"],
         [*SHIFTS, "2015S0020,cap,,,"],
+        [BANK[0], "2024-01-01,Zoe,,470.5", *BANK[1:]],
+        [f"{BANK[0]},y", "2024-01-01,Zoe,,500,no", *(f"{r},{'yn'[len(r) % 2]}o" for r in BANK[1:])],
+        ["Data,Canvi,Preu", "2024-01-01,,500", *(re.sub(",[A-Z][a-z]+", "", r) for r in BANK[1:])],
     ],
 )
 def test_a_record_stays_however_it_is_named_or_filled(lines):
@@ -165,9 +195,13 @@ def test_titles_empty_rows_and_plain_blanks_give_no_warning():
         assert len(read_table(io.BytesIO(data), encoding="cp1252")) == 21
 
 
-def test_no_figure_may_rest_on_an_open_decimal_question():
-    table = opened(["pay;y", "46.600;a", "7.400;b"])
-    with pytest.raises(InputError, match="decimal mark “pay”"):
+@pytest.mark.parametrize(
+    ("cells", "question"),
+    [(["46.600", "7.400"], "decimal mark “pay”"), (["01/02/24", "03/04/24"], "first in “pay”")],
+)
+def test_no_figure_may_rest_on_an_open_question(cells, question):
+    table = opened(["pay;y", *(f"{cell};a" for cell in cells)])
+    with pytest.raises(InputError, match=question):
         table.check_settled()
     table.check_settled(left_out=["pay"])
 

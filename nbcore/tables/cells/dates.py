@@ -23,6 +23,7 @@ _DAY_AND_TIME = rf"^(?P<day>[^:]*?)(?:(?:t|,? (?:- )?){TIME}{_ZONE}(?P<year> [0-
 _ONLY_NUMBERS = re.compile(r"\d+(\. ?|[-/ ])\d+(?:\1\d+\.?)?")
 _CODE = re.compile(r"[a-z]+[-/]?\d{4}")  # PRO-2001 and PRO-2002 are not Czech Decembers
 _DATE_WORDS = vocabulary("date datetime fecha datum дата dob birthday birthdate geburtsdatum")
+_MONTH_WORDS = vocabulary("month monthly mes mese mois monat maand месяц")
 _NO_DATE = np.array("NaT", "datetime64[us]")
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
 _NO_FIELDS = (np.nan,) * 5
@@ -78,6 +79,21 @@ def guess_dates(written: WrittenDates) -> Reading:
     if len(full) and full.min() < 1960:
         first_year = int(min(first_year, max(full.min() - 15, full.max() - 95)))
     return Reading("date", first_year=first_year, language=written.language)
+
+
+def monthly_order(ways: TwoWays, name: str) -> bool | None:
+    """Return the order that makes each date the 1st of a month, if they cannot well be days.
+
+    Read the other way they are the first days of January, which is credible only for one year.
+    """
+    if ways.rival_values is None:
+        return None
+    for day_first in (True, False):
+        days = pd.DatetimeIndex(ways.under(day_first)).dropna().normalize().unique()
+        is_monthly = days.year.nunique() > 1 or not _MONTH_WORDS.isdisjoint(name_words(name))
+        if is_monthly and len(days) > 2 and (days.day == 1).all():
+            return day_first
+    return None
 
 
 def read_dates(written: WrittenDates, reading: Reading) -> tuple[np.ndarray, list[Remark]]:

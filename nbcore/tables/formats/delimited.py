@@ -16,7 +16,7 @@ from nbcore.tables.changes import Effect
 from nbcore.tables.formats import dialect, quotes
 from nbcore.tables.grid import Cells, Grid, text_columns
 from nbcore.tables.options import ReadOptions
-from nbcore.tables.schema.roles import is_named_as_serial
+from nbcore.tables.schema.names import is_named_as_serial
 
 NO_SEPARATOR = "\x1f"
 _ROWS_AROUND_TABLE = 100

@@ -48,11 +48,11 @@ class Sums:
         return False
 
     def towers(self, row: int) -> bool:
-        """Whether a row has a number far above those just before it."""
-        found = (
-            find_numbers(cells[max(row - 200, 0) : row + 1]).ways.values for cells in self._columns
-        )
-        return any(abs(v[-1]) > 20 * np.nanmax(np.abs(v[:-1]), initial=1) for v in found)
+        """Whether a row has a number far above those just before it; or after it, at the top."""
+        near = slice(max(row - 200, 0), row + 1) if row else slice(200)
+        found = (np.abs(find_numbers(cells[near]).ways.values) for cells in self._columns)
+        sizes = (values if row else values[::-1] for values in found)
+        return any(v[-1] > 20 * np.nanmax(v[:-1], initial=1) for v in sizes)
 
     def could_be_sums(self) -> np.ndarray | bool:
         """Mark the rows in which most numbers are at least the sum of the two above."""
@@ -95,6 +95,16 @@ class Sums:
         """The same for a closing balance, which repeats the last figure of a running sum."""
         figures = _Figures(self._values, row)
         return 5 * float(figures.chance(figures.above[:, -1]).prod())
+
+    def is_opening_balance(self, row: int) -> bool:
+        """Whether a row has one figure, from which a running sum starts in the rows above it."""
+        values = self._values[:, max(row - 20, 0) : row + 1]
+        has_figure = ~np.isnan(values[:, -1])
+        if has_figure.sum() != 1 or row < 4:
+            return False
+        steps, moves = np.abs(np.diff(values[has_figure])), np.abs(values[~has_figure, :-1])
+        follows = np.isclose(steps, moves, rtol=1e-9).any(axis=0)
+        return bool(follows[-1] and follows.mean() > 0.8)
 
 
 class _Figures:

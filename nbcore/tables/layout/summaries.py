@@ -33,6 +33,13 @@ class _Shape:
     has_figures: bool
     is_named_as_total: bool
     is_sentence: bool  # one cell, which reads like a heading or a remark
+    may_be_balance: bool  # among dated records, a sparse row with words that no other has
+
+    @property
+    def signs(self) -> int:
+        """Count the signs in its labels that a row is no record."""
+        is_new = self.aliens or (Fit.NEW in self.labels and Fit.POSSIBLE not in self.labels)
+        return bool(is_new) + self.is_named_as_total
 
 
 class _Records:
@@ -47,6 +54,7 @@ class _Records:
         self.usual = [c for c, p in self.profiles.items() if 2 * p.counts.total() > len(rows)]
         self.usual = self.usual or list(self.profiles)
         self.numbers = [c for c, p in self.profiles.items() if p.cell_type is CellType.NUMBER]
+        self.are_dated = any(p.cell_type is CellType.DATE for p in self.profiles.values())
 
     def filled(self, table: Grid) -> np.ndarray:
         """Count each row's cells in the columns that most rows fill."""
@@ -68,15 +76,22 @@ class _Records:
                 is_closed = profile.holds_values or profile.repeats
                 is_sentence = is_remark or is_long or (is_closed and self.width > 2)
             is_sentence |= profile is None and filled[0] < min(self.profiles)
+        uses = [
+            profile.counts[row[column].casefold()]
+            for column, profile in self.profiles.items()
+            if len(profile.counts) > 1 and type_of(row[column]) is CellType.WORD
+        ]
+        is_sparse = len(filled) < self.fewest
         return _Shape(
             {column: fits[column] for column in self.usual},
             [fits[column] for column in self.usual if column not in self.numbers],
             list(fits.values()).count(Fit.ALIEN),
             len(filled),
-            len(filled) < self.fewest,
+            is_sparse,
             any(fits[column] is Fit.KNOWN for column in self.numbers),
             any(TOTAL_WORD.search(cell) or _MEAN_WORD.fullmatch(cell) for cell in row[:40]),
             is_sentence,
+            self.are_dated and is_sparse and max(uses, default=0) == 1,
         )
 
 
@@ -108,7 +123,10 @@ def summaries_and_notes(table: Grid) -> np.ndarray:
             is_aside[place] = (
                 shape.is_sentence
                 or _is_foreign(shape)
-                or (shape.has_figures and _is_total(shape, sums, place, end, starts, is_set_off))
+                or (
+                    (is_set_off or _is_worth_adding_up(shape, sums, place, end))
+                    and _is_total(shape, sums, place, end, starts, is_set_off)
+                )
             )
         if is_aside[place]:
             sums.leave_out(place)
@@ -122,21 +140,38 @@ def summaries_and_notes(table: Grid) -> np.ndarray:
         if is_aside[place] or follows_gap[place] or _is_plainly_no_record(shapes[place]):
             is_aside[place:] = True
     first = records.shape(table.rows(0, 1)[0], follows_gap=False)
-    if first.has_figures and Fit.KNOWN not in first.labels and 5 < end <= _MOST_SUSPECTS:
-        # Statistics offices put the total first.
-        is_aside[0] = _is_total(first, sums.upside_down(), end - 1, end + 2, {"group": 0}, False)
+    is_aside[0] = (is_aside[0] and not first.has_figures) or _sums_up_all_below(first, sums, end)
     return is_aside & ~is_aside.all()
+
+
+def _sums_up_all_below(first: _Shape, sums: Sums, end: int) -> bool:
+    """Whether the first row is a statement's balance, or a total as statistics offices put it."""
+    may_be_total = Fit.KNOWN not in first.labels
+    is_possible = end > 5 and (may_be_total or first.may_be_balance)
+    if not (is_possible and _is_worth_adding_up(first, sums, 0, end)):
+        return False
+    turned, place = sums.upside_down(), end - 1
+    if first.may_be_balance and (
+        turned.is_opening_balance(place) or _ODDITY * turned.as_balance(place) < _UNLIKELY
+    ):
+        return True
+    return may_be_total and _is_total(first, turned, place, end + 2, {"group": 0}, False)
+
+
+def _is_worth_adding_up(shape: _Shape, sums: Sums, place: int, end: int) -> bool:
+    """Spare a large file from being parsed twice for a row that looks like any other."""
+    is_bare = shape.is_sparse and Fit.KNOWN not in shape.labels
+    is_odd = shape.signs > 0 or is_bare or shape.may_be_balance
+    return shape.has_figures and (end <= _MOST_SUSPECTS or is_odd or sums.towers(place))
 
 
 def _is_total(
     shape: _Shape, sums: Sums, place: int, end: int, starts: dict[str, int], is_set_off: bool
 ) -> bool:
     """Weigh how well a row's numbers sum up those above against how much it is like a record."""
-    is_new = bool(shape.aliens) or (Fit.NEW in shape.labels and Fit.POSSIBLE not in shape.labels)
-    marks = sum((is_new, is_set_off, shape.is_named_as_total))
-    is_bare = shape.is_sparse and Fit.KNOWN not in shape.labels
-    if end > _MOST_SUSPECTS and not (marks or is_bare or sums.towers(place)):
-        return False  # this spares a large file from being parsed twice
+    if not shape.has_figures:
+        return False
+    marks = shape.signs + is_set_off
     is_last = place >= end - (_TAIL_ROWS if marks else 2)
     odds = _ODDITY ** (marks + shape.is_sparse) * (1 if is_last else 10)
     if all(fit is Fit.KNOWN for fit in shape.labels) and not shape.is_sparse:
@@ -148,7 +183,8 @@ def _is_total(
     ]
     chances += [sums.as_statistic(place)] if is_last and is_set_off else []
     chances += [sums.as_balance(place)] if is_last and shape.is_sparse else []
-    return odds * min(chances) < _UNLIKELY
+    is_opening = is_last and shape.may_be_balance and sums.is_opening_balance(place)
+    return is_opening or odds * min(chances) < _UNLIKELY
 
 
 def _is_unlike_records(shape: _Shape) -> bool:

@@ -1,7 +1,7 @@
 """Stage 4: what each column is, why we think so, and how to read it again in another file."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -57,6 +57,15 @@ class Schema:
         """The currency that most columns of money are in; empty if there is none."""
         found = [column.currency for column in self.columns if column.currency]
         return max(found, key=found.count, default="")
+
+    def quoting_only(self, names: Collection[str]) -> "Schema":
+        """Forget the respelled labels of all other columns, which may be people's names."""
+        return Schema(
+            tuple(
+                c if c.name in names else replace(c, reading=replace(c.reading, spellings=()))
+                for c in self.columns
+            )
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """Return the schema as plain JSON values, leaving out those that are the default."""

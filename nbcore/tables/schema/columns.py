@@ -13,7 +13,13 @@ from nbcore.errors import InputError
 from nbcore.tables.cells import amounts, words
 from nbcore.tables.cells.cell_types import find_values
 from nbcore.tables.cells.conventions import TwoWays, settle
-from nbcore.tables.cells.dates import WrittenDates, find_dates, guess_dates, read_dates
+from nbcore.tables.cells.dates import (
+    WrittenDates,
+    find_dates,
+    guess_dates,
+    monthly_order,
+    read_dates,
+)
 from nbcore.tables.cells.missing import (
     MARKERS,
     MAYBE_MISSING,
@@ -28,13 +34,14 @@ from nbcore.tables.grid import Cells, are_whole, as_mask, sample_of
 from nbcore.tables.limits import MAX_LISTED_CHANGES
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.schema import Column, Role
-from nbcore.tables.schema.roles import is_named_as_code, role_of
+from nbcore.tables.schema.names import is_named_as_code
+from nbcore.tables.schema.roles import role_of
 from nbcore.tables.table import Doubt
 from nbcore.threads import on_spare_cores
 
 CHOSEN, DECLARED = "You chose this type.", "The file says so."
 _TICKED = "It is ticked for yes and left blank for no."
-_UNSETTLED = "Day and month cannot be told apart. It is left out until you choose."
+_UNSETTLED = "Day and month cannot be told apart until you choose."
 _LEAST_READ = 0.2  # the share of its values that a chosen type must keep
 _ROWS_FOR_THREADS = 20_000
 _IS_POINT = {".": True, ",": False}
@@ -171,6 +178,7 @@ def _are_labels(raw: RawColumn, typed: TypedColumn) -> bool:
 
 def _as_dates(raw: RawColumn, written: WrittenDates, day_first: bool | None) -> TypedColumn:
     ways = written.ways
+    day_first = monthly_order(ways, raw.name) if day_first is None else day_first
     doubt = _doubt(raw, ways, "day_first") if day_first is None and ways.doubtful.any() else None
     if doubt and raw.reason in ("", CHOSEN, DECLARED) and not raw.trained.kind:
         return replace(

@@ -12,40 +12,17 @@ import pandas as pd
 from pandas.api import types
 
 from nbcore.tables.grid import are_whole
-from nbcore.tables.labels import name_words, vocabulary
-from nbcore.tables.schema import Role
+from nbcore.tables.schema import Role, names
+from nbcore.tables.schema.names import is_named_as_code, is_named_as_id
+
+__all__ = ["guess_role", "is_named_as_id", "role_of"]
 
 Verdict = tuple[Role, str]
 
 _SAMPLE = 200
 _LARGE_SAMPLE = 5_000
 _MOST_CODE_LEVELS = 50
-
-_ID_WORDS = vocabulary("id uuid guid key ref rowid identificador identifiant ид dni nif инн")
-_SERIAL_WORDS = vocabulary("index idx row unnamed code phone account invoice serial reference mrn")
-_NUMBER_WORDS = vocabulary("no nr nro num number numero numer nº n")
-_PEOPLE = vocabulary(
-    "client cliente customer employee kunde kunden member paciente participant patient student "
-    "user usuario клиент"
-)
-_NUMBERED_THINGS = _PEOPLE | vocabulary(
-    "account branch case cust department dept emp invoice item order policy product respondent "
-    "shop store ticket artikel auftrags commande expedient expediente factura pedido"
-)
-# "Code" is much the same word from Lisbon to Helsinki, and may end a compound such as Ländercode.
-_CODE = re.compile(r"[ck]od(?:e|i|igo|ice|u)?|\w+(?:code|koodi|schlussel|leitzahl)|код|κωδικοσ")
-_CODE_WORDS = vocabulary("zip postal plz sku cp cep индекс")
-_MEASURE_WORDS = vocabulary(
-    "age amount balance cost count days duration eur euros height income of price quantity size "
-    "revenue salary sales savings score spend total turnover usd value weight year years per "
-    "lines length coverage complexity quality churn edad edat alter возраст"
-)
-_COUNTS_THINGS = re.compile(r"\bper\b|\b(?:count|lines|no|num|number) of\b")
-_TEXT_WORDS = vocabulary(
-    "body comment comments description feedback headline message messages phrase review reviews "
-    "sentence sms subject text texto tweet"
-)
-_NAME_WORDS = vocabulary("name surname firstname lastname fullname nombre nom имя фио email")
+_FEWEST_ROWS_EACH = 4  # for a shop or a product to be learned about
 
 # Chinese, Japanese and Thai are written without spaces: two characters count as a word.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
@@ -101,45 +78,6 @@ def guess_role(column: pd.Series) -> Role:
     return Role.DATE if all(map(_PLAIN_DATE.fullmatch, cells)) else role
 
 
-def is_named_as_id(name: object) -> bool:
-    """Whether a name such as customerID or "Nº de cliente" says that it tells things apart."""
-    words = _words(name)
-    if not words or _COUNTS_THINGS.search(" ".join(words)):
-        return False
-    is_numbered = len(words) > 1 and (
-        (words[-1] in _NUMBER_WORDS - {"n"} and words[-2] in _NUMBERED_THINGS)
-        or (words[0] in _NUMBER_WORDS and words[-1] in _NUMBERED_THINGS)
-    )
-    return is_numbered or words[-1] in _ID_WORDS or words[0] in ("id", "ид", "номер")
-
-
-def is_named_as_code(name: object) -> bool:
-    """Whether a name such as order_id or Codi_barri says that the digits are not amounts."""
-    words = _words(name)
-    if not words or _COUNTS_THINGS.search(" ".join(words)):
-        return False
-    # English puts the word last; most other languages put it first.
-    ends = {words[-1], *(words[:1] if _MEASURE_WORDS.isdisjoint(words) else ())}
-    is_code = any(map(_CODE.fullmatch, ends)) or words[-1] in _CODE_WORDS
-    return (
-        is_code or is_named_as_id(name) or bool(re.search("编码|代码|编号|コード|코드", words[-1]))
-    )
-
-
-def is_named_as_serial(name: str) -> bool:
-    """Whether a first column with this name may well number the rows."""
-    is_numbered = not (_SERIAL_WORDS | _NUMBER_WORDS | _NUMBERED_THINGS).isdisjoint(_words(name))
-    return len(name) < 3 or is_numbered or is_named_as_code(name)
-
-
-def _words(name: object) -> list[str]:
-    """Split a name into words, parting CUSTID, "Order #" and Kundennummer as well."""
-    words = name_words(re.sub(r"(?i)(#|nummer)\s*$", " no", str(name)))
-    if words and words[-1].endswith(("id", "nr")) and words[-1][:-2] in _NUMBERED_THINGS:
-        return [*words[:-1], words[-1][:-2], words[-1][-2:]]
-    return words
-
-
 @lru_cache(maxsize=16)
 def _spread_rows(count: int, size: int) -> np.ndarray:
     """Return up to `size` rows from all over a column. Do not change them."""
@@ -183,13 +121,13 @@ def _role_of_numbers(column: pd.Series, sample: np.ndarray) -> Verdict:
 
 def _role_of_codes(column: pd.Series, sample: np.ndarray) -> Verdict | None:
     """Recognise whole numbers that name things rather than measure them."""
-    words, levels = _words(column.name), len(np.unique(sample))
+    words, levels = names.words_of(column.name), len(np.unique(sample))
     if is_named_as_code(column.name) and not (_present(column) % 1).any():
-        is_id = is_named_as_id(column.name) or not _PEOPLE.isdisjoint(words)
-        if _distinct_share(column) > 0.9 or (is_id and levels > _MOST_CODE_LEVELS):
+        is_id = is_named_as_id(column.name) or not names.PEOPLE.isdisjoint(words)
+        if _distinct_share(column) > 0.9 or (is_id and _are_too_many(column, levels)):
             return _identifier(_distinct_share(column))
         return Role.CATEGORY, "Its name says that the numbers are codes."
-    may_be_serial = types.is_integer_dtype(column.dtype) and _MEASURE_WORDS.isdisjoint(words)
+    may_be_serial = types.is_integer_dtype(column.dtype) and names.MEASURES.isdisjoint(words)
     if may_be_serial and levels >= 0.98 * len(sample) and _is_serial(_present(column), words):
         return Role.IDENTIFIER, "It numbers the rows: each has its own whole number."
     return None
@@ -207,8 +145,10 @@ def _is_serial(values: np.ndarray, words: list[str]) -> bool:
     """Whether whole numbers avoid repeats too well for amounts, as row numbers do."""
     count, low, high = len(values), int(values.min()), int(values.max())
     span = high - low + 1
-    is_named = count >= 3 and bool(words) and words[-1] in _SERIAL_WORDS | _NUMBER_WORDS - {"n"}
-    is_named |= count >= 10 and low >= 1_000 and len(words) == 1 and words[0] in _NUMBERED_THINGS
+    is_named = count >= 3 and bool(words) and words[-1] in names.SERIALS | names.NUMBERINGS - {"n"}
+    is_named |= (
+        count >= 10 and low >= 1_000 and len(words) == 1 and words[0] in names.NUMBERED_THINGS
+    )
     is_long_code = count >= 10 and low >= 10**8 and len(str(low)) == len(str(high))
     if not (is_named or is_long_code or count <= span * 1.01 <= 11 * count):
         return False
@@ -248,26 +188,33 @@ def _role_of_labels(column: pd.Series, sample: list[str]) -> Verdict:
         if levels == 2 and (len(sample) > 2 or len(" ".join(labels).split()) < 6):
             return _TWO_VALUES
 
-    name = _words(column.name)
+    name = names.words_of(column.name)
     share = len(labels) / len(sample)
-    is_named_as_text = not _TEXT_WORDS.isdisjoint(name)
+    is_named_as_text = not names.TEXTS.isdisjoint(name)
     if share <= 0.5 and len(labels) <= 30 and not is_named_as_text:
         return _CATEGORY
     if _is_prose(labels, share, name):
         return Role.TEXT, "It holds free text."
     if share > 0.6 and len(column) > _SAMPLE:
         share = _distinct_share(column)
-    names_a_thing = is_named_as_id(column.name) or not _PEOPLE.isdisjoint(name[-1:])
-    if names_a_thing and len(labels) > _MOST_CODE_LEVELS:
+    names_a_thing = is_named_as_id(column.name) or not names.PEOPLE.isdisjoint(name[-1:])
+    if names_a_thing and _are_too_many(column, len(labels)):
         return _identifier(_distinct_share(column))
     is_marked = (
         is_named_as_id(column.name)
-        or not _NAME_WORDS.isdisjoint(name)
+        or not names.PERSONAL_NAMES.isdisjoint(name)
         or all(_NOT_A_WORD.search(label) and len(label) > 3 for label in labels)
     )
     if share > (0.6 if len(sample) >= 50 else 0.9) and (is_marked or len(sample) >= 12):
         return _identifier(share)
     return _CATEGORY
+
+
+def _are_too_many(ids: pd.Series, sampled_levels: int) -> bool:
+    """Whether ids are too many for a category. Shops may be many, if each has several rows."""
+    return sampled_levels > _MOST_CODE_LEVELS and not (
+        names.is_named_as_lasting(ids.name) and _distinct_share(ids) <= 1 / _FEWEST_ROWS_EACH
+    )
 
 
 def _identifier(distinct_share: float) -> Verdict:
@@ -282,12 +229,12 @@ def _is_prose(labels: set[str], distinct_share: float, name: list[str]) -> bool:
     tokens = _UNSPACED_WORD.sub(r" \g<0> ", " ".join(label[:200] for label in some)).split()
     words = [token for token in tokens if not _NOT_A_WORD.search(token)]
     length = len(words) / len(some)
-    if not _TEXT_WORDS.isdisjoint(name):
+    if not names.TEXTS.isdisjoint(name):
         return length >= 3 or (length > 1.2 and distinct_share > 0.5)
     if length < 1.8 or len(words) < 0.6 * len(tokens):
         return False
     is_capitalised = sum(word.lstrip('("')[:1].isupper() for word in words) > 0.75 * len(words)
-    if length < 5.5 and not _NAME_WORDS.isdisjoint(name):
+    if length < 5.5 and not names.PERSONAL_NAMES.isdisjoint(name):
         return False
     repeat_a_word = sum(len(set(label.split())) < len(label.split()) for label in some)
     if length < 4.5 and is_capitalised and repeat_a_word < 0.4 * len(some):  # people and places
