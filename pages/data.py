@@ -182,4 +182,5 @@ controls.editor(
 )
 
 show.heading("The first rows")
-show.table(table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], alt="The first rows", height=280)
+top = column_summary.first_rows(table, PREVIEW_ROWS)
+show.table(top.iloc[:, :PREVIEW_COLUMNS], alt="The first rows", height=280)

@@ -6,7 +6,7 @@ import streamlit as st
 from nbcore.decision import advice
 from nbcore.decision.plan import OUTCOMES, Plan
 from nbcore.wording import counted
-from pages.ui import controls, decision, notices, show
+from pages.ui import controls, decision, notices, show, testing
 from pages.ui.cache import cached
 
 VIEWS = {"money": "Money", "thousand": "Out of 1,000", "reach": "Reach", "what-if": "What if"}
@@ -36,6 +36,7 @@ with st.container():  # it holds the warnings' place, so that the controls keep 
     notices.tested(plan.study)
     if assumed := advice.placeholders(plan.policy()):
         show.warning(assumed)
+    questions = st.container()
 if not show.presenting():
     decision.cost_controls(plan)
 
@@ -63,3 +64,5 @@ if (working := show.folded("How this was worked out")).open:
             f"Ranges are 95% intervals. {advice.two_numbers(plan.policy())}"
         )
 st.page_link("export.py", label="Get the ranked list and the report", icon=":material/download:")
+with questions:
+    testing.open_questions(plan.study)

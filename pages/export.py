@@ -38,7 +38,8 @@ def show_list(
     plan: Plan | None,
 ) -> None:
     """Show a list's top, and offer the whole of it."""
-    beside = advice.beside_list(plan, top.tally.rows, top.tally.marked) if plan else ""
+    counts = top.tally.cases or (top.tally.rows, top.tally.marked)
+    beside = advice.beside_list(plan, *counts) if plan else ""
     show.verdict(top.verdict)
     if beside:
         show.say(beside)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from nbcore.charts.base import Palette
 from nbcore.evaluation import summary
+from nbcore.evaluation.telling import worth_showing
 from pages.ui import notices, show, sources, state, testing, views
 
 NEXT_STEPS = (
@@ -28,10 +29,10 @@ other_tests = st.container()
 show.heading("What tells the classes apart")
 shown = Palette.of(study).shown(study.positive, most=3)
 n_charts = 3 if len(shown) == 2 and not show.presenting() else 2  # a legend needs its room
-telling = [name for name in state.telling_columns(problem).index if name in study.parts][:n_charts]
-for column, name in zip(st.columns(len(telling)), telling, strict=True):
+telling = worth_showing(state.telling_columns(problem), study.parts)[:n_charts]
+for column, name in zip(st.columns(max(len(telling), 2)), telling, strict=False):
     with column:
-        views.column_chart(study, name, shown, height=290 if n_charts == 3 else 350)
+        views.column_chart(study, name, shown, height=290 if len(telling) == 3 else 350)
 
 testing.timeline(study)
 

@@ -1,6 +1,6 @@
 """All the findings for one study, in order, and the verdict on them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
 from nbcore.checks import contrasts, of_data, of_model
@@ -20,13 +20,10 @@ def findings(
 ) -> list[Finding]:
     """Return the findings that need attention, the gravest first, and then the handled ones."""
     seen = seen or survey(study.problem, telling_columns(study.problem))
-    order = contrasts.against_row_order(study, again)
     shuffled = contrasts.against_shuffled(study, again)
-    dominant = None if seen.leaks else contrasts.dominant_column(study, seen.telling, again)
     kinds: list[Iterable[Finding]] = [
         of_data.leaks(study, seen),
-        [of_data.dominant(study, *dominant, known_beforehand)] if dominant else [],
-        [of_data.row_order(study, order)] if order else [],
+        questions(study, seen, again, known_beforehand),
         of_data.snags(study),
         [of_data.shuffled(study, shuffled)] if shuffled else [],
         of_data.copies(study),
@@ -39,6 +36,16 @@ def findings(
     ]
     found = [each for kind in kinds for each in islice(kind, MOST_OF_A_KIND)]
     return sorted(found, key=lambda each: (each.handled, each.handled and each.kind == "zeros"))
+
+
+def questions(
+    study: Study, seen: Survey, again: contrasts.Retest, known_beforehand: Collection[str]
+) -> Iterator[Finding]:
+    """Ask what only the user knows, where one answer would clearly lower the score."""
+    if not seen.leaks and (dominant := contrasts.dominant_column(study, seen.telling, again)):
+        yield of_data.dominant(study, *dominant, known_beforehand)
+    if order := contrasts.against_row_order(study, again):
+        yield of_data.row_order(study, order)
 
 
 def verdict(found: list[Finding]) -> str:

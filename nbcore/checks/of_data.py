@@ -5,11 +5,14 @@ from collections.abc import Collection, Iterator
 from nbcore.checks.contrasts import Contrast
 from nbcore.checks.diagnostics import Survey
 from nbcore.checks.finding import Finding, Fix, leave_out
-from nbcore.evaluation.design import wording
+from nbcore.evaluation.design import names, wording
 from nbcore.evaluation.design.choice import ROW_ORDER
 from nbcore.evaluation.study import Study
 from nbcore.wording import listing, number
 
+_LIFELONG = frozenset(  # no outcome can change these, so nobody need be asked
+    ["sex", "gender", "ethnicity", "birthplace", "sexo", "genero", "sexe", "genere", "geschlecht", "пол"]
+)
 _WHY_SHUFFLING_FLATTERS = {  # by whether the test follows a group, and a time
     (True, False): "Shuffled, the model recognises each “{group}” from its other {rows}.",
     (
@@ -45,7 +48,7 @@ def dominant(study: Study, name: str, contrast: Contrast, confirmed: Collection[
         "It carries most of the score: {score} falls from {easy} to {hard} without it.",
         contrast,
     )
-    if name in confirmed:
+    if name in confirmed or names.is_only(name, _LIFELONG):
         headline = study.words.say(
             "“{column}” carries the score, and is known in time", column=name
         )

@@ -172,9 +172,22 @@ def two_numbers(policy: Policy) -> str:
     )
 
 
+def moved_rate(plan: Plan) -> str:
+    """Say if the later rows, which the plan follows, have another share than the whole file."""
+    now, ever = plan.base_rate, float(plan.study.problem.shares[plan.study.positive])
+    is_alike = abs(now - ever) < 0.1 * min(ever, 1 - ever) or percent(now) == percent(ever)
+    if plan.costs.base_rate or is_alike:
+        return ""
+    return plan.study.words.say(
+        "The plan follows the later {rows}, of which {now} {outcome}, against {ever} of all.",
+        now=percent(now),
+        ever=percent(ever),
+    )
+
+
 def caveats(plan: Plan) -> list[str]:
     """Return what a reader must know about this plan in particular."""
-    costs, found = plan.costs, []
+    costs, found = plan.costs, [*filter(None, [moved_rate(plan)])]
     if plan.chosen is not None:
         found.append(
             f"The threshold was set by hand, in place of {costs.level(plan.recommended)}. "

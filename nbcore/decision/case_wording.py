@@ -6,7 +6,7 @@ import pandas as pd
 from nbcore.decision import case_selection
 from nbcore.decision.calibration import OWN, odds_in_percent
 from nbcore.decision.cases import Case
-from nbcore.decision.costs import ACT, NO_ACTION
+from nbcore.decision.costs import ACT, NO_ACTION, NOBODY
 from nbcore.encoding.features import Columns
 from nbcore.model import contributions
 from nbcore.wording import listing, number, percent
@@ -66,14 +66,18 @@ def figures(case: Case, is_edited: bool, is_marked: bool | None) -> list[tuple[s
     priority = costs.priority(np.array([case.chance]), costs.amounts(case.values))[0]
     pays = bool(priority >= plan.threshold)
     acts = pays if is_marked is None or is_edited else is_marked
+    usual = percent(plan.base_rate, 1)
+    if study.problem.design.time and not costs.base_rate:  # each period has its own past
+        usual = percent(case.model.prior[study.positive], 1)
     on_chance = {
         f"{OWN}: {odds_in_percent(case.own[0])}.": calibration.alters,
         f"Likeliest class: “{study.classes[case.log_proba.argmax()]}”.": len(study.classes) > 2,
-        f"Usually {percent(plan.base_rate, 1)}.": True,
+        f"Usually {usual}.": True,
     }
     on_decision = {
         f"{costs.stake}: {costs.level(priority)}.": bool(costs.loss_column),
-        f"Threshold: {costs.level(plan.threshold)}.": True,
+        f"Threshold: {costs.level(plan.threshold)}.": plan.threshold < NOBODY,
+        "The plan acts on nobody.": plan.threshold >= NOBODY,
         "It rests on example costs.": costs.are_placeholders,
         f"Better cases fill the capacity of {costs.capacity:,}.": pays and not acts,
     }

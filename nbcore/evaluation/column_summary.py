@@ -9,7 +9,7 @@ from nbcore.tables.table import Table
 
 
 def columns(table: Table) -> pd.DataFrame:
-    frame, top = table.frame, table.frame.head(200)
+    frame, top = table.frame, first_rows(table, 200)
 
     def examples(name: str) -> str:
         return ", ".join(str(value)[:40] for value in top[name].dropna().drop_duplicates().head(3))
@@ -24,6 +24,15 @@ def columns(table: Table) -> pd.DataFrame:
         }
         for column in table.schema.columns
     )
+
+
+def first_rows(table: Table, n_rows: int) -> pd.DataFrame:
+    """Return the top of the table, where dates that have no time of day show none."""
+    top = table.frame.head(n_rows)
+    for name in top.select_dtypes("datetime"):
+        if (moments := top[name].dropna()).equals(moments.dt.normalize()):
+            top[name] = top[name].dt.date
+    return top
 
 
 def unusable(problem: Problem, recipe: Recipe) -> dict[str, str]:

@@ -46,7 +46,8 @@ class Phrasing:
             classes=_distinct(own.classes, problem.classes),
         )
         usual = usual_words(problem, positive, sample)
-        row, rows = noun_forms(own.row.strip() or usual.row or "row")
+        unnamed = "case" if is_frequency_table(problem) else "row"
+        row, rows = noun_forms(own.row.strip() or usual.row or unnamed)
         one, several = verb_forms(own.outcome.strip() or usual.outcome)
         if several:
             question = f"Which {rows} {several}?"
@@ -85,6 +86,11 @@ class Phrasing:
     @property
     def cases(self) -> str:
         return f"{self.rows} that {self.outcome}"
+
+
+def is_frequency_table(problem: Problem) -> bool:
+    """Whether the rows count cases. Other weights are scaled to add up to the number of rows."""
+    return problem.n_labelled != len(problem.labelled)
 
 
 def usual_words(problem: Problem, positive: int, sample: Sample | None) -> OwnWords:

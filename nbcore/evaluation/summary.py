@@ -4,9 +4,12 @@ import numpy as np
 
 from nbcore.evaluation import luck
 from nbcore.evaluation.metrics import METRICS, OutOfFold
+from nbcore.evaluation.phrasing import is_frequency_table
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.study import Study, headline_metric
 from nbcore.wording import percent
+
+_FEWEST_TO_JUDGE = 15  # tested cases outside the commonest class
 
 
 def baseline(problem: Problem) -> OutOfFold:
@@ -19,6 +22,8 @@ def baseline(problem: Problem) -> OutOfFold:
 def verdict(study: Study) -> str:
     problem, result, say = study.problem, study.result, study.words.say
     if not beats_chance(study):
+        if is_thin(problem):
+            return say("There are too few {rows} to tell whether the model beats guessing.")
         return say(
             "The model does no better than guessing: these columns say little about “{column}”.",
             column=problem.framing.target,
@@ -59,13 +64,10 @@ def headlines(study: Study) -> list[tuple[str, str, str]]:
     commonest = study.classes[problem.shares.argmax()]
     label = study.classes[study.positive]
     share = percent(problem.shares[study.positive])
-    found = [
-        (
-            f"Share of “{label}”",
-            share,
-            f"{problem.class_count[study.positive]:,} of {problem.n_labelled:,} {study.words.rows}",
-        )
-    ]
+    among = f"{problem.class_count[study.positive]:,} of {problem.n_labelled:,} {study.words.rows}"
+    if problem.design.weight and not is_frequency_table(problem):
+        among = study.words.say("Weighted by “{column}”", column=problem.design.weight)
+    found = [(f"Share of “{label}”", share, among)]
     for name in "auc", "balanced" if problem.is_lopsided and len(study.classes) > 2 else "accuracy":
         metric = METRICS[name]
         ours, theirs = (
@@ -107,6 +109,12 @@ def changes(
         verb = "stays at" if metric.text(now) == metric.text(then) else moved
         clauses.append(f"{metric.plain} ({metric.name}) {verb} {metric.text(now)}")
     return clauses
+
+
+def is_thin(problem: Problem) -> bool:
+    """Whether even a good model could fail to prove itself."""
+    sizes = np.bincount(problem.tested.labels)
+    return bool(sizes.sum() - sizes.max() < _FEWEST_TO_JUDGE)
 
 
 def beats_chance(study: Study) -> bool:

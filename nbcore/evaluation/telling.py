@@ -1,5 +1,7 @@
 """Which columns tell most about the classes."""
 
+from collections.abc import Collection
+
 import pandas as pd
 
 from nbcore.evaluation.problem import Problem
@@ -8,6 +10,7 @@ from nbcore.model import auto
 from nbcore.model.recipe import Recipe
 
 _ROWS_TO_RANK_COLUMNS = 5_000
+_LEAST_TOLD = 0.004  # of the uncertainty; chance alone gives about this much
 
 
 def telling_columns(problem: Problem) -> pd.Series:
@@ -20,3 +23,13 @@ def telling_columns(problem: Problem) -> pd.Series:
         *encoded, cases.labels, cases.weights, cases.dependence, _ROWS_TO_RANK_COLUMNS
     )
     return pd.Series(removed).sort_values(ascending=False, kind="stable").clip(lower=0)
+
+
+def worth_showing(telling: pd.Series, used: Collection[str]) -> list[str]:
+    """Return the columns in use that tell something or, if none does, the best of them.
+
+    >>> worth_showing(pd.Series({"a": 0.3, "b": 0.1, "c": 0.001}), {"b", "c"})
+    ['b']
+    """
+    told = telling[telling.index.isin(used)]
+    return list(told.index[told > _LEAST_TOLD]) or list(told.index[:1])

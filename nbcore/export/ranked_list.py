@@ -27,6 +27,7 @@ class Tally(NamedTuple):
     settled: int = 0
     settled_marked: int = 0  # counted apart only where they have a capacity of their own
     untested: int = 0
+    cases: tuple[int, int] | None = None  # that a frequency table counts: all, and those marked
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,11 @@ class Ranking:
         said = "The list ranks {n:,} {things}, and marks {marked:,} to act on."
         if words.action:
             said = "The list ranks {n:,} {things}, and marks {marked:,} for {action}."
+        if tally.cases:
+            said = (
+                "The list ranks the table's {n:,} rows, and marks {marked:,} to act on. They count "
+                "{cases[1]:,} of the {cases[0]:,} {rows}."
+            )
         if tally.marked < tally.paying:
             said += (
                 " In all, {paying:,} reach the threshold; the capacity keeps the best {capacity:,}."
@@ -65,6 +71,7 @@ class Ranking:
             n=tally.rows,
             things=words.row if tally.rows == 1 else words.rows,
             marked=tally.marked,
+            cases=tally.cases,
             paying=tally.paying,
             capacity=self.policy.costs.capacity,
             open=tally.marked - tally.settled_marked,

@@ -14,7 +14,7 @@ from nbcore.decision.calibration import OWN, Calibration, own_odds
 from nbcore.decision.costs import ACT, NO_ACTION, Costs, Policy
 from nbcore.decision.grading import Promise
 from nbcore.decision.plan import Plan
-from nbcore.evaluation.phrasing import Phrasing, unnamed_outcome
+from nbcore.evaluation.phrasing import Phrasing, is_frequency_table, unnamed_outcome
 from nbcore.evaluation.study import encode
 from nbcore.export import later_files
 from nbcore.export.ranked_list import TESTED, Ranking, Tally
@@ -92,6 +92,8 @@ def rank_training(plan: Plan, most: int | None = None) -> Ranking:
     tally = _tally(priority, acts, settled, policy)._replace(untested=int(problem.untested.sum()))
     if 0 < policy.costs.capacity < tally.marked or tally.marked < tally.paying:
         tally = tally._replace(settled_marked=0 if settled.all() else int(acts[settled].sum()))
+    if problem.weights is not None and is_frequency_table(problem):
+        tally = tally._replace(cases=(problem.n_labelled, round(problem.weights[acts].sum())))
     target = problem.framing.target
     promise = Promise.of(plan, leaks.leak_warning(problem, plan.study.words.column))
     return Ranking(problem.table, rows, scores, policy, target, tally, (), True, promise)

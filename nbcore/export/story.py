@@ -14,6 +14,7 @@ import plotly.graph_objects as go
 from nbcore.charts import columns, decisions, distributions
 from nbcore.charts.base import Palette
 from nbcore.checks import findings, leaks
+from nbcore.checks.finding import Finding
 from nbcore.comparison import contest, verdict
 from nbcore.decision import advice, case_selection, cases, reasons
 from nbcore.decision.calibration import odds_in_percent
@@ -21,13 +22,15 @@ from nbcore.decision.plan import Plan
 from nbcore.evaluation import densities, histograms, readings, summary, telling
 from nbcore.evaluation.design import wording
 from nbcore.evaluation.histograms import SQUEEZED
+from nbcore.evaluation.phrasing import is_frequency_table
 from nbcore.evaluation.study import Study
 from nbcore.export import model_choice
 from nbcore.wording import counted, listing, percent
 
 NO_GOOD = "This model does no better than guessing. Do not base a decision on it."
+_UNPROVEN = "With so few {rows}, this model may only be lucky. Do not base a decision on it."
 _MOST_DRIVERS, _RISKS_ON_SCREEN = 5, 3
-_RISKS = {  # by kind of finding; None keeps its headline. Other kinds are for the analyst.
+_RISKS = {  # by kind of finding; None keeps its headline. The questions also stand by the money.
     "dominant": "The model leans on “{column}”, which must be known before the outcome is.",
     "row-order": "If the {rows} are in time order, the model does clearly worse on later ones.",
     "odd-values": None,
@@ -88,7 +91,8 @@ class Facts:
         """What a reader must know before believing any score."""
         problem, words = self.study.problem, self.study.words
         found = [words.column(each.column) for each in self.remembered(leaks.leaks, problem)]
-        return _lines(NO_GOOD * (not self.is_useful), leaks.warning_about(found))
+        useless = words.say(_UNPROVEN) if summary.is_thin(problem) else NO_GOOD
+        return _lines(useless * (not self.is_useful), leaks.warning_about(found))
 
     @property
     def testing(self) -> str:
@@ -105,12 +109,17 @@ class Facts:
         )
 
     @cached_property
+    def open_findings(self) -> list[tuple[str, str]]:
+        """Each as its kind and a sentence."""
+        return list(self.remembered(_open_findings, self.study, self.known_beforehand))
+
+    @cached_property
     def risks(self) -> tuple[str, ...]:
         """What could go wrong, the most particular first."""
         study, shown = self.study, self.study.words.column
         left_out = listing([f"“{shown(name)[:40]}”" for name in study.fitted.left_out])
         return _lines(
-            *self.remembered(_open_findings, study, self.known_beforehand),
+            *(line for _, line in self.open_findings),
             *wording.snags(study.problem, study.words),
             *advice.caveats(self.plan),
             f"This kind of model cannot use {left_out}." * bool(left_out),
@@ -146,6 +155,12 @@ def question(facts: Facts) -> Screen:
         count=count,
         share=percent(problem.shares[study.positive]),
     )
+    if problem.design.weight and not is_frequency_table(problem):
+        sentence = study.words.say(
+            "Weighted by “{column}”, {share} of the {rows} {outcome}.",
+            column=problem.design.weight,
+            share=percent(problem.shares[study.positive]),
+        )
     picture = distributions.balance(problem.class_count, Palette.of(study), study.positive, most=7)
     source = f"{facts.data} {facts.credit}".strip()
     notes = _lines(sentence, summary.verdict(study), *facts.doubts, source)
@@ -215,7 +230,9 @@ def who_is_found(facts: Facts) -> Screen:
         luck=percent((caught + alarms) / (caught + alarms + missed + ignored)),
     )
     example = "How many to pick follows from example costs."
-    remarks = _lines(found * bool(plan.n_acted), example * plan.costs.are_placeholders)
+    remarks = _lines(
+        found * bool(plan.n_acted), advice.moved_rate(plan), example * plan.costs.are_placeholders
+    )
     key = words.say("Each mark is one {row}. Diamonds are those that {outcome}.")
     notes = _lines(sentence, key, *remarks, advice.reach(plan))
     picture, alt = decisions.thousand(plan, size=13), "The outcomes of 1,000 cases"
@@ -227,7 +244,8 @@ def who_is_found(facts: Facts) -> Screen:
 def worth(facts: Facts) -> Screen:
     plan, policy = facts.plan, facts.plan.policy()
     sentence, assumed = advice.verdict(plan), advice.assumptions(policy)
-    warnings = _lines(*facts.doubts, advice.placeholders(policy))
+    unanswered = (line for kind, line in facts.open_findings if _RISKS[kind])
+    warnings = _lines(*facts.doubts, *unanswered, advice.placeholders(policy))
     notes = _lines(
         sentence,
         "The line rises while acting brings in more than it costs, and falls after that.",
@@ -265,15 +283,13 @@ def trust(facts: Facts) -> Screen:
 SCREENS = (question, signs, one_case, who_is_found, worth, trust)
 
 
-def _open_findings(study: Study, known_beforehand: tuple[str, ...]) -> list[str]:
-    return [
-        study.words.say(said, column=next(iter(found.columns), ""))
-        if said
-        else f"{found.headline}."
-        for found in findings.findings(study, known_beforehand=known_beforehand)
-        if found.kind in _RISKS and not found.handled
-        for said in [_RISKS[found.kind]]
-    ]
+def _open_findings(study: Study, known_beforehand: tuple[str, ...]) -> list[tuple[str, str]]:
+    def line(found: Finding) -> str:
+        said, column = _RISKS[found.kind], next(iter(found.columns), "")
+        return study.words.say(said, column=column) if said else f"{found.headline}."
+
+    every = findings.findings(study, known_beforehand=known_beforehand)
+    return [(each.kind, line(each)) for each in every if each.kind in _RISKS and not each.handled]
 
 
 def _lines(*lines: str) -> tuple[str, ...]:

@@ -89,13 +89,28 @@ def other_tests(study: Study) -> None:
     Both train the model again, so a page calls this last, into a place kept higher up.
     """
     if order := contrasts.against_row_order(study, retest):
-        asked = of_data.row_order(study, order)
-        with st.container(border=True):
-            show.warning(f"{asked.headline} {asked.detail} {asked.advice}")
-            answers(asked)
+        _ask(of_data.row_order(study, order))
     elif shuffled := contrasts.against_shuffled(study, retest):
         found = of_data.shuffled(study, shuffled)
         show.info(f"{found.headline}. {found.detail}")
+
+
+def open_questions(study: Study) -> None:
+    """Ask what could undo the money. It trains again too, so a page calls it last."""
+    for asked in _questions(study, state.project().known_beforehand):
+        if not asked.handled:
+            _ask(asked)
+
+
+@cached("Checking what the money rests on")
+def _questions(study: Study, confirmed: tuple[str, ...]) -> list[Finding]:
+    return list(findings.questions(study, survey(study.problem), retest, confirmed))
+
+
+def _ask(asked: Finding) -> None:
+    with st.container(border=True):
+        show.warning(f"{asked.headline} {asked.detail} {asked.advice}")
+        answers(asked)
 
 
 def answers(finding: Finding, key: str = "") -> None:

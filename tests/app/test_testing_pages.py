@@ -1,5 +1,7 @@
 """The question on Data, and what the pages say about the test."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,14 @@ import pytest
 from visitor import plain, project, visit, widget, words
 
 NEWCOMER = "Tested on a new “Customer ID” at a later “Month”"
+
+
+def drifting():
+    rng = np.random.default_rng(0)
+    y = rng.random(3000) < np.linspace(0.2, 0.5, 3000)
+    return pd.DataFrame(
+        {"x": rng.normal(y * np.linspace(3, -1, 3000)), "y": np.where(y, "yes", "no")}
+    )
 
 
 def click(app, label):
@@ -38,12 +48,7 @@ def test_the_files_answer_can_be_changed_and_put_back():
     ],
 )
 def test_overview_asks_about_row_order_until_it_is_answered(answer, said):
-    rng = np.random.default_rng(0)
-    y = rng.random(3000) < np.linspace(0.2, 0.5, 3000)
-    frame = pd.DataFrame(
-        {"x": rng.normal(y * np.linspace(3, -1, 3000)), "y": np.where(y, "yes", "no")}
-    )
-    app = visit("overview", frame)
+    app = visit("overview", drifting())
     assert "Are the rows in time order?" in words(app)
     after = words(click(app, answer))
     assert said in after
@@ -57,3 +62,51 @@ def test_a_leak_warning_follows_the_score(page):
     frame = pd.DataFrame({"x": rng.normal(y), "refund": y * rng.gamma(9, 9, 300)})
     app = visit(page, frame.assign(churn=np.where(y, "yes", "no")))
     assert "read from “refund”" in words(app)
+
+
+def test_an_open_question_stands_beside_the_money():
+    app = visit("story", drifting(), screen=5)
+    assert "If the rows are in time order" in words(app)
+    assert "Are the rows in time order?" in words(app.switch_page("decide.py").run())
+    after = words(click(app, "Yes: test on later rows"))
+    assert "time order?" not in after
+    assert "The plan follows the later rows" in after
+
+
+def test_each_period_has_one_usual_chance_on_explain():
+    text = words(visit("explain", drifting().assign(x=np.arange(3000) % 2), time="(row order)"))
+    assert re.search(r"the usual ([\d.]+%)", text)[1] == re.search(r"Usually ([\d.]+%)", text)[1]
+
+
+def test_a_frequency_table_counts_cases_and_its_list_counts_rows():
+    cells = pd.MultiIndex.from_product([[*"abc"], [*"de"], ["no", "yes"]], names=[*"pqy"])
+    counts = [180, 120, 285, 15, 96, 24, 117, 3, 14, 66, 78, 2]
+    app = visit("decide", pd.DataFrame({"Freq": counts}, cells).reset_index(), target="y")
+    acted = re.search(r"Acting on (\d+) of 1,000 cases", words(app))[1]
+    listed = words(app.switch_page("export.py").run())
+    assert "ranks the table's 12 rows" in listed
+    assert f"They count {acted} of the 1,000 cases" in listed
+
+
+def test_a_weighted_share_is_not_given_as_a_count_of_rows():
+    frame = drifting().head(300).assign(**{"Survey weight": lambda f: (f.y == "no") * 4 + 1.5})
+    app = visit("overview", frame, target="y")
+    assert "of 300 rows" not in words(app)
+    assert "Weighted by “Survey weight”," in words(app.switch_page("story.py").run())
+
+
+def test_a_handful_of_rows_is_called_too_few_and_not_useless():
+    app = visit("overview", pd.DataFrame({"x": [1, 2, 3, 5, 4, 6, 7.5], "y": [*"aaaabbb"]}))
+    assert "too few rows to tell" in words(app)
+    assert "may only be lucky" in words(app.switch_page("story.py").run())
+
+
+def test_overview_draws_no_column_that_tells_nothing():
+    noise = np.random.default_rng(1).normal(size=(2, 3000))
+    frame = drifting().assign(a=noise[0], b=noise[1])
+    assert len(visit("overview", frame, target="y", time=None).get("plotly_chart")) == 1
+
+
+def test_data_shows_a_day_without_a_time():
+    columns, first_rows = (table.value for table in visit("data", "months").dataframe)
+    assert "00:00" not in columns.to_csv() + str(first_rows["Month"][0])

@@ -132,6 +132,8 @@ def test_a_column_that_carries_the_score_is_asked_about(clean, rng, variant):
     study = study_of(weak.assign(minutes=rng.normal(2 * clean.y)), "y", variant)
     assert findings.findings(study)[0].headline == "Is “minutes” known before the outcome?"
     assert all(each.handled for each in findings.findings(study, known_beforehand=["minutes"]))
+    lifelong = study_of(weak.assign(Sex=rng.normal(2 * clean.y)), "y", variant)
+    assert all(each.handled for each in findings.findings(lifelong))
     assert "dominant" not in found(clean.assign(c=rng.normal(clean.y)), variant)
 
 

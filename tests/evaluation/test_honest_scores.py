@@ -106,6 +106,28 @@ def test_a_plan_a_shop_or_a_postcode_stays_an_ordinary_category(name, levels):
     assert name in problem.roles
 
 
+@pytest.mark.parametrize("most", [180, 20_000])
+def test_a_measurement_that_settles_the_class_is_a_leak_and_no_group(most):
+    rng = np.random.default_rng(0)
+    overdue = rng.integers(0, most, 1500)
+    frame = pd.DataFrame({"overdue": overdue, "x": rng.normal(size=1500), "y": overdue > most / 2})
+    result = nbcore.evaluate(frame.assign(band=overdue * 6 // most, late=overdue > 30), "y")
+    assert result.group is None
+    assert ("leak", ("overdue",)) in [(f.kind, f.columns) for f in result.findings]
+
+
+def test_numbered_people_with_unequal_visits_are_a_group():
+    frame = visits(name="X").sample(frac=0.7, random_state=0)
+    assert posed(frame.assign(X=frame["X"].str[1:].astype(int))).design.group == "X"
+
+
+@pytest.mark.parametrize("name", ["ID", "name"])
+def test_a_bare_id_or_name_that_repeats_is_a_group(name):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({name: [*"ABCDEFGHIJ"] * 4, "x": rng.normal(size=40)})
+    assert posed(frame.assign(y=np.arange(40) // 20)).design.group == name
+
+
 def test_a_column_whose_rows_share_a_signature_is_a_group_in_any_language():
     rng = np.random.default_rng(0)
     voice = rng.integers(0, 14, 700)

@@ -12,8 +12,10 @@ from nbcore.tables.schema.roles import is_named_as_id
 
 _MOST_TRAITS_TRIED = _MOST_NUMBERS_TRIED = 40
 _LEAST_REPEATED = 0.02  # of the rows
+_MOSTLY_REPEATED = 0.4  # a measurement repeats a few of its values by chance
 _SOME_LEVELS, _MANY_LEVELS = 10, 30
 _FEWEST_MEASUREMENTS, _LIKENESS = 4, 0.4
+_BARE_NAMES = ("id", "name", "nom", "nombre", "имя")
 _FEWEST_CHANGES = 8  # expected by chance, below which their absence proves nothing
 
 
@@ -36,13 +38,16 @@ def find_group(
         if repeats < max(3, _LEAST_REPEATED * sampled_share * len(frame)):
             continue
         is_amount = roles[name].is_amount
-        if names.is_only(name, names.INDIVIDUALS) and _may_be_individuals(sizes, roles[name]):
+        if _is_named_as_individual(name) and _may_be_individuals(sizes, roles[name]):
             found.append((0, len(sizes), name))
         elif roles[name] is Role.IDENTIFIER and is_named_as_id(name):
             found.append((1, len(sizes), name))
         elif len(sizes) >= (_MANY_LEVELS if is_amount else _SOME_LEVELS):
+            if is_amount and repeats < _MOSTLY_REPEATED * sampled_share * len(frame):
+                continue
             own = [values for other, values in traits.items() if other != name]
-            if _behaves_as_individuals(codes, sizes, own, labels) or (
+            steps = _next_larger(frame[name], codes) if is_amount else None
+            if _behaves_as_individuals(codes, sizes, own, labels, steps) or (
                 not is_amount and _has_a_signature(codes, measurements)
             ):
                 found.append((2 + is_amount, len(sizes), name))
@@ -69,8 +74,12 @@ def _candidates(frame: pd.DataFrame, roles: Mapping[str, Role]) -> list[str]:
     open_names = [name for name in roles if not names.mentions(name, names.LASTING)]
     labels = [n for n in open_names if roles[n] in (Role.IDENTIFIER, Role.CATEGORY, Role.FLAG)]
     amounts = [name for name in open_names if roles[name].is_amount]
-    amounts.sort(key=lambda name: not names.is_only(name, names.INDIVIDUALS))
+    amounts.sort(key=lambda name: not _is_named_as_individual(name))
     return labels + [n for n in amounts[:_MOST_NUMBERS_TRIED] if not (frame[n] % 1).any()]
+
+
+def _is_named_as_individual(name: str) -> bool:
+    return names.is_only(name, names.INDIVIDUALS) or name.strip().casefold() in _BARE_NAMES
 
 
 def _may_be_individuals(sizes: Integers, role: Role) -> bool:
@@ -81,17 +90,41 @@ def _may_be_individuals(sizes: Integers, role: Role) -> bool:
 
 
 def _behaves_as_individuals(
-    codes: Integers, sizes: Integers, others: Sequence[Integers], labels: Integers
+    codes: Integers,
+    sizes: Integers,
+    others: Sequence[Integers],
+    labels: Integers,
+    steps: tuple[Integers, Integers] | None,
 ) -> bool:
-    """Whether each level carries fixed traits, or one outcome, as a person does."""
+    """Whether each level carries fixed traits, or one outcome, as a person does.
+
+    A number also gives its `steps`. What follows its size, as a default follows the days overdue,
+    is no trait.
+    """
     if sizes.max() > 0.25 * sizes.sum() or (codes < 0).mean() > 0.2:
         return False
     pairs = neighbours(codes)
-    n_traits = sum(is_trait(values, pairs) for values in others)
     is_panel = np.ptp(sizes) <= 0.05 * sizes.max()  # each was measured equally often
+
+    def is_own(values: Integers) -> bool:
+        return is_trait(values, pairs) and (is_panel or not steps or _varies(values, steps))
+
+    n_traits = sum(map(is_own, others))
     if len(sizes) < _MANY_LEVELS:
-        return bool(is_panel and (n_traits or is_trait(labels, pairs)))
-    return is_trait(labels, pairs) or n_traits >= (1 if is_panel else max(2, 0.25 * len(others)))
+        return bool(is_panel and (n_traits or is_own(labels)))
+    return is_own(labels) or n_traits >= (1 if is_panel else max(2, 0.25 * len(others)))
+
+
+def _next_larger(column: pd.Series, codes: Integers) -> tuple[Integers, Integers]:
+    """Pair a row of each value with one of the next larger value."""
+    rows = np.flatnonzero(codes >= 0)[np.unique(column.dropna(), return_index=True)[1]]
+    return rows[1:], rows[:-1]
+
+
+def _varies(values: Integers, pairs: tuple[Integers, Integers]) -> bool:
+    """Whether paired rows differ at least a third as often as any two of those rows do."""
+    shares = np.bincount(values[pairs[0]] + 1) / len(pairs[0])
+    return bool(np.mean(values[pairs[0]] != values[pairs[1]]) > (1 - shares @ shares) / 3)
 
 
 def _has_a_signature(codes: Integers, measurements: pd.DataFrame) -> bool:
