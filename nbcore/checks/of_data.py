@@ -5,14 +5,15 @@ from collections.abc import Collection, Iterator
 from nbcore.checks.contrasts import Contrast
 from nbcore.checks.diagnostics import Survey
 from nbcore.checks.finding import Finding, Fix, leave_out
-from nbcore.evaluation.design import names, wording
+from nbcore.evaluation.design import wording
 from nbcore.evaluation.design.choice import ROW_ORDER
 from nbcore.evaluation.study import Study
+from nbcore.tables.labels import vocabulary
+from nbcore.tables.schema import names
 from nbcore.wording import listing, number
 
-_LIFELONG = frozenset(  # no outcome can change these, so nobody need be asked
-    ["sex", "gender", "ethnicity", "birthplace", "sexo", "genero", "sexe", "genere", "geschlecht", "пол"]
-)
+# No outcome can change these, so nobody need be asked.
+_LIFELONG = vocabulary("sex gender ethnicity birthplace sexo genero sexe genere geschlecht пол")
 _WHY_SHUFFLING_FLATTERS = {  # by whether the test follows a group, and a time
     (True, False): "Shuffled, the model recognises each “{group}” from its other {rows}.",
     (

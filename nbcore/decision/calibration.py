@@ -75,7 +75,7 @@ def calibrations(study: Study) -> dict[int, Calibration]:
     return {
         fold: _learn(scores[known], real[known], weights[known]) if known.any() else Calibration()
         for fold, side in sides.items()
-        for known in [np.isin(places, side, kind="table")]
+        for known in [np.isin(places, side, kind="table") & (weights > 0)]
     }
 
 

@@ -36,7 +36,9 @@ def to_saved(plan: Plan, leak: str | None = None) -> Saved:
         problem.classes,
         tuple(problem.roles),
         target=problem.framing.target,
-        schema=problem.table.schema,
+        schema=problem.table.schema.quoting_only(
+            {*study.model.counted.encoder.columns, problem.framing.target}
+        ),
         decision=plan.policy().to_dict(),
         baseline=Promise.of(plan, leak).to_dict(),
     )

@@ -110,3 +110,8 @@ def test_overview_draws_no_column_that_tells_nothing():
 def test_data_shows_a_day_without_a_time():
     columns, first_rows = (table.value for table in visit("data", "months").dataframe)
     assert "00:00" not in columns.to_csv() + str(first_rows["Month"][0])
+
+
+def test_rows_that_weigh_nothing_do_not_stop_a_textbook_model():
+    frame = drifting().head(300).assign(**{"Survey weight": np.arange(300) % 7 / 2})
+    assert "would save" in words(visit("decide", frame, target="y", variant="gaussian"))

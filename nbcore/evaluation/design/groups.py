@@ -6,9 +6,7 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Integers
-from nbcore.evaluation.design import names
-from nbcore.tables.schema import Role
-from nbcore.tables.schema.roles import is_named_as_id
+from nbcore.tables.schema import Role, names
 
 _MOST_TRAITS_TRIED = _MOST_NUMBERS_TRIED = 40
 _LEAST_REPEATED = 0.02  # of the rows
@@ -40,7 +38,7 @@ def find_group(
         is_amount = roles[name].is_amount
         if _is_named_as_individual(name) and _may_be_individuals(sizes, roles[name]):
             found.append((0, len(sizes), name))
-        elif roles[name] is Role.IDENTIFIER and is_named_as_id(name):
+        elif roles[name] is Role.IDENTIFIER and names.is_named_as_id(name):
             found.append((1, len(sizes), name))
         elif len(sizes) >= (_MANY_LEVELS if is_amount else _SOME_LEVELS):
             if is_amount and repeats < _MOSTLY_REPEATED * sampled_share * len(frame):

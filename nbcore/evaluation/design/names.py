@@ -1,9 +1,6 @@
 """The words that name times and weights."""
 
 from nbcore.tables.labels import vocabulary
-from nbcore.tables.schema.names import INDIVIDUALS, LASTING, is_only, mentions, words_of
-
-__all__ = ["INDIVIDUALS", "LASTING", "is_only", "mentions", "words_of"]
 
 BIRTH = vocabulary(
     "birth birthday born dob nacimiento naixement nascimento naissance geburt рождения"

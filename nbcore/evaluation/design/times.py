@@ -10,6 +10,7 @@ from nbcore.arrays import Integers
 from nbcore.evaluation.design import names
 from nbcore.evaluation.design.groups import is_trait, neighbours
 from nbcore.tables.schema import Role
+from nbcore.tables.schema.names import is_only, mentions
 
 _MOST_UNDATED = 0.2
 _LIFETIME = pd.Timedelta(days=30 * 365)  # dates strewn over longer are births, not a business's
@@ -22,8 +23,8 @@ def find_time(frame: pd.DataFrame, roles: Mapping[str, Role], group: str | None)
     pairs = neighbours(pd.factorize(frame[group])[0]) if group else None
     found = []
     for place, (name, role) in enumerate(roles.items()):
-        counts_periods = bool(group) and role.is_amount and names.is_only(name, names.PERIODS)
-        if not (role is Role.DATE or counts_periods) or names.mentions(name, names.BIRTH):
+        counts_periods = bool(group) and role.is_amount and is_only(name, names.PERIODS)
+        if not (role is Role.DATE or counts_periods) or mentions(name, names.BIRTH):
             continue
         values = frame[name].dropna()
         if len(values) < (1 - _MOST_UNDATED) * len(frame):
@@ -35,9 +36,7 @@ def find_time(frame: pd.DataFrame, roles: Mapping[str, Role], group: str | None)
             is_event = frame.duplicated([str(group), name]).mean() < 0.01
         else:
             span = values.quantile(0.99) - values.quantile(0.01)
-            is_event = is_sorted or not (
-                span > _LIFETIME or names.mentions(name, names.ATTRIBUTE_DATES)
-            )
+            is_event = is_sorted or not (span > _LIFETIME or mentions(name, names.ATTRIBUTE_DATES))
         if is_event:
             found.append((counts_periods, not is_sorted, place, name))
     return min(found)[3] if found else None
@@ -48,7 +47,7 @@ def year_columns(frame: pd.DataFrame, time: str) -> set[str]:
     if frame[time].dtype.kind != "M":
         return set()
     years = frame[time].dt.year
-    named = (str(name) for name in frame if name != time and names.mentions(str(name), names.YEARS))
+    named = (str(name) for name in frame if name != time and mentions(str(name), names.YEARS))
     return {
         name
         for name in named
@@ -75,7 +74,7 @@ def order_hints_at_time(frame: pd.DataFrame, roles: Mapping[str, Role], labels: 
     if len(labels) < _FEWEST_ROWS or runs <= 3 * len(np.unique(labels)):
         return False
     plain = [n for n, role in roles.items() if role is not Role.TEXT][:_MOST_COLUMNS_TRIED]
-    if any(_is_sort_key(frame[name]) for name in plain if not names.mentions(name, names.PERIODS)):
+    if any(_is_sort_key(frame[name]) for name in plain if not mentions(name, names.PERIODS)):
         return False
     columns = (_bands(frame[name], roles[name]) for name in plain)
     return _drifts(labels) or any(map(_drifts, columns))

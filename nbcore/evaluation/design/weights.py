@@ -9,6 +9,7 @@ from nbcore.arrays import Floats, Integers
 from nbcore.errors import InputError
 from nbcore.evaluation.design import names
 from nbcore.tables.schema import Role
+from nbcore.tables.schema.names import is_only, words_of
 
 _MOST_LEVELS = 30  # of a column in a frequency table
 _FULL_GRID = 0.9
@@ -18,9 +19,9 @@ def find_weight(frame: pd.DataFrame, roles: Mapping[str, Role], labels: Integers
     """Return a column named as a sampling weight, or the counts of a frequency table."""
     numbers = [name for name, role in roles.items() if role.is_amount]
     for name in numbers:
-        if " ".join(names.words_of(name)) in names.SAMPLING_WEIGHTS:
+        if " ".join(words_of(name)) in names.SAMPLING_WEIGHTS:
             return name
-    named = [name for name in numbers if names.is_only(name, names.FREQUENCIES)]
+    named = [name for name in numbers if is_only(name, names.FREQUENCIES)]
     for name in named or numbers[-1:]:
         cells = frame[[other for other in roles if roles[other].is_evidence and other != name]]
         if _are_counts(frame[name]) and _is_tabulated(cells, labels):

@@ -15,8 +15,6 @@ from nbcore.tables.grid import are_whole
 from nbcore.tables.schema import Role, names
 from nbcore.tables.schema.names import is_named_as_code, is_named_as_id
 
-__all__ = ["guess_role", "is_named_as_id", "role_of"]
-
 Verdict = tuple[Role, str]
 
 _SAMPLE = 200
