@@ -11,7 +11,6 @@ from pathlib import Path
 from nbcore import cli
 from pages.ui import contents
 
-LOG = Path(sys.argv.pop(1))
 _LOOPBACK = (None, "127.0.0.1", "localhost", "::1")
 
 
@@ -45,8 +44,10 @@ def watched(make, what):
     return making
 
 
-sys.addaudithook(forbid)
-tempfile.TemporaryFile = no_temporary_file
-contents.open_table = watched(contents.open_table, "a table")
-contents.content_of = watched(contents.content_of, "a file")
-cli.main()
+if __name__ == "__main__":  # pytest imports this file too, to look for examples
+    LOG = Path(sys.argv.pop(1))
+    sys.addaudithook(forbid)
+    tempfile.TemporaryFile = no_temporary_file
+    contents.open_table = watched(contents.open_table, "a table")
+    contents.content_of = watched(contents.content_of, "a file")
+    cli.main()
