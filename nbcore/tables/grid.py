@@ -65,20 +65,18 @@ class Grid:
         """Return a few rows as lists of trimmed text."""
         return _trimmed([cells.text[start:stop] for cells in self.columns])
 
-    def rows_at(self, places: np.ndarray) -> list[list[str]]:
-        """Return the rows at some rising places."""
-        if not len(places):
-            return []
-        first, stop = int(places[0]), int(places[-1]) + 1  # `take` copies all that it is given
-        return _trimmed([cells.text[first:stop].take(places - first) for cells in self.columns])
-
     def change(self, places: np.ndarray, why: str, effect: Effect) -> Change:
         """Account for the rows at some rising places."""
         listed = places[:MAX_LISTED_CHANGES]
-        rows = replace(self, columns=self.columns[:12]).rows_at(listed)
+        rows = _trimmed([cells_at(cells.text, listed) for cells in self.columns[:12]])
         was = [" | ".join(filter(None, row))[:200] for row in rows]
         numbers = self.row_numbers[listed].tolist()
         return Change(why, effect, len(places), numbers, was, [""] * len(was))
+
+
+def cells_at(text: pa.ChunkedArray, places: np.ndarray) -> pa.ChunkedArray:
+    """Return the cells at some rising places."""
+    return text[: places.max(initial=-1) + 1].take(places)  # `take` copies all that it is given
 
 
 def _trimmed(columns: Sequence[pa.ChunkedArray]) -> list[list[str]]:
@@ -116,14 +114,14 @@ def cast_or_none(text: pa.ChunkedArray, to: pa.DataType) -> np.ndarray | None:
 
 def are_whole(values: np.ndarray) -> bool:
     """Whether every number is a whole one that a float holds exactly. NaN is not."""
-    return values.dtype.kind != "f" or all(
-        ((part == np.floor(part)) & (np.abs(part) < 2**53)).all() for part in (values[:50], values)
+    return values.dtype.kind != "f" or bool(
+        ((values == np.floor(values)) & (np.abs(values) < 2**53)).all()
     )
 
 
 def as_mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:
     """Return Arrow booleans as a NumPy mask, with null as False."""
-    return np.asarray(flags.fill_null(False) if flags.null_count else flags)
+    return np.asarray(flags.fill_null(False))
 
 
 def sample_of(text: pa.ChunkedArray, size: int = 48) -> list[str]:

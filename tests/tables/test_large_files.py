@@ -1,6 +1,7 @@
 """Large files take shortcuts. Each must notice the one cell that it does not hold for."""
 
 import csv
+import re
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from nbcore import read_table
 from nbcore.tables.cells.missing import MARKERS, without_markers
+from nbcore.tables.formats.quotes import survey
 from nbcore.tables.grid import distinct_cells
 from nbcore.tables.reader import open_table
 
@@ -99,3 +101,14 @@ def test_distinct_cells_rebuild_their_column(common, late):
     labels = [*distinct.to_pylist(), None]
     assert [labels[place] for place in places] == cells
     assert len(set(labels)) == len(labels)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.sampled_from(['"', ",", "\n", "a", '"a"', '""']), max_size=8), st.booleans())
+def test_the_survey_of_quotes_agrees_with_their_grammar(pieces, is_late):
+    end = "".join(pieces) + "\n"
+    cell = '(?:(?:"[^"\n]*")+|[^",\n]*)'
+    rows = sum(part.count("\n") for part in end.split('"')[::2])
+    above = ("a" * (2**18 - 3) + "\n") * is_late  # a block ends among the pieces
+    found = survey((above + end).encode(), ",")
+    assert found == (rows + is_late, bool(re.fullmatch(f"(?:{cell}[,\n])*", end)))

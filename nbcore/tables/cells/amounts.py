@@ -17,7 +17,7 @@ def guess_amounts(written: WrittenNumbers, number_format: str = "") -> Reading:
     """Guess all but the decimal mark, on which the other columns have a say."""
     reading, ways = guess_unit(written, Reading("number"), number_format), written.ways
     if not reading.unit:
-        are_shares = not any((np.abs(part) > 1).any() for part in (ways.values[:50], ways.values))
+        are_shares = not (np.abs(ways.values) > 1).any()
         reading = replace(reading, is_share=are_shares or bool(written.have(STORED_PERCENT).any()))
     sizes, thousands = _sure_sizes(ways), np.abs(_as_thousands(ways)[ways.doubtful])
     is_whole = (

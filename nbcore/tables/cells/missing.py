@@ -27,7 +27,7 @@ def without_markers(text: pa.ChunkedArray, kept: Collection[str] = ()) -> pa.Chu
     """Trim each cell, and make null those that say "no value"."""
     trimmed = pc.utf8_trim(text, " \t\r\n\u00a0\u200b\u202f\u3000\ufeff")
     is_marker = pc.is_in(trimmed, pa.array(MARKERS.difference(kept), pa.string()))
-    return pc.if_else(is_marker, None, trimmed) if pc.any(is_marker).as_py() else trimmed
+    return pc.if_else(is_marker, None, trimmed)
 
 
 def markers_that_are_labels(labels: Collection[str], name: str) -> tuple[str, ...]:
@@ -37,11 +37,8 @@ def markers_that_are_labels(labels: Collection[str], name: str) -> tuple[str, ..
     others = [label for label in labels if label not in MARKERS]
     answers = set(map(label_key, others))
     if answers <= _ANSWERS:
-        return (
-            tuple(sorted(_NONE.intersection(labels)))
-            if answers and answers <= YES - {"true"}
-            else ()
-        )
+        are_yeses = answers and answers <= YES - {"true"}
+        return tuple(sorted(_NONE.intersection(labels))) if are_yeses else ()
     kept = set(_NONE)
     codes = sum(2 <= len(label) <= 5 and label.isalpha() and label.isupper() for label in others)
     if 2 * codes >= len(others) or not _PLACE_WORDS.isdisjoint(name_words(name)):

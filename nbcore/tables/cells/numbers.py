@@ -155,6 +155,5 @@ def _with_plain_signs(cells: pa.Array) -> pa.Array:
         for sign in set("".join(odd)):
             if plain_sign(sign) != sign:
                 cells = pc.replace_substring(cells, sign, plain_sign(sign))
-    if pc.any(pc.match_substring(cells, "  ")).as_py():  # accounting formats pad the sign
-        cells = pc.replace_substring_regex(cells, " +", " ")
+    cells = pc.replace_substring_regex(cells, "  +", " ")  # accounting formats pad the sign
     return pc.replace_substring_regex(cells, _ACCOUNTING_ZERO, "0")

@@ -40,8 +40,8 @@ def read_delimited(data: bytes, separator: str | None) -> Grid:
 def _split(data: bytes, separator: str) -> Grid:
     if re.match(rb'"?sep=', data):
         data = b"sep=\n" + data.partition(b"\n")[2]
-    _check_size(data, separator)
-    has_plain_quotes = quotes.has_plain_quotes(data, separator)
+    rows, has_plain_quotes = quotes.survey(data, separator)
+    _check_size(data, separator, rows)
     if not has_plain_quotes:
         splits = dialect.first_rows, dialect.first_records
         width = max(dialect.usual_width(split(data, separator)) for split in splits)
@@ -93,20 +93,11 @@ def split_again(grid: Grid) -> Grid:
     return replace(split, description=description, options=grid.options, sheets=grid.sheets)
 
 
-def _check_size(data: bytes, separator: str) -> None:
+def _check_size(data: bytes, separator: str, rows: int) -> None:
     line_end, mark = data.find(b"\n"), separator.encode()
     first_line = re.sub(rb'"[^"]*"', b"", data[:line_end] if line_end >= 0 else data)
     limits.check_shape(0, first_line.strip(mark).count(mark) + 1)
-    most = limits.MAX_ROWS + _ROWS_AROUND_TABLE
-    if data.count(b"\n") <= most:
-        return
-    # A line break inside a cell has an odd number of quotes before it, and starts no row.
-    rows, starts_quoted = 0, False
-    for block in np.array_split(np.frombuffer(data, np.uint8), len(data) // 2**18 + 1):
-        is_quoted = np.logical_xor.accumulate(block == ord('"')) ^ starts_quoted
-        rows += int(np.count_nonzero((block == ord("\n")) & ~is_quoted))
-        starts_quoted = is_quoted[-1]
-    if rows > most:
+    if rows > limits.MAX_ROWS + _ROWS_AROUND_TABLE:
         limits.check_shape(rows - 1, 1)
 
 

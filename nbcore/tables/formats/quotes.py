@@ -6,25 +6,30 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-import pyarrow as pa
-import pyarrow.compute as pc
+import numpy as np
 
 from nbcore.errors import InputError
 from nbcore.tables.formats.dialect import SAMPLE_BYTES
 from nbcore.tables.labels import shape_of
 
 _JUDGED_LINES = 60
+_BLOCK_BYTES = 2**18
 _INSIDE = rb'(?:[^"]++|"")*+'
 
 
-def has_plain_quotes(data: bytes, separator: str) -> bool:
-    """Whether all quotes come in pairs around cells, each pair on one line."""
-    if b'"' not in data:
-        return True
-    ends = rf"\n\x{ord(separator):02x}"
-    cell = f'(?:(?:"[^"\\n]*")+|[^"{ends}]*)'
-    whole = pa.array([data], pa.large_binary())
-    return bool(pc.match_substring_regex(whole, rf"\A(?:{cell}[{ends}])*{cell}\z")[0].as_py())
+def survey(data: bytes, separator: str) -> tuple[int, bool]:
+    """Count the line ends outside quotes, and say whether quotes only enclose one-line cells."""
+    edges = np.isin(np.arange(256), [*f'"\n{separator}'.encode()])
+    start, rows, seen, is_plain = 0, 0, 0, True
+    while start < len(data):
+        stop = data.find(b"\n", start + _BLOCK_BYTES) + 1 or len(data)
+        block = np.frombuffer(data[start:stop].removesuffix(b"\n") + b"\n", np.uint8)
+        quotes, ends = (np.flatnonzero(block == ord(sign)) for sign in '"\n')
+        is_quoted = (seen + np.searchsorted(quotes, ends)) % 2
+        beside = block[np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])]
+        is_plain = is_plain and not is_quoted.any() and bool(edges[beside].all())
+        start, rows, seen = stop, rows + len(ends) - int(is_quoted.sum()), seen + len(quotes)
+    return rows, is_plain
 
 
 @dataclass

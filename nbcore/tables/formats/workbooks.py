@@ -99,10 +99,8 @@ def _hidden(grid: Grid, look: Look, left: int) -> list[Change]:
         filled = np.flatnonzero(is_filled[place])
         if len(filled) > 1 and any(place + left in columns for columns in look.hidden_columns):
             name, value = cells.text.take(filled[[0, -1]]).to_pylist()
-            last, why = (
-                [int(grid.row_numbers[filled[-1]])],
-                "in a hidden column, read like the others",
-            )
+            last = [int(grid.row_numbers[filled[-1]])]
+            why = "in a hidden column, read like the others"
             changes.append(
                 Change(why, Effect.NOTABLE, len(filled) - 1, last, [value], [value], name)
             )

@@ -60,7 +60,7 @@ class _Records:
         """Count each row's cells in the columns that most rows fill."""
         counts = np.full(len(table), len(self.usual), np.int8)
         for text in (table.columns[column].text for column in self.usual):
-            counts -= as_mask(text.is_null()) if text.null_count else False
+            counts -= as_mask(text.is_null())
         return counts
 
     def shape(self, row: Row, follows_gap: bool) -> _Shape:

@@ -30,7 +30,7 @@ from nbcore.tables.cells.numbers import WrittenNumbers, find_numbers
 from nbcore.tables.cells.reading import Reading, Remark
 from nbcore.tables.cells.units import is_unit
 from nbcore.tables.changes import Change, Effect
-from nbcore.tables.grid import Cells, are_whole, as_mask, sample_of
+from nbcore.tables.grid import Cells, are_whole, as_mask, cells_at, sample_of
 from nbcore.tables.limits import MAX_LISTED_CHANGES
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.schema import Column, Role
@@ -269,11 +269,9 @@ def _lost_cells(raw: RawColumn, values: pd.Series, reading: Reading) -> list[Rem
     if not is_missing.any() or (is_missing.sum() == had and reading.kind != "ticks"):
         return []
     is_lost = is_missing & as_mask(raw.text.is_valid())
-    is_misfit = is_lost.copy()
+    is_misfit = np.zeros_like(is_lost)
     if reading.kind in ("number", "date", "ticks"):
         is_misfit[is_lost] = as_mask(without_markers(raw.text.filter(is_lost)).is_valid())
-    else:
-        is_misfit[:] = False
     what = {"ticks": "a tick", "date": "a date"}.get(reading.kind, "a number")
     what += f" in {reading.unit}" * bool(reading.unit)
     return [
@@ -284,7 +282,7 @@ def _lost_cells(raw: RawColumn, values: pd.Series, reading: Reading) -> list[Rem
 
 def _change(raw: RawColumn, remark: Remark, values: pd.Series) -> Change:
     listed = np.flatnonzero(remark.cells)[:MAX_LISTED_CHANGES]
-    was = raw.text[: listed[-1] + 1].take(listed).fill_null("").to_pylist()
+    was = cells_at(raw.text, listed).fill_null("").to_pylist()
     now = values.iloc[listed].astype("str").fillna("").tolist()
     rows, count = raw.row_numbers[listed].tolist(), int(remark.cells.sum())
     return Change(remark.why, remark.effect, count, rows, was, now, raw.name)

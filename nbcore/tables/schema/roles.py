@@ -177,10 +177,7 @@ def _count_levels(column: pd.Series) -> int:
 def _role_of_labels(column: pd.Series, sample: list[str]) -> Verdict:
     labels = set(sample)
     if len(labels) <= 2:
-        is_complete = isinstance(column.dtype, pd.CategoricalDtype) and len(
-            column.dtype.categories
-        ) == len(labels)
-        levels = len(labels) if is_complete else _count_levels(column)
+        levels = _count_levels(column)
         if levels == 1:
             return _CONSTANT
         if levels == 2 and (len(sample) > 2 or len(" ".join(labels).split()) < 6):
