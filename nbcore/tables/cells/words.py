@@ -44,10 +44,7 @@ class WrittenLabels:
 
     def rows(self, flags: Sequence[bool], blank: bool = False) -> np.ndarray:
         """Spread a flag for each label over the rows."""
-        is_any = blank or any(flags)
-        return (
-            np.array([*flags, blank])[self.places] if is_any else np.zeros(len(self.places), bool)
-        )
+        return np.array([*flags, blank])[self.places]
 
 
 def has_many_blanks(text: pa.ChunkedArray) -> bool:

@@ -89,8 +89,7 @@ def _spread_rows(count: int, size: int) -> np.ndarray:
 
 def _spread(column: pd.Series, size: int) -> np.ndarray:
     """Return the values that are present in up to `size` rows from all over the column."""
-    is_plain = isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf"
-    values = (column.to_numpy() if is_plain else column.array).take(_spread_rows(len(column), size))
+    values = column.array.take(_spread_rows(len(column), size))
     return np.asarray(values[~pd.isna(values)])
 
 
