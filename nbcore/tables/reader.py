@@ -11,6 +11,7 @@ from typing import IO, Any
 import pandas as pd
 
 from nbcore.errors import InputError
+from nbcore.progress import part
 from nbcore.tables import limits
 from nbcore.tables.changes import Effect, summarise
 from nbcore.tables.formats import frames, read_grid
@@ -78,9 +79,13 @@ def open_table(
     if data.startswith(b"PAR1"):
         return _from_frame(frames.read_parquet(data), name, "Parquet", options, schema)
     known_names = tuple(schema.roles) if schema else ()
-    grid = cut_table(read_grid(data, options, known_names), options, known_names)
+    with part(0.4):
+        grid = read_grid(data, options, known_names)
+    with part(0.1):
+        grid = cut_table(grid, options, known_names)
     original = partial(_as_in_file, grid.names, grid.columns)
-    return _typed_table(name, grid, grid.columns, original, options, schema)
+    with part(0.5):
+        return _typed_table(name, grid, grid.columns, original, options, schema)
 
 
 def table_from_frame(

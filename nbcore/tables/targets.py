@@ -23,7 +23,8 @@ from nbcore.tables.limits import MAX_CLASSES
 from nbcore.tables.schema import Role
 from nbcore.tables.table import Table
 
-_TARGET_NAMES = vocabulary("target class label y outcome clase objetivo klasse класс")
+_CLASS_WORDS = vocabulary("class clase klasse класс")
+_TARGET_NAMES = _CLASS_WORDS | vocabulary("target label y outcome objetivo")
 _OUTCOME_WORDS = _TARGET_NAMES - {"y"} | vocabulary(
     "approved attrition cancelled canceled churn churned converted default defaulted diagnosis "
     "exited fraud fraudulent intent response result sentiment spam species survived "
@@ -59,6 +60,7 @@ def suggest_target(table: Table) -> str:
     is_note = {name: not _NOTE_WORDS.isdisjoint(name_words(name)[-1:]) for name in rows}
     answers = ((name, cells.dropna().unique()) for name, cells in rows.items())
     yes_or_no = {name for name, found in answers if len(found) <= 6 and _is_yes_or_no(found)}
+    has_named_answer = any(not _OUTCOME_WORDS.isdisjoint(name_words(n)) for n in yes_or_no)
     # Notes and side tables are often added to the right of the outcome.
     last = max(
         (place for place, c in enumerate(columns) if not (is_note[c.name] or is_sparse[c.name])),
@@ -71,8 +73,10 @@ def suggest_target(table: Table) -> str:
         is_label = role in (Role.FLAG, Role.CATEGORY)
         most = min(MAX_CLASSES if is_label else 20, len(rows) - 1)
         can_be_classes = role is Role.FLAG or (2 <= levels <= most and role not in _NEVER_CLASSES)
+        # Beside a yes or no such as Survived, a Class of several values is a ticket's or a pupil's.
+        is_outdone = has_named_answer and levels > 2 and not _CLASS_WORDS.isdisjoint(words)
         clues = (
-            (4, " ".join(words) in _TARGET_NAMES),
+            (4, " ".join(words) in _TARGET_NAMES and not is_outdone),
             (4, not _OUTCOME_WORDS.isdisjoint(words)),
             (3.5, not _WEAK_WORDS.isdisjoint(words[-1:])),
             (3, place in (last, len(columns) - 1)),

@@ -130,6 +130,13 @@ def test_the_target_is_suggested_by_name_and_then_by_place():
     assert suggest_target(table_from_frame(frame[["size", "fare", "port"]], "frame")) == "port"
 
 
+def test_a_named_yes_or_no_beats_a_class_of_travel_unless_that_comes_last():
+    frame = pd.DataFrame({"Class": [*"abcd"] * 3, "Survived": ["No", "Yes"] * 6, "Freq": 1.5})
+    frame["Freq"] *= frame.index
+    assert suggest_target(table_from_frame(frame, "frame")) == "Survived"
+    assert suggest_target(table_from_frame(frame[["Freq", "Survived", "Class"]], "")) == "Class"
+
+
 @pytest.mark.parametrize(
     ("labels", "expected"),
     [

@@ -11,10 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nbcore import read_table
+from nbcore.progress import Abandoned, Job, tracked
 from nbcore.tables.cells.missing import MARKERS, without_markers
 from nbcore.tables.formats.quotes import survey
 from nbcore.tables.grid import distinct_cells
 from nbcore.tables.reader import open_table
+from nbcore.tables.schema import columns
 
 ROWS, ODD = 150_000, 149_000
 CELLS = st.lists(
@@ -112,3 +114,21 @@ def test_the_survey_of_quotes_agrees_with_their_grammar(pieces, is_late):
     above = ("a" * (2**18 - 3) + "\n") * is_late  # a block ends among the pieces
     found = survey((above + end).encode(), ",")
     assert found == (rows + is_late, bool(re.fullmatch(f"(?:{cell}[,\n])*", end)))
+
+
+@pytest.mark.parametrize("rows", [50, 30_000])
+def test_reading_reports_its_progress_and_stops_between_columns(customers, monkeypatch, rows):
+    data = customers[:rows].to_csv(index=False).encode()
+    with tracked(job := Job()):
+        open_table(data, "file")
+    assert job.done == pytest.approx(1)
+    job, shares = Job(), []
+
+    def abandon(column):
+        shares.append(job.done)
+        job.abandoned = True
+
+    monkeypatch.setattr(columns, "_find", abandon)
+    with tracked(job), pytest.raises(Abandoned):
+        open_table(data, "file")
+    assert shares[0] == pytest.approx(0.5)

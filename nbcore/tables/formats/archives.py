@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from xml.etree import ElementTree as ET
 
 from nbcore.errors import InputError
+from nbcore.progress import checkpoint
 from nbcore.tables import limits
 
 PROTECTED = "The workbook is password-protected. Save a copy without the password, and use that."
@@ -72,6 +73,7 @@ def _blocks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
     with archive.open(name) as file:
         rest = b""
         while block := file.read(2**21):
+            checkpoint()
             whole, bracket, last = (rest + block).rpartition(b"<")
             rest = bracket + last[:1000]
             yield whole

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbcore.errors import InputError
+from nbcore.progress import checkpoint
 from nbcore.tables import limits
 from nbcore.tables.changes import Effect
 from nbcore.tables.grid import Cells, Grid, text_columns
@@ -112,6 +113,7 @@ def _values(line: str) -> list[str]:
 
 def _arff_row(line: str, number: int, defaults: list[str]) -> list[str]:
     """Return a line's values, and then its weight."""
+    checkpoint()
     line, weight, *_ = (*_WEIGHT.split(_COMMENT.sub("", line)), "1")
     if line.startswith("{"):
         row = defaults.copy()

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from nbcore.errors import InputError
+from nbcore.progress import checkpoint
 from nbcore.tables.formats.dialect import SAMPLE_BYTES
 from nbcore.tables.labels import shape_of
 
@@ -97,6 +98,7 @@ def with_regular_quotes(data: bytes, separator: str, width: int) -> bytes:
 
     pieces, done = [], 0
     while quote := opening.search(data, done):
+        checkpoint()
         inside = quote.end()
         if (cell := regular.match(data, inside)) and not table.are_joined_by(cell):
             text, stop = cell[1], cell.end()

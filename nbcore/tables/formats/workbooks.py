@@ -23,6 +23,7 @@ from python_calamine import (
 )
 
 from nbcore.errors import InputError
+from nbcore.progress import checkpoint, steps
 from nbcore.tables import limits
 from nbcore.tables.changes import Change, Effect
 from nbcore.tables.formats.archives import PROTECTED, Look, survey
@@ -75,7 +76,10 @@ def read_workbook(data: bytes, wanted: str | None, known_names: Collection[str])
     merged = _fill_merged(stored, merges - sheet.start)
     others = [name for name in names if name != sheet.name]
     grid = Grid(
-        [_as_cells(values, look.number_format(n)) for n, values in enumerate(stored.T, left)],
+        [
+            _as_cells(values, look.number_format(n))
+            for n, values in enumerate(steps(stored.T), left)
+        ],
         np.arange(top, top + len(rows)),
         f'the sheet "{sheet.name}"' + (f" (not {listing(others)})" if others else ""),
         ReadOptions(sheet=sheet.name),
@@ -123,7 +127,10 @@ def _choose_sheet(
     shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or names
     if not shown:
         raise InputError("The workbook has no sheet with cells. Choose one that holds a table.")
-    keys, loaded = {label_key(name) for name in known_names}, list(map(load, shown))
+    keys, loaded = {label_key(name) for name in known_names}, []
+    for name in shown:
+        checkpoint()
+        loaded.append(load(name))
     return max(loaded, key=lambda sheet: _promise(sheet, loaded, keys)), names
 
 

@@ -1,7 +1,7 @@
 """Give each column its Reading, its values and its role. A trained Reading is only applied."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from nbcore.errors import InputError
+from nbcore.progress import part, steps
 from nbcore.tables.cells import amounts, words
 from nbcore.tables.cells.cell_types import find_values
 from nbcore.tables.cells.conventions import TwoWays, settle
@@ -37,7 +38,7 @@ from nbcore.tables.schema import Column, Role
 from nbcore.tables.schema.names import is_named_as_code
 from nbcore.tables.schema.roles import role_of
 from nbcore.tables.table import Doubt
-from nbcore.threads import on_spare_cores
+from nbcore.threads import Result, on_spare_cores
 
 CHOSEN, DECLARED = "You chose this type.", "The file says so."
 _TICKED = "It is ticked for yes and left blank for no."
@@ -82,8 +83,13 @@ class TypedColumn:
 
 
 def type_columns(columns: Sequence[RawColumn], options: ReadOptions) -> list[TypedColumn]:
-    each = on_spare_cores if len(columns[0].row_numbers) > _ROWS_FOR_THREADS else map
-    found = list(each(_find, columns))
+    def each(work: Callable[[int], Result]) -> list[Result]:
+        run = on_spare_cores if len(columns[0].row_numbers) > _ROWS_FOR_THREADS else map
+        results = run(work, range(len(columns)))
+        with part(0.5):
+            return [result for _, result in zip(steps(columns), results, strict=True)]
+
+    found = each(lambda j: _find(columns[j]))
     numbers = {j: w for j, w in enumerate(found) if isinstance(w, WrittenNumbers)}
     dates = {j: w for j, w in enumerate(found) if isinstance(w, WrittenDates)}
     trained = [raw.trained for raw in columns]
@@ -101,7 +107,7 @@ def type_columns(columns: Sequence[RawColumn], options: ReadOptions) -> list[Typ
             return _as_numbers(columns[j], numbers[j], usual[j], options)
         return _as_dates(columns[j], dates[j], usual[j]) if j in dates else _as_words(columns[j])
 
-    return list(each(finish, range(len(columns))))
+    return each(finish)
 
 
 def _find(raw: RawColumn) -> Written | None:
