@@ -182,5 +182,5 @@ controls.editor(
 )
 
 show.heading("The first rows")
-top = column_summary.first_rows(table, PREVIEW_ROWS)
-show.table(top.iloc[:, :PREVIEW_COLUMNS], alt="The first rows", height=280)
+top = column_summary.with_plain_days(table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS])
+show.table(top, alt="The first rows", height=280)

@@ -29,7 +29,8 @@ other_tests = st.container()
 show.heading("What tells the classes apart")
 shown = Palette.of(study).shown(study.positive, most=3)
 n_charts = 3 if len(shown) == 2 and not show.presenting() else 2  # a legend needs its room
-telling = worth_showing(state.telling_columns(problem), study.parts)[:n_charts]
+weights = {name: part.term.weight for name, part in study.parts.items()}
+telling = worth_showing(state.telling_columns(problem), weights)[:n_charts]
 for column, name in zip(st.columns(max(len(telling), 2)), telling, strict=False):
     with column:
         views.column_chart(study, name, shown, height=290 if len(telling) == 3 else 350)

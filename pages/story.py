@@ -49,7 +49,6 @@ except InputError:
     turn("Back", -1, "Left")
     raise
 
-is_phone = "Mobi" in st.context.headers.get("User-Agent", "")
 st.html(f"<style>{STYLE}</style>")
 with st.container(key="story", height=700, border=False):
     show.title(screen.title)
@@ -57,7 +56,7 @@ with st.container(key="story", height=700, border=False):
     with st.container():  # it holds the warnings' place, so that the controls keep the focus
         if screen.warnings:
             show.warning(" ".join(screen.warnings))
-    show.chart(screen.picture, screen.alt, is_large=not is_phone, height="stretch")
+    show.chart(screen.picture, screen.alt, is_large=not show.on_phone(), height="stretch")
     with st.container(key="remarks" if make is not story.worth else "what-if", gap="xsmall"):
         if make is story.worth:
             decision.cost_controls(plan)
@@ -70,6 +69,7 @@ with st.container(key="story", height=700, border=False):
             st.page_link("data.py", label="Put it in your own words", icon=":material/edit:")
         handouts.offer_slides(plan, "Download slides", type="tertiary")
         st.space("stretch")
-        st.text(f"{number} of {len(story.SCREENS)}")
-        turn("Back", -1, "Left")
-        turn("Next", 1, "Right")
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
+            st.text(f"{number} of {len(story.SCREENS)}")
+            turn("Back", -1, "Left")
+            turn("Next", 1, "Right")

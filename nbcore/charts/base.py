@@ -20,6 +20,7 @@ _DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "cross", "star")
 _PATTERNS = ("", "/", ".", "\\", "x", "-", "|")
 MOST_CLASSES_SHOWN = 6
+DOT_GRID = "dot grid"  # as a trace's "meta": its marks stand so close that they must shrink to fit
 
 
 def literal(text: object, most: int = 40) -> str:

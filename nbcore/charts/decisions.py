@@ -10,6 +10,7 @@ from scipy.special import expit, logit
 from nbcore.charts.base import (
     ACCENT,
     COLOURS,
+    DOT_GRID,
     MUTED,
     axis,
     faded,
@@ -86,6 +87,7 @@ def thousand(plan: Plan, height: int = 340, size: int = 9) -> go.Figure:
         {
             "type": "scatter",
             "mode": "markers",
+            "meta": DOT_GRID,
             "x": places // _DOTS_HIGH,
             "y": -(places % _DOTS_HIGH),
             "marker": {"symbol": symbol, "color": colour, "size": width},

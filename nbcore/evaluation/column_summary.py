@@ -7,12 +7,15 @@ from nbcore.evaluation.training import layout_of
 from nbcore.model.recipe import Recipe
 from nbcore.tables.table import Table
 
+_ROWS_FOR_EXAMPLES = 500  # from all through the file, which may be sorted
+
 
 def columns(table: Table) -> pd.DataFrame:
-    frame, top = table.frame, first_rows(table, 200)
+    frame = table.frame
+    some = with_plain_days(frame.iloc[:: max(1, len(frame) // _ROWS_FOR_EXAMPLES)])
 
     def examples(name: str) -> str:
-        return ", ".join(str(value)[:40] for value in top[name].dropna().drop_duplicates().head(3))
+        return ", ".join(str(value)[:40] for value in some[name].dropna().drop_duplicates().head(3))
 
     return pd.DataFrame(
         {
@@ -26,13 +29,13 @@ def columns(table: Table) -> pd.DataFrame:
     )
 
 
-def first_rows(table: Table, n_rows: int) -> pd.DataFrame:
-    """Return the top of the table, where dates that have no time of day show none."""
-    top = table.frame.head(n_rows)
-    for name in top.select_dtypes("datetime"):
-        if (moments := top[name].dropna()).equals(moments.dt.normalize()):
-            top[name] = top[name].dt.date
-    return top
+def with_plain_days(frame: pd.DataFrame) -> pd.DataFrame:
+    """Return rows to show, where dates that have no time of day show none."""
+    shown = frame.copy(deep=False)
+    for name, moments in frame.select_dtypes("datetime").items():
+        if moments.equals(moments.dt.normalize()):
+            shown[name] = moments.dt.date
+    return shown
 
 
 def unusable(problem: Problem, recipe: Recipe) -> dict[str, str]:

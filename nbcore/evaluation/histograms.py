@@ -18,6 +18,7 @@ _CROWDED = 0.3  # one value that holds this share of the rows would dwarf every 
 _JAGGED = 0.8  # steps between bars that add up to this share of the rows make spikes
 _REPEATS = 20  # rows to a value
 _LONG_TAIL = 7  # an axis this many times as long as the rows' middle half would squeeze them
+_HEAPED = 0.09  # half of the rows within this share of the axis would make a spike at its start
 _SAMPLED_ROWS = 20_000
 
 
@@ -140,7 +141,8 @@ def _grain(x: Floats) -> float:
 
 def _stretch(x: Floats, length: float, grain: float) -> Stretch:
     low, middle, high = np.quantile(x, [0.25, 0.5, 0.75])
-    if high == low or length <= max(_LONG_TAIL * (high - low), _BARS * grain):
+    is_heaped = middle - np.quantile(x, 0.01) < _HEAPED * length
+    if high == low or length <= max(_LONG_TAIL * (high - low) * (not is_heaped), _BARS * grain):
         return Stretch()
     if abs(middle) < 3 * (high - low):
         return Stretch(0.0, float(max((high - low) / 4, 4 * grain)))

@@ -1,6 +1,6 @@
 """Which columns tell most about the classes."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
 import pandas as pd
 
@@ -25,11 +25,11 @@ def telling_columns(problem: Problem) -> pd.Series:
     return pd.Series(removed).sort_values(ascending=False, kind="stable").clip(lower=0)
 
 
-def worth_showing(telling: pd.Series, used: Collection[str]) -> list[str]:
-    """Return the columns in use that tell something or, if none does, the best of them.
+def worth_showing(telling: pd.Series, weights: Mapping[str, float]) -> list[str]:
+    """Return the columns that tell something and have a say or, if none does, the best in use.
 
-    >>> worth_showing(pd.Series({"a": 0.3, "b": 0.1, "c": 0.001}), {"b", "c"})
+    >>> worth_showing(pd.Series({"a": 0.3, "b": 0.1, "c": 0.1, "d": 0}), {"b": 1, "c": 0, "d": 1})
     ['b']
     """
-    told = telling[telling.index.isin(used)]
-    return list(told.index[told > _LEAST_TOLD]) or list(told.index[:1])
+    used = [name for name in telling.index if name in weights]
+    return [name for name in used if telling[name] * weights[name] > _LEAST_TOLD] or used[:1]

@@ -99,6 +99,13 @@ class Facts:
         return wording.how_tested(self.study.problem, self.study.words)
 
     @property
+    def pairing(self) -> str:
+        """Own up to a model that reads columns together."""
+        model = self.study.model.counted
+        is_paired = any(len(set(pair.names(model.encoder))) > 1 for pair in model.pairs)
+        return "This model is not strictly naive: it also reads some columns in pairs." * is_paired
+
+    @property
     def data(self) -> str:
         study = self.study
         return study.words.say(
@@ -266,7 +273,7 @@ def trust(facts: Facts) -> Screen:
     found, risks = facts.comparison, facts.risks
     sentence, picture = model_choice.sentence(found), model_choice.picture(found)
     sampled = f"The models are compared on a sample of {len(found.problem.cases):,}."
-    testing = " ".join(_lines(facts.testing, sampled * found.is_sampled))
+    testing = " ".join(_lines(facts.testing, sampled * found.is_sampled, facts.pairing))
     remarks = (testing, f"What could go wrong: {' '.join(risks[:_RISKS_ON_SCREEN])}")
     notes = _lines(
         sentence,

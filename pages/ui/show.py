@@ -1,6 +1,7 @@
 """Everything that goes on a page. All text given to these functions is plain, never Markdown."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,16 +9,22 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from nbcore.charts.base import DOT_GRID
 from pages.ui import markdown, memory
 from pages.ui.markdown import safe
 
 _CHART_CONFIG = {"modeBarButtons": [["toImage"]], "displaylogo": False, "showSendToCloud": False}
 _TYPE_SIZE = 14
+_PHONE_LETTERS, _PHONE_DOT = 28, 6
 
 
 def presenting() -> bool:
     """Whether to use large type, and hide secondary controls."""
     return memory.recall(memory.PRESENT, False)
+
+
+def on_phone() -> bool:
+    return "Mobi" in st.context.headers.get("User-Agent", "")
 
 
 def title(text: str) -> None:
@@ -91,9 +98,21 @@ def chart(figure: go.Figure, alt: str, is_large: bool = False, **more: Any) -> A
         for trace in spec["data"]:
             if width := trace.get("line", {}).get("width"):
                 trace["line"]["width"] = width * 1.7
+    if on_phone():
+        _narrow(spec)
     saving = {"filename": re.sub(r"\W+", "-", alt)[:60], "scale": 2}
     config = _CHART_CONFIG | {"toImageButtonOptions": saving}
     return st.plotly_chart(go.Figure(spec, _validate=False), alt=alt, config=config, **more)
+
+
+def _narrow(spec: dict[str, Any]) -> None:
+    """Wrap a title that Plotly would cut off, and keep a grid of marks from overlapping."""
+    title = spec["layout"]["xaxis"]["title"]
+    lines = textwrap.wrap(title.get("text", ""), _PHONE_LETTERS, break_long_words=False)
+    title["text"] = "<br>".join(lines)
+    for trace in spec["data"]:
+        if trace.get("meta") == DOT_GRID:
+            trace["marker"]["size"] = min(trace["marker"]["size"], _PHONE_DOT)
 
 
 def _enlarge(layout: dict[str, Any], size: int) -> None:

@@ -1,12 +1,13 @@
 """The question on Data, and what the pages say about the test."""
 
+import json
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from visitor import plain, project, visit, widget, words
+from visitor import change, plain, project, visit, widget, words
 
 NEWCOMER = "Tested on a new “Customer ID” at a later “Month”"
 
@@ -115,3 +116,38 @@ def test_data_shows_a_day_without_a_time():
 def test_rows_that_weigh_nothing_do_not_stop_a_textbook_model():
     frame = drifting().head(300).assign(**{"Survey weight": np.arange(300) % 7 / 2})
     assert "would save" in words(visit("decide", frame, target="y", variant="gaussian"))
+
+
+def test_overview_leaves_out_a_column_that_the_model_hardly_hears():
+    charts = "".join(chart.proto.spec for chart in visit("overview", "months").get("plotly_chart"))
+    assert "Complaints" in charts
+    assert "Age (years)" not in charts
+
+
+def test_a_legend_names_the_target_where_a_column_has_the_same_values():
+    frame = drifting().head(400).assign(x=lambda f: np.where(f.x > 1, "yes", "no"))
+    assert "y: yes" in visit("overview", frame, target="y").get("plotly_chart")[0].proto.spec
+
+
+def test_examples_come_from_all_through_a_sorted_file():
+    columns = visit("data", drifting().sort_values("y")).dataframe[0].value
+    assert columns.set_index("Column")["Examples"]["y"] == "no, yes"
+
+
+def test_the_story_says_when_the_model_is_not_naive():
+    x = np.random.default_rng(0).integers(0, 2, (2, 300))
+    frame = pd.DataFrame({"a": x[0], "b": x[1], "y": (x[0] ^ x[1]) | (np.arange(300) % 9 == 0)})
+    app = visit("story", frame, target="y", screen=6)
+    assert "not strictly naive" in words(app)
+    assert "not strictly naive" not in words(change(app, variant="mixed"))
+
+
+def test_a_phone_gets_wrapped_titles_and_small_dots(monkeypatch):
+    monkeypatch.setattr("pages.ui.show.on_phone", lambda: True)
+    app = visit("story", screen=3)
+    assert (
+        "<br>"
+        in json.loads(app.get("plotly_chart")[0].proto.spec)["layout"]["xaxis"]["title"]["text"]
+    )
+    dots = json.loads(change(app, screen=4).get("plotly_chart")[0].proto.spec)["data"]
+    assert max(trace["marker"]["size"] for trace in dots) <= 6

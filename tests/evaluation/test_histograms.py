@@ -24,6 +24,13 @@ def histogram_of(x, y=None):
     return histogram(pose(table, Framing("y", group=None, time=None, weight=None)), "x")
 
 
+def test_rows_heaped_at_the_start_of_the_axis_are_spread_out():
+    x = np.random.default_rng(0).gamma(0.45, 20, 3000)
+    data = histogram_of(np.minimum(x, np.quantile(x, 0.97)))
+    assert data.stretch.scale
+    assert (data.density * np.diff(data.edges)).max() < 0.3
+
+
 def test_a_rare_class_in_the_tail_stays_on_the_axis():
     fraud = np.arange(5000) < 40
     data = histogram_of(RNG.lognormal(3 + 3 * fraud, 0.7), fraud.astype(int))
