@@ -122,7 +122,7 @@ def offer(
     **more: Any,
 ) -> None:
     """Offer a file that is only made when asked for. One with a `slow` key shows its progress."""
-    more |= {"icon": ":material/download:", "on_click": "ignore", "mime": mime_type(name)}
+    more = {"icon": ":material/download:", "on_click": "ignore", "mime": mime_type(name)} | more
     if slow is None:
         st.download_button(label, sources.current().content.results.serving(make), name, **more)
         return

@@ -13,7 +13,7 @@ from nbcore.wording import counted, listing, number
 from pages.ui import controls, files, memory, room, show, sources, state
 
 ABOUT_VARIANTS = {
-    "auto": "Weighted Naive Bayes: the best curve per column. Any pairs in it are not naive.",
+    "auto": "The best curve per column, weighted. It may pair columns, so is not strictly naive.",
     "mixed": "A bell per number and a table per category.",
     "gaussian": "A bell per number.",
     "multinomial": "Numbers and words as counts.",
