@@ -98,6 +98,11 @@ def distinct_cells(text: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
     return encoded.dictionary, np.asarray(encoded.indices.fill_null(-1))
 
 
+def at_places(values: np.ndarray, places: np.ndarray, blank: object) -> np.ndarray:
+    """Spread a value for each distinct cell over the rows; `blank` where the place is -1."""
+    return np.concatenate([values, np.array([blank], values.dtype)]).take(places)
+
+
 def is_blank(text: pa.ChunkedArray) -> np.ndarray:
     """Whether each cell is null or holds only spaces."""
     return np.asarray(pc.utf8_is_space(text).fill_null(True))

@@ -9,6 +9,7 @@ from pandas.api import types
 
 from nbcore.errors import InputError
 from nbcore.tables.formats.frames import EXACT_LABELS
+from nbcore.tables.grid import at_places
 from nbcore.tables.labels import (
     NO,
     YES,
@@ -174,8 +175,8 @@ def as_classes(column: pd.Series) -> pd.Series:
         raise InputError(f"{title} has {found}. Choose a column with at least two classes.")
     if not is_ordered:
         classes.sort(key=natural_order)
-    places = np.append(pd.Index(classes).get_indexer(pd.Index(labels)), -1)
-    result = pd.Categorical.from_codes(places[codes], pd.Index(classes), ordered=is_ordered)
+    places = at_places(pd.Index(classes).get_indexer(pd.Index(labels)), codes, -1)
+    result = pd.Categorical.from_codes(places, pd.Index(classes), ordered=is_ordered)
     return pd.Series(result, index=column.index, name=column.name)
 
 

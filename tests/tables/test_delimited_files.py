@@ -294,3 +294,15 @@ def test_backslashed_quotes_in_a_cell_with_line_breaks():
 )
 def test_columns_a_space_apart_are_not_merged(text):
     assert opened(text).frame.shape == (3, 3)
+
+
+def test_one_column_of_messages_is_not_split_at_their_commas():
+    messages = [
+        "Hi there, call me now",
+        "See you soon, my friend",
+        "No way",
+        "Late again, so sorry",
+    ]
+    messages += ["Thanks a lot, good one", "It was ok, not great", "Win, click here, right now"]
+    table = open_table("\n".join(["message", *messages, ""]).encode(), "file")
+    assert table.frame.to_dict("list") == {"message": messages}

@@ -54,6 +54,7 @@ def opened(lines, **options):
         (SHIFTS, ["Mitjana,9.5,,1.5,0.5"]),
         (BANK, [f",Saldo final,,{500 + sum(PAY)}"]),
         (BANK, [f"2024-01-31,Schlusssaldo,,{500 + sum(PAY)}"]),
+        (CLIENTS, ["", ",31.5,7,"]),
         (SHIFTS, ["03/02/2016,1,13:25:52,,"]),
         (SHIFTS, ["Pàgina 1 de 3,,,,Imprès el 03/02/2016"]),
     ],

@@ -14,7 +14,7 @@ from nbcore.tables.cells.missing import without_markers
 from nbcore.tables.cells.numbers import find_numbers
 from nbcore.tables.cells.reading import Reading, Remark
 from nbcore.tables.cells.units import TIME, seconds_of
-from nbcore.tables.grid import Cells, cast_or_none, distinct_cells, sample_of
+from nbcore.tables.grid import Cells, at_places, cast_or_none, distinct_cells, sample_of
 from nbcore.tables.labels import name_words, vocabulary
 from nbcore.tables.languages import WORD, language_of_dates, month_of
 
@@ -136,10 +136,10 @@ def _written(text: pa.ChunkedArray, language: str | None) -> WrittenDates:
     seconds = seconds_of(parts)
     clock = np.round(np.where(seconds < 25 * 3600, seconds, np.nan) * 1e6).astype("m8[us]")
     usual, rival = (
-        np.append(found[day_places] + clock, _NO_DATE)[places]
+        at_places(found[day_places] + clock, places, _NO_DATE)
         for found in (_days(year, month, day), _days(year, rival_month, rival_day))
     )
-    is_short = np.append(is_short[day_places], False)[places]
+    is_short = at_places(is_short[day_places], places, False)
     return WrittenDates(TwoWays.of(usual, rival), language, is_short if is_short.any() else None)
 
 

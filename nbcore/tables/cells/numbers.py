@@ -18,7 +18,7 @@ from nbcore.tables.cells.units import (
     seconds_of,
     unit_and_scale,
 )
-from nbcore.tables.grid import Cells, as_mask, cast_or_none, distinct_cells, sample_of
+from nbcore.tables.grid import Cells, as_mask, at_places, cast_or_none, distinct_cells, sample_of
 from nbcore.tables.languages import plain_sign
 
 _WRITTEN = (
@@ -145,8 +145,8 @@ def _written(text: pa.ChunkedArray) -> WrittenNumbers:
         is_long = as_mask(pc.match_substring_regex(distinct, ":.*[:mM]"))
         attempts = [np.where(is_time, hours, values) for values in attempts]
         which = np.where(is_time, len(meant) + is_long, which)
-    ways = TwoWays.of(*(np.append(values, np.nan)[places] for values in attempts))
-    return WrittenNumbers(ways, tuple(units), np.append(which, -1)[places])
+    ways = TwoWays.of(*(at_places(values, places, np.nan) for values in attempts))
+    return WrittenNumbers(ways, tuple(units), at_places(which, places, -1))
 
 
 def _with_plain_signs(cells: pa.Array) -> pa.Array:

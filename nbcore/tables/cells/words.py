@@ -17,7 +17,7 @@ from nbcore.tables.cells.missing import (
     without_markers,
 )
 from nbcore.tables.cells.reading import MOST_CODE_DIGITS, Reading, Remark
-from nbcore.tables.grid import cast_or_none, distinct_cells, sample_of
+from nbcore.tables.grid import at_places, cast_or_none, distinct_cells, sample_of
 from nbcore.tables.labels import (
     NO,
     YES,
@@ -102,8 +102,10 @@ def read_labels(written: WrittenLabels, reading: Reading) -> tuple[pd.Categorica
         spellings.get(label) or _as_code(label, reading.code_digits) for label in written.labels
     ]
     levels = pd.Index(sorted(set(read) - blanks, key=natural_order), dtype="str")
-    codes = np.append(levels.get_indexer(pd.Index(read, dtype="str")), -1).astype(np.int32)
-    values = pd.Categorical.from_codes(codes.take(written.places), levels, validate=False)
+    codes = at_places(
+        levels.get_indexer(pd.Index(read, dtype="str")).astype(np.int32), written.places, -1
+    )
+    values = pd.Categorical.from_codes(codes, levels, validate=False)
     is_respelled = written.rows([a != b for a, b in zip(written.labels, read, strict=True)])
     return values, [Remark(is_respelled, "given the usual spelling of the same label")]
 
