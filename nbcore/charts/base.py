@@ -3,8 +3,8 @@
 import html
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -78,6 +78,7 @@ class Palette:
     classes: tuple[str, ...]
     order: tuple[int, ...]  # class numbers, from the one that takes the first colour
     column: Callable[[str], str] = str  # from a column's name in the file to the one to show
+    target: str = ""
 
     @classmethod
     def of(cls, source: Study | Problem) -> "Palette":
@@ -85,7 +86,15 @@ class Palette:
         problem = source.problem if isinstance(source, Study) else source
         first, sizes = problem.usual_positive, problem.class_count
         order = tuple(sorted(range(len(sizes)), key=lambda c: (c != first, -sizes[c])))
-        return cls(source.classes, order, source.words.column if isinstance(source, Study) else str)
+        shown = source.words.column if isinstance(source, Study) else str
+        return cls(source.classes, order, shown, shown(problem.framing.target))
+
+    def beside(self, values: Iterable[object]) -> "Palette":
+        """Name the target in a legend where a column's values, such as "yes", are classes too."""
+        taken = {str(value).casefold() for value in values}
+        if not self.target or taken.isdisjoint(map(str.casefold, self.classes)):
+            return self
+        return replace(self, classes=tuple(f"{self.target}: {name}" for name in self.classes))
 
     def shown(self, positive: int, most: int = MOST_CLASSES_SHOWN) -> list[int]:
         """Return as many classes as a chart can hold: the class of interest, then the largest."""

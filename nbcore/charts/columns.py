@@ -1,7 +1,6 @@
 """The one picture of a column that Overview, Explain, the story and the report share."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -37,8 +36,6 @@ def picture(
             "Times likelier in “{label}”", label=study.problem.classes[shown[0]]
         )
         return distributions.words(ratios, palette, shown[0], title)
-    if data and data.ranges:
-        palette = _told_from(data.ranges.shares.columns, study)
     if data and data.ranges and not marks and max(map(len, data.ranges.shares.columns)) > 3:
         return _lying(
             f"{palette.column(name)}: share of the class",
@@ -58,15 +55,7 @@ def picture(
         sizes = shares[name].iloc[list(shown)].tolist()
         names, colours = [palette.classes[c] for c in shown], [palette.colour(c) for c in shown]
         return distributions.named_bars(names, sizes, list(map(percent, sizes)), colours, title)
-    return _levels(name, shares, _told_from(shares.columns, study), shown, height)
-
-
-def _told_from(values: pd.Index, study: Study) -> Palette:
-    """Name the target in the legend where the column's values, such as "yes", are classes too."""
-    palette, target = Palette.of(study), study.words.column(study.problem.framing.target)
-    if {str(value).casefold() for value in values}.isdisjoint(map(str.casefold, palette.classes)):
-        return palette
-    return replace(palette, classes=tuple(f"{target}: {label}" for label in palette.classes))
+    return _levels(name, shares, palette, shown, height)
 
 
 def _levels(
@@ -93,7 +82,9 @@ def _lying(
     """Draw each class's shares as bars that lie down, so that long names fit."""
     traces = [
         bar | {"orientation": "h", "x": bar["y"], "y": bar["x"], "hoverinfo": "x+name"}
-        for bar in distributions.side_by_side(shares.to_numpy(), palette, shown)
+        for bar in distributions.side_by_side(
+            shares.to_numpy(), palette.beside(shares.columns), shown
+        )
     ]
     return figure(
         traces,

@@ -132,9 +132,10 @@ def ranges(
 ) -> go.Figure:
     """Draw each class's share of rows at each of a few values, or ranges of values."""
     assert data.ranges
-    traces = side_by_side(data.ranges.shares.to_numpy(), palette, shown)
+    shares = data.ranges.shares
+    traces = side_by_side(shares.to_numpy(), palette.beside(shares.columns), shown)
     shapes = [rule(data.ranges.place(x), text) for x, text in marks]
-    return _shares(traces, palette.column(name), data.ranges.shares.columns, height, shapes=shapes)
+    return _shares(traces, palette.column(name), shares.columns, height, shapes=shapes)
 
 
 def chances(
@@ -161,7 +162,7 @@ def chances(
         rest = np.delete(values, kept, axis=1).sum(axis=1, keepdims=True)
         return np.hstack([values[:, kept], rest])[:, : len(names)]
 
-    traces = side_by_side(gathered(smoothed), palette, shown)
+    traces = side_by_side(gathered(smoothed), palette.beside(names), shown)
     if raw is not None:
         edge = {"color": "black", "width": 1.5}
         mark = {"symbol": "diamond", "size": 9, "color": "white", "line": edge}

@@ -142,6 +142,7 @@ class Trained:
                 found.append(self.model.kneighbors(X[start : start + block])[1])
         labels, k = np.unique_inverse(self.cases.labels)[1], len(self.model.classes_)
         weights = np.ones(len(labels)) if self.cases.weights is None else self.cases.weights
+        weights = np.maximum(weights, 1e-12)  # all of a row's neighbours may weigh nothing
         for count in counts:
             nearest = np.vstack(found)[:, : int(count)]
             cells = labels[nearest] + k * np.arange(n_rows)[:, None]

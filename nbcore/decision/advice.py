@@ -227,6 +227,8 @@ def beside_list(plan: Plan, n_rows: int, n_marked: int) -> str:
         why = "This list has {n_rows:,}, and marks {n_marked:,}."
     elif costs.base_rate:
         why = "That is at the true base rate. At its own rate, this list marks {n_marked:,}."
+    elif plan.study.problem.design.weight:
+        why = "That follows the weights. By whole rows, this list marks {n_marked:,}."
     else:
         why = "That is an estimate from the rows tested. Row by row, this list marks {n_marked:,}."
     return plan.study.words.say(

@@ -69,7 +69,16 @@ def marks(plan: Plan) -> tuple[Floats, Flags]:
     priority, acts = scores["priority"].to_numpy(), np.zeros(len(labels), bool)
     for some in labels >= 0, labels < 0:
         acts[some] = policy.acts(priority[some])
+    if plan.costs.capacity and (counts := _counts(plan)) is not None:
+        order = np.argsort(-priority, kind="stable")
+        acts[order] &= np.cumsum(counts[order]) - counts[order] < plan.costs.capacity
     return priority, acts
+
+
+def _counts(plan: Plan) -> Floats | None:
+    """Return how many cases each row of a frequency table counts."""
+    problem = plan.study.problem
+    return problem.weights if is_frequency_table(problem) else None
 
 
 def rank_places(plan: Plan, places: Integers) -> Ranking:
@@ -94,8 +103,9 @@ def rank_training(plan: Plan, most: int | None = None) -> Ranking:
     tally = _tally(priority, acts, settled, policy)._replace(untested=int(problem.untested.sum()))
     if 0 < policy.costs.capacity < tally.marked or tally.marked < tally.paying:
         tally = tally._replace(settled_marked=0 if settled.all() else int(acts[settled].sum()))
-    if problem.weights is not None and is_frequency_table(problem):
-        tally = tally._replace(cases=(problem.n_labelled, round(problem.weights[acts].sum())))
+    if (counts := _counts(plan)) is not None:
+        cases = problem.n_labelled, round(counts[acts].sum())
+        tally = tally._replace(cases=cases, paying=tally.marked)
     target = problem.framing.target
     promise = Promise.of(plan, leaks.leak_warning(problem, plan.study.words.column))
     return Ranking(problem.table, rows, scores, policy, target, tally, (), True, promise)

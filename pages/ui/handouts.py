@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import streamlit as st
+
 from nbcore.decision.plan import Plan
 from nbcore.export import report, slides
 from nbcore.export.story import Facts
@@ -28,8 +30,12 @@ def offer_report(plan: Plan, label: str, **more: Any) -> None:
 def _offer(
     plan: Plan, label: str, ending: str, write: Callable[[Facts], bytes | str], **more: Any
 ) -> None:
-    known = facts(plan)
-    files.offer(label, f"{files.stem(known.source)}-{ending}", lambda: write(known), **more)
+    known, asked = facts(plan), st.session_state.setdefault("handouts asked for", set())
+    name = f"{files.stem(known.source)}-{ending}"
+    files.offer(label, name, lambda: write(known), on_click=lambda: asked.add(label), **more)
+    if label in asked:  # the download waits for the rivals too, but only a page can show progress
+        asked.remove(label)
+        race.deferred(plan.study)()
 
 
 def _remembered(work: Callable[..., Any], *arguments: Any) -> Any:

@@ -87,6 +87,7 @@ def test_a_frequency_table_counts_cases_and_its_list_counts_rows():
     listed = words(app.switch_page("export.py").run())
     assert "ranks the table's 12 rows" in listed
     assert f"They count {acted} of the 1,000 cases" in listed
+    assert "marks 1 to act on. They count 14 of" in words(change(app, capacity=10))
 
 
 def test_a_weighted_share_is_not_given_as_a_count_of_rows():
@@ -115,7 +116,9 @@ def test_data_shows_a_day_without_a_time():
 
 def test_rows_that_weigh_nothing_do_not_stop_a_textbook_model():
     frame = drifting().head(300).assign(**{"Survey weight": np.arange(300) % 7 / 2})
-    assert "would save" in words(visit("decide", frame, target="y", variant="gaussian"))
+    app = visit("decide", frame, target="y", variant="gaussian")
+    assert "would save" in words(app)
+    assert "That follows the weights" in words(app.switch_page("export.py").run())
 
 
 def test_overview_leaves_out_a_column_that_the_model_hardly_hears():

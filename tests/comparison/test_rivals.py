@@ -75,6 +75,13 @@ def test_rivals_count_a_row_by_its_weight(rival):
     np.testing.assert_allclose(found[:, 1], 0.8, atol=1e-3)
 
 
+def test_neighbours_that_weigh_nothing_still_give_probabilities():
+    rows = Encoded(np.arange(20.0)[:, None], np.zeros((20, 0), int), ())
+    cases = Cases(np.arange(20), np.arange(20) % 2, Dependence(), 2.0 * (np.arange(20) < 10))
+    found = np.exp(Trained(Rival(KNN, 3), rows, cases, 2).log_proba(rows))
+    np.testing.assert_allclose(found.sum(axis=1), 1)
+
+
 def test_curves_are_bounded_and_enclose_the_auc():
     study = study_of("orders", variant="mixed")
     alarms, recall, precision = details.curves(study.result, study.positive)

@@ -118,7 +118,10 @@ def test_a_measurement_that_settles_the_class_is_a_leak_and_no_group(most):
 
 def test_numbered_people_with_unequal_visits_are_a_group():
     frame = visits(name="X").sample(frac=0.7, random_state=0)
-    assert posed(frame.assign(X=frame["X"].str[1:].astype(int))).design.group == "X"
+    frame["X"] = frame["X"].str[1:].astype(int)
+    assert posed(frame).design.group == "X"
+    numbered_by_class = frame.assign(y=frame["X"] > 60)[["X", "spend", "y"]].sort_index()
+    assert posed(numbered_by_class).design.group == "X"
 
 
 @pytest.mark.parametrize("name", ["ID", "name"])

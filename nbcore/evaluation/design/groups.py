@@ -44,7 +44,8 @@ def find_group(
             if is_amount and repeats < _MOSTLY_REPEATED * sampled_share * len(frame):
                 continue
             own = [values for other, values in traits.items() if other != name]
-            steps = _next_larger(frame[name], codes) if is_amount else None
+            is_measured = is_amount and not _numbers_blocks(frame[name], codes)
+            steps = _next_larger(frame[name], codes) if is_measured else None
             if _behaves_as_individuals(codes, sizes, own, labels, steps) or (
                 not is_amount and _has_a_signature(codes, measurements)
             ):
@@ -96,8 +97,8 @@ def _behaves_as_individuals(
 ) -> bool:
     """Whether each level carries fixed traits, or one outcome, as a person does.
 
-    A number also gives its `steps`. What follows its size, as a default follows the days overdue,
-    is no trait.
+    A measurement also gives its `steps`. What follows its size, as a default follows the days
+    overdue, is no trait.
     """
     if sizes.max() > 0.25 * sizes.sum() or (codes < 0).mean() > 0.2:
         return False
@@ -111,6 +112,12 @@ def _behaves_as_individuals(
     if len(sizes) < _MANY_LEVELS:
         return bool(is_panel and (n_traits or is_own(labels)))
     return is_own(labels) or n_traits >= (1 if is_panel else max(2, 0.25 * len(others)))
+
+
+def _numbers_blocks(column: pd.Series, codes: Integers) -> bool:
+    """Whether the column counts 1, 2, 3 with few gaps, and each number's rows stand together."""
+    n_levels, n_runs = codes.max() + 1, np.count_nonzero(np.diff(codes)) + 1
+    return bool(n_runs <= 1.1 * n_levels and n_levels >= 0.8 * (column.max() - column.min()))
 
 
 def _next_larger(column: pd.Series, codes: Integers) -> tuple[Integers, Integers]:
