@@ -15,6 +15,7 @@ from nbcore.errors import InputError
 from nbcore.evaluation import luck
 from nbcore.evaluation.design.wording import how_tested
 from nbcore.evaluation.metrics import METRICS, OutOfFold, roc_auc
+from nbcore.evaluation.phrasing import is_frequency_table
 from nbcore.splits import Dependence
 from nbcore.tables.labels import label_key
 from nbcore.tables.targets import cut_into_classes
@@ -34,6 +35,8 @@ class Promise:
     target_cuts: tuple[float, ...] = ()
     tested: str = ""
     leak: str = ""
+    weight: str = ""  # the column that says what each row counts for
+    counts_cases: bool = False  # as in a frequency table
 
     @classmethod
     def of(cls, plan: Plan, leak: str) -> "Promise":
@@ -45,6 +48,8 @@ class Promise:
             study.problem.framing.target_cuts,
             how_tested(study.problem, study.words),
             leak,
+            study.problem.design.weight or "",
+            is_frequency_table(study.problem),
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -125,42 +130,44 @@ def outcomes(column: pd.Series, classes: Sequence[object], cuts: Sequence[float]
 
 
 def grade(
-    promise: Promise, policy: Policy, real: Flags, chance: Floats, acts: Flags, amounts: Floats
+    promise: Promise,
+    policy: Policy,
+    real: Flags,
+    chance: Floats,
+    acts: Flags,
+    amounts: Floats,
+    weights: Floats,
 ) -> Grade:
     """Grade the rows whose outcome is known."""
     n, costs, alone = len(real), policy.costs, Dependence()
+    weights = weights / weights.mean()
     gains = acts * costs.gains(real, amounts)
     # Under other costs than those tested, the probabilities themselves make the promise.
-    saving = float(acts @ costs.gains(chance, amounts))
+    saving = float((weights * acts) @ costs.gains(chance, amounts))
     if promise.saving_per_row is not None and promise.stakes == _stakes(policy):
         saving = n * promise.saving_per_row
-    shortfall, surprise = saving - gains.sum(), abs(chance.sum() - real.sum())
+    expected, found, gained = (float(weights @ values) for values in (chance, real, gains))
     luck_of_saving, luck_of_cases = (
-        n * luck.margin(v, None, alone) for v in (gains, real - chance)
+        n * luck.margin(v, weights, alone) for v in (gains, real - chance)
     )
+    is_surprise = abs(expected - found) > max(luck_of_cases, _TOLERANCE["cases"] * expected)
+    is_short = saving - gained > max(luck_of_saving, _TOLERANCE["saving"] * abs(saving))
     return Grade(
         n,
         int(real.sum()),
-        _ranking(promise.auc, real, chance),
-        Mark(
-            float(chance.sum()),
-            float(real.sum()),
-            surprise > max(luck_of_cases, _TOLERANCE["cases"] * chance.sum()),
-        ),
-        Mark(
-            saving,
-            float(gains.sum()),
-            shortfall > max(luck_of_saving, _TOLERANCE["saving"] * abs(saving)),
-        ),
+        _ranking(promise.auc, real, chance, weights),
+        Mark(expected, found, is_surprise),
+        Mark(saving, gained, is_short),
     )
 
 
-def _ranking(promised: float | None, real: Flags, chance: Floats) -> Mark:
-    achieved = roc_auc(chance, real)
+def _ranking(promised: float | None, real: Flags, chance: Floats, weights: Floats) -> Mark:
+    achieved = roc_auc(chance, real, weights)
     if promised is None or np.isnan(achieved):
         return Mark(promised, achieved, False)
     auc, labels = METRICS["auc"], real.astype(np.intp)
-    result = OutOfFold(labels, np.c_[0 * chance, chance], 0 * labels)  # only the order counts
+    # Only the order of the scores counts.
+    result = OutOfFold(labels, np.c_[0 * chance, chance], 0 * labels, weights)
     margin = luck.score_margin(auc, luck.credit(result, auc), result, Dependence())
     return Mark(promised, achieved, promised - achieved > max(margin, _TOLERANCE["ranking"]))
 

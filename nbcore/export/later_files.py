@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
 import pandas as pd
 
+from nbcore.arrays import Floats, Integers
 from nbcore.checks import drift
 from nbcore.decision.costs import Costs
+from nbcore.decision.grading import Promise
 from nbcore.errors import InputError
 from nbcore.model.contributions import parts
 from nbcore.model.model import Model
@@ -13,6 +16,30 @@ from nbcore.tables.table import Misfit
 from nbcore.wording import counted, listing
 
 _MOST_CHANGES = 6
+_MOST_CASES = 500_000  # that a frequency table is spelled out to
+
+
+def cases_in(frame: pd.DataFrame, promise: Promise) -> tuple[Integers, Floats]:
+    """Return the row of each case, and its weight, by the column that weighed the training rows."""
+    cells = frame.get(promise.weight, pd.Series(1.0, frame.index))
+    weights = pd.to_numeric(cells, errors="coerce").to_numpy(np.float64, na_value=np.nan)
+    rows = np.flatnonzero(np.isfinite(weights) & (weights > 0))
+    if not len(rows):
+        return np.arange(len(frame)), np.ones(len(frame))
+    if promise.counts_cases and weights[rows].sum() <= _MOST_CASES:
+        rows = np.repeat(rows, np.ceil(weights[rows]).astype(np.intp))
+        return rows, np.ones(len(rows))
+    return rows, weights[rows]
+
+
+def in_proportion(rows: Integers, weights: Floats) -> Integers:
+    """Return as many rows again, each about as often as its weight asks.
+
+    >>> in_proportion(np.arange(4), np.array([6.0, 0.1, 1.8, 0.1])).tolist()
+    [0, 0, 0, 2]
+    """
+    ends = np.cumsum(weights / weights.mean())
+    return rows[np.searchsorted(ends, np.arange(len(rows)) + 0.5)]
 
 
 def unread(model: Model, misfits: Sequence[Misfit]) -> list[str]:

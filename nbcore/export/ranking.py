@@ -116,7 +116,9 @@ def rank_new(saved: Saved, table: Table, rows: Integers | None = None) -> Rankin
     policy, rows = policy_of(saved), np.arange(len(table.frame)) if rows is None else rows
     model, promise = saved.model, Promise.from_dict(saved.baseline)
     frame, notes = later_files.fitted_to(model, policy.costs, table.frame.take(rows))
-    notes = [*later_files.changes(model, frame, policy.words.column), *notes]
+    cases, weights = later_files.cases_in(frame, promise)
+    usual = frame.take(later_files.in_proportion(cases, weights)) if promise.weight else frame
+    notes = [*later_files.changes(model, usual, policy.words.column), *notes]
     notes += later_files.unread(model, table.misfits) if len(rows) == len(table.frame) else []
     blocks = steps(_blocks(model, np.arange(len(rows))))
     scores = pd.concat(_score(model, policy, saved.classes, frame.take(b)) for b in blocks)
@@ -126,17 +128,21 @@ def rank_new(saved: Saved, table: Table, rows: Integers | None = None) -> Rankin
     if saved.target in frame:
         labels = grading.outcomes(frame[saved.target], saved.classes, promise.target_cuts)
     known, grade = labels != grading.OPEN, None
-    if known.any():
+    if (judged := known[cases]).any():
         chance, amounts = scores[policy.calibration.name].to_numpy(), policy.costs.amounts(frame)
-        graded = (values[known] for values in (labels == policy.positive, chance, acts, amounts))
+        real, some = labels == policy.positive, cases[judged]
+        graded = real[some], chance[some], acts[some], amounts[some], weights[judged]
         grade = grading.grade(promise, policy, *graded)
+    tally = _tally(priority, acts, known, policy)
+    if promise.counts_cases and promise.weight in frame:
+        tally = tally._replace(cases=(round(weights.sum()), round(weights[acts[cases]].sum())))
     return Ranking(
         table,
         rows[order],
         _decided(scores.take(order), acts[order], np.arange(len(rows)) + 1, policy),
         policy,
         saved.target,
-        _tally(priority, acts, known, policy),
+        tally,
         tuple(notes),
         promise=promise,
         grade=grade,

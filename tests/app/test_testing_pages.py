@@ -1,4 +1,4 @@
-"""The question on Data, and what the pages say about the test."""
+"""The question on Data, and what the pages say of dated, weighted, sorted and thin data."""
 
 import json
 import re

@@ -109,3 +109,27 @@ def test_a_target_that_was_cut_into_classes_is_graded_by_the_same_cuts():
     data = month().drop(columns="left").eval("spend = spend + tenure")
     grade = scored(data, reloaded(data, "spend", target_cuts=(90.0,))).grade
     assert grade.n_real in ((data.spend < 90).sum(), (data.spend >= 90).sum())
+
+
+def test_a_later_frequency_table_is_graded_and_compared_case_by_case():
+    def counted(data):
+        cells = data.assign(is_new=data.tenure < 5)[["plan", "is_new", "left"]]
+        return cells.value_counts().rename("Freq").reset_index()
+
+    later = month(3000, seed=1)
+    ranked = scored(counted(later), reloaded(counted(month())))
+    assert not ranked.notes
+    assert (ranked.grade.n_rows, ranked.grade.n_real) == (3000, (later.left == "yes").sum())
+    assert "did as well as it promised" in ranked.grade.verdict(ranked.policy)
+    assert "of the 3,000 cases" in ranked.verdict
+
+
+def test_a_later_survey_is_graded_by_its_weights():
+    def weighted(data):
+        return data.assign(**{"Survey weight": np.where(data.left == "yes", 0.5, 2.5)})
+
+    later = weighted(month(seed=1))
+    grade = scored(later, reloaded(weighted(month()))).grade
+    share = np.average(later.left == "yes", weights=later["Survey weight"])
+    assert grade.cases.achieved == pytest.approx(2000 * share)
+    assert not grade.cases.is_off
