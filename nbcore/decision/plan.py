@@ -16,6 +16,7 @@ import pandas as pd
 from nbcore.arrays import Flags, Floats, Integers
 from nbcore.decision.calibration import Calibration, own_odds
 from nbcore.decision.costs import NOBODY, Costs, Policy
+from nbcore.errors import InputError
 from nbcore.evaluation import luck
 from nbcore.evaluation.sampling import Cases
 from nbcore.evaluation.study import FINAL, Study
@@ -52,6 +53,13 @@ class Plan:
     def of(cls, study: Study, calibrations: dict[int, Calibration], costs: Costs) -> "Plan":
         result, problem = study.result, study.problem
         own, real = own_odds(result.log_proba, study.positive), result.labels == study.positive
+        if not real.any():
+            raise InputError(
+                study.words.say(
+                    "None of the {rows} tested {outcome_of_one}, so no saving can be measured. "
+                    "Choose another class of interest, or another test on the Data page."
+                )
+            )
         share = float(problem.shares[study.positive])
         rebased = {f: c.rebased(share, costs.base_rate) for f, c in calibrations.items()}
         chance = np.empty(len(own))

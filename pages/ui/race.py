@@ -50,8 +50,10 @@ def yardstick(study: Study) -> Yardstick:
 
 def money() -> Saving | None:
     """Return the saving as a score, once the costs are the user's own."""
-    plan = decision.current_plan()
-    return None if plan.costs.are_placeholders else Saving.of(plan)
+    with suppress(InputError):
+        plan = decision.current_plan()
+        return None if plan.costs.are_placeholders else Saving.of(plan)
+    return None
 
 
 def set_up(pin: Pin) -> SetUp | None:

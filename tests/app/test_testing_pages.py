@@ -154,3 +154,13 @@ def test_a_phone_gets_wrapped_titles_and_small_dots(monkeypatch):
     )
     dots = json.loads(change(app, screen=4).get("plotly_chart")[0].proto.spec)["data"]
     assert max(trace["marker"]["size"] for trace in dots) <= 6
+
+
+def test_a_class_that_only_occurs_before_the_test_gets_no_money():
+    frame = drifting().head(300).assign(day=pd.date_range("2025-01-01", periods=300))
+    frame.loc[:30, "y"] = "old"
+    app = visit("decide", frame, target="y", positive="old")
+    assert "no saving can be measured" in words(app)
+    for page in "overview", "checks", "compare", "story":
+        assert "nan" not in words(app.switch_page(f"{page}.py").run())
+        assert not app.exception
