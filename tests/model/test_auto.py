@@ -7,6 +7,7 @@ from nbcore import NaiveBayes
 from nbcore.encoding.encoder import Encoded
 from nbcore.model.auto import weighing
 from nbcore.model.auto.holdout import Holdout
+from nbcore.model.auto.loss import HeldOutLoss
 from nbcore.model.auto.training_rows import TrainingRows
 from nbcore.progress import Abandoned, Job, tracked
 from nbcore.samples import SAMPLES
@@ -181,3 +182,11 @@ def test_evidence_stays_within_its_cells_however_many_classes_there_are():
 def test_a_fit_stops_once_nobody_waits_for_it():
     with tracked(Job(abandoned=True)), pytest.raises(Abandoned):
         NaiveBayes().fit(SHAPES, Y)
+
+
+@pytest.mark.parametrize("n_rows", [100, 300, 1000])
+def test_a_column_that_settles_the_class_keeps_a_positive_penalty(n_rows):
+    labels = np.arange(n_rows) % 2
+    loss = HeldOutLoss(np.arange(n_rows), np.arange(2), labels, np.ones(n_rows))
+    evidence = np.outer(np.geomspace(1e6, 1e10, 9), 2 * labels - 1)[:, None]
+    assert (loss.ridges(evidence) > 1).all()

@@ -77,8 +77,13 @@ class HeldOutLoss:
         signal = _SHARES_WITH_SIGNAL * np.exp(np.minimum(z**2 / 2 - _DOUBT, 50))
         either = signal + 1 - _SHARES_WITH_SIGNAL
         log_fit = np.log(either).sum(axis=1) + 0.5 * np.log(_SHARES_WITH_SIGNAL[:, 0])
-        belief = np.average(signal / either, axis=0, weights=np.exp(log_fit - log_fit.max()))
-        return (_RIDGE + information) / belief - information
+        fit = np.exp(log_fit - log_fit.max())
+        # Not 1 - belief, whose rounding error a near-perfect column's information would blow up.
+        belief, doubt = (
+            np.average(side / either, axis=0, weights=fit)
+            for side in (signal, 1 - _SHARES_WITH_SIGNAL)
+        )
+        return (_RIDGE + information * doubt) / belief
 
     @cached_property
     def _own(self) -> Integers:
