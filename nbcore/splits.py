@@ -60,15 +60,18 @@ class Dependence:
 def _folds(labels: Integers, groups: Integers | None, n_folds: int) -> list[Flags]:
     """Deal each class's shuffled groups to the folds like cards, the largest first."""
     group = np.arange(len(labels)) if groups is None else pd.factorize(groups)[0]
-    sizes, class_of_group = np.bincount(group), np.empty(group.max() + 1, labels.dtype)
+    sizes = np.bincount(group)
     # A group counts under its rarest class, so that each fold gets its share of the rare rows.
-    rarest_last = np.argsort(-np.bincount(labels)[labels], kind="stable")
-    class_of_group[group[rarest_last]] = labels[rarest_last]
+    rarity = (len(labels) - np.bincount(labels))[labels] * len(labels) + np.arange(len(labels))
+    rarest = np.zeros(len(sizes), np.int64)
+    np.maximum.at(rarest, group, rarity)
+    class_of_group = labels[rarest % len(labels)]
     shuffled = np.random.default_rng(0).permutation(len(sizes))
     order = shuffled[np.lexsort((-sizes[shuffled], class_of_group[shuffled]))]
     fold_of_group = np.empty(len(sizes), np.int8)
     fold_of_group[order] = np.arange(len(order)) % n_folds
-    return [fold_of_group[group] == fold for fold in range(n_folds)]
+    fold_of_row = fold_of_group[group]
+    return [fold_of_row == fold for fold in range(n_folds)]
 
 
 def _periods(times: Integers, n_periods: int) -> list[tuple[Flags, Flags]]:

@@ -99,6 +99,11 @@ def as_pairs(
     return tuple(replace(pair, share=pair.share / total) for pair in pairs)
 
 
+def _cell_sums(blurred: Floats, tables: Floats) -> Floats:
+    """Return the sum of their product over the cells, candidates by widths."""
+    return (blurred @ tables.reshape(len(tables), -1, 1))[..., 0]
+
+
 @dataclass(frozen=True, eq=False)
 class _Search:
     """Candidate pairs of columns, on a square grid whose last line takes the blanks."""
@@ -139,19 +144,26 @@ class _Search:
             surplus**2,
             *([] if clusters is None else [surplus * (clusters % 2)]),
         ]
-        sums = self._membership @ np.concatenate(per_row).T.astype(np.float32)
+        # Rounded, as single precision is many times slower on numbers very near 0.
+        sums = self._membership @ np.concatenate(per_row).round(9).T.astype(np.float32)
         sums = sums.reshape(len(self.first), self._size, self._size, len(per_row), len(surplus))
-        total, spread, squares, *half = sums.transpose(3, 0, 4, 1, 2).copy()[:, :, None]
-        left, right = (self._blurs[side][:, :, None] for side in (self.first, self.second))
-        weight = left @ spread @ right + np.float32(_IMAGINED)
-        table = left @ total @ right / weight
+        total, spread, squares, *half = sums.transpose(3, 0, 1, 4, 2).copy()
+        weight = self._blurred(spread) + np.float32(_IMAGINED)
+        table = self._blurred(total) / weight
         if half:  # one half of the clusters predicts the other
-            agreement = 2 * (total - half[0]) * (left @ half[0] @ right) / weight
+            agreement = 2 * _cell_sums(self._blurred(half[0]) / weight, total - half[0])
         else:  # each row is predicted by the others
-            agreement = total * table - squares * (weight > _IMAGINED) / weight
-        luck = (np.maximum(spread, squares) * table**2).sum(axis=(2, 3, 4))
-        z = agreement.sum(axis=(2, 3, 4)) / np.sqrt(luck + 1e-3)
+            own_share = _cell_sums((weight > _IMAGINED) / weight, squares)
+            agreement = _cell_sums(table, total) - own_share
+        luck = _cell_sums(np.square(table, out=table), np.maximum(spread, squares))
+        z = agreement / np.sqrt(luck + 1e-3)
         return z.max(axis=1), z.argmax(axis=1)
+
+    def _blurred(self, tables: Floats) -> Floats:
+        """Blur candidates by bins by classes by bins, into candidates by widths by cells."""
+        shape = len(tables), len(_WIDTHS), -1
+        down = self._blurs[self.first] @ tables.reshape(len(tables), 1, self._size, -1)
+        return (down.reshape(*shape, self._size) @ self._blurs[self.second]).reshape(shape)
 
     def correction(self, place: int, width: int, residuals: _Residuals) -> Correction:
         both = int(self.first[place]), int(self.second[place])
