@@ -127,7 +127,7 @@ def sample_units(n_rows: int, weights: Floats | None, most: int) -> Rows:
     if weights is None or not n_rows:
         return sample_rows(n_rows, most)
     ends = np.cumsum(weights)
-    if not are_whole(weights):  # then take evenly spaced points along the total
+    if not could_count_rows(weights):  # then take evenly spaced points along the total
         n_units = min(most, 16 * n_rows)
         return np.searchsorted(ends, (np.arange(n_units) + 0.5) * (ends[-1] / n_units))
     total = int(ends[-1])
@@ -135,9 +135,15 @@ def sample_units(n_rows: int, weights: Floats | None, most: int) -> Rows:
     return np.searchsorted(ends, units, side="right")
 
 
-def are_whole(weights: Floats) -> bool:
-    """Whether weights could be numbers of rows."""
-    return bool((weights == np.floor(weights)).all() and weights.sum() < 2**53)
+def are_whole(values: NDArray[Any]) -> bool:
+    """Whether every number is a whole one that a float holds exactly. NaN is not."""
+    return values.dtype.kind != "f" or bool(
+        ((values == np.floor(values)) & (np.abs(values) < 2**53)).all()
+    )
+
+
+def could_count_rows(weights: Floats) -> bool:
+    return are_whole(weights) and bool(weights.sum() < 2**53)
 
 
 def largest_column(values: Floats) -> Integers:

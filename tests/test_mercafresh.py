@@ -16,6 +16,7 @@ from sklearn.preprocessing import PowerTransformer, StandardScaler
 from threadpoolctl import threadpool_limits
 
 from data.generate import MAKERS, write_all
+from nbcore.comparison.rivals import logistic_regression
 from nbcore.locations import APP_FOLDER
 from nbcore.samples import SAMPLES
 
@@ -178,6 +179,6 @@ def test_texts_are_varied_and_hold_no_address(key, column):
 def test_texts_can_be_learned_but_not_perfectly(key, column):
     X, y = split(key)
     bayes = accuracy(X[column], y, CountVectorizer(), MultinomialNB())
-    pairs = accuracy(X[column], y, TfidfVectorizer(ngram_range=(1, 2)), LogisticRegression(C=10))
+    pairs = accuracy(X[column], y, TfidfVectorizer(ngram_range=(1, 2)), logistic_regression(10))
     assert 0.85 < bayes < 0.95
     assert 0.85 < pairs < 0.95

@@ -11,7 +11,7 @@ from nbcore.evaluation.folds import Folded, train_on_splits
 from nbcore.evaluation.problem import Problem
 from nbcore.evaluation.sampling import Cases
 from nbcore.model import variants
-from nbcore.model.columns import Layout, lay_out
+from nbcore.model.columns import ColumnUse, lay_out
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted
 from nbcore.model.why import LeftOut
@@ -58,7 +58,7 @@ def encode_cases(problem: Problem, recipe: Recipe) -> tuple[Encoder, Encoded]:
     return layout_of(problem, recipe).encoder.learn(features)
 
 
-def layout_of(problem: Problem, recipe: Recipe) -> Layout:
+def layout_of(problem: Problem, recipe: Recipe) -> ColumnUse:
     """Lay the columns out. The multinomial goes on without those that it would refuse."""
     frame, roles, chosen = problem.table.frame, problem.roles, dict(recipe.likelihoods)
     usual = variants.NUMBER_KIND.get(recipe.variant)

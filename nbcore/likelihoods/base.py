@@ -68,7 +68,7 @@ class OutcomeTable:
     totals: Floats  # classes by 1, or by outcomes
 
 
-class Axis(Protocol):
+class DrawnRange(Protocol):
     """Where a number column is drawn."""
 
     @property
@@ -196,7 +196,7 @@ class Scorer(ABC):
         """Return one column's chances, if it has a table. `names` are its levels or words."""
         return None
 
-    def curve(self, axis: Axis) -> tuple[Floats, Floats]:
+    def curve(self, axis: DrawnRange) -> tuple[Floats, Floats]:
         """Return points along one column and each class's density there, where `is_curve`."""
         raise NotImplementedError
 

@@ -20,7 +20,7 @@ from nbcore.arrays import Flags, Floats, Integers, Matrix, sample_units
 from nbcore.likelihoods import fast
 from nbcore.likelihoods.base import (
     NOTHING,
-    Axis,
+    DrawnRange,
     Likelihood,
     OutcomeTable,
     Scorer,
@@ -130,7 +130,7 @@ class Binned(Likelihood):
     def standing(self, x: Floats, n_rows: float) -> Floats:
         return np.r_[middle_ranks(self.counts.sum(axis=0)), np.nan][self.bins(x[:, None])]
 
-    def heights(self, bounds: Floats, chance: Floats, axis: Axis) -> tuple[Floats, Floats]:
+    def heights(self, bounds: Floats, chance: Floats, axis: DrawnRange) -> tuple[Floats, Floats]:
         """Return the density to draw: a step for each bin."""
         x = np.repeat(bounds.clip(axis.edges[0], axis.edges[-1]), 2)[1:-1]
         return x, np.repeat(chance / np.diff(bounds), 2, axis=1)
@@ -149,7 +149,7 @@ class BinProbabilities(Scorer):
         outcomes, counts = ranges(self.source.edges.tolist()), self.source.spread()[0]
         return OutcomeTable(outcomes, self.log_p, counts, counts.sum(axis=1, keepdims=True))
 
-    def curve(self, axis: Axis) -> tuple[Floats, Floats]:
+    def curve(self, axis: DrawnRange) -> tuple[Floats, Floats]:
         bins, half = self.source, axis.grain / 2
         low, high = min(bins.low - half, axis.edges[0]), max(bins.high + half, axis.edges[-1])
         return bins.heights(np.r_[low, bins.edges, high], np.exp(self.log_p), axis)

@@ -19,7 +19,7 @@ Shaping = Callable[[Floats, Integers, int, Weights, int], Likelihood]
 
 
 @dataclass(frozen=True)
-class Entry:
+class Listed:
     likelihood: type[Likelihood]
     title: str
     saved_as: str  # what a saved file calls its fields, in their order. These never change
@@ -38,14 +38,16 @@ _BELL = "count mean squares low high clip pooling"
 CATALOGUE = {
     entry.likelihood.kind: entry
     for entry in (
-        Entry(Gaussian, "Bell", _BELL, lambda *_: Gaussian()),
-        Entry(YeoJohnson, "Bell after Yeo-Johnson", f"{_BELL} exponent unit", _learned(YeoJohnson)),
-        Entry(Kernel, "Kernel density", "edges counts low high width", _learned(Kernel)),
-        Entry(Binned, "Bins", "edges counts low high", _bins),
-        Entry(Categorical, "Category table", "sizes counts"),
-        Entry(Multinomial, "Counts", "alpha_scale limits counts"),
-        Entry(Bernoulli, "Yes or no", "cuts yes count"),
-        Entry(Words, "Words", "inner weighting kept rarity"),
+        Listed(Gaussian, "Bell", _BELL, lambda *_: Gaussian()),
+        Listed(
+            YeoJohnson, "Bell after Yeo-Johnson", f"{_BELL} exponent unit", _learned(YeoJohnson)
+        ),
+        Listed(Kernel, "Kernel density", "edges counts low high width", _learned(Kernel)),
+        Listed(Binned, "Bins", "edges counts low high", _bins),
+        Listed(Categorical, "Category table", "sizes counts"),
+        Listed(Multinomial, "Counts", "alpha_scale limits counts"),
+        Listed(Bernoulli, "Yes or no", "cuts yes count"),
+        Listed(Words, "Words", "inner weighting kept rarity"),
     )
 }
 

@@ -22,7 +22,7 @@ from scipy.special import ndtr
 from nbcore.arrays import Floats, Integers, Matrix
 from nbcore.likelihoods import fast
 from nbcore.likelihoods.base import (
-    Axis,
+    DrawnRange,
     Scorer,
     Smoothing,
     Weights,
@@ -129,7 +129,7 @@ class NormalDensities(Scorer):
         bell = log_bell(self.source.transform(x), self.mean, self.variance)
         return np.exp(bell + self.source.log_slope(x))
 
-    def curve(self, axis: Axis) -> tuple[Floats, Floats]:
+    def curve(self, axis: DrawnRange) -> tuple[Floats, Floats]:
         return axis.points, self.density(axis.points)
 
     def bell(self) -> tuple[Floats, Floats]:

@@ -17,7 +17,7 @@ from typing import Self
 import numpy as np
 
 from nbcore.arrays import Floats, Integers
-from nbcore.likelihoods.base import Axis, Smoothing, Weights, middle_ranks
+from nbcore.likelihoods.base import DrawnRange, Smoothing, Weights, middle_ranks
 from nbcore.likelihoods.binned import Binned, quantile_edges
 
 FINE_BINS = 64
@@ -57,7 +57,7 @@ class Kernel(Binned):
         sizes = np.maximum(self.counts.sum(axis=0), 1e-9)
         return sizes / sizes.sum()
 
-    def heights(self, bounds: Floats, chance: Floats, axis: Axis) -> tuple[Floats, Floats]:
+    def heights(self, bounds: Floats, chance: Floats, axis: DrawnRange) -> tuple[Floats, Floats]:
         """The bins are finer than a histogram's bars, so their chance is gathered bar by bar."""
         below = [np.interp(axis.edges, bounds, np.r_[0, np.cumsum(row)]) for row in chance]
         return (axis.edges[1:] + axis.edges[:-1]) / 2, np.diff(below) / np.diff(axis.edges)

@@ -23,18 +23,18 @@ _NUMBERS_ONLY = ("gaussian", "multinomial", "bernoulli")
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class ColumnUse:
     encoder: Encoder  # names only: it has not seen levels or words yet
     left_out: dict[str, LeftOut]
 
 
-def lay_out(table: Columns, recipe: Recipe, roles: Mapping[str, Role]) -> Layout:
+def lay_out(table: Columns, recipe: Recipe, roles: Mapping[str, Role]) -> ColumnUse:
     """Sort the columns for this variant. A column with no given role is judged by its values."""
     variant, chosen = recipe.variant, dict(recipe.likelihoods)
     _check_names(table, recipe, roles)
     all_numbers = variant in _NUMBERS_ONLY and len(table.numeric) == len(table.names)
     if sparse.issparse(table.data) or (all_numbers and not (roles or chosen)):
-        return Layout(Encoder(table.names), {})
+        return ColumnUse(Encoder(table.names), {})
     code_sizes = _code_sizes(table, roles) if variant == "categorical" else {}
     numbers, categories, texts, left_out = [], [], [], {}
     for name in table.names:
@@ -54,7 +54,7 @@ def lay_out(table: Columns, recipe: Recipe, roles: Mapping[str, Role]) -> Layout
             categories.append(Category(name, name))
     if not (numbers or categories or texts):
         raise InputError(_nothing_usable(left_out, variant))
-    return Layout(Encoder(tuple(numbers), tuple(categories), tuple(texts)), left_out)
+    return ColumnUse(Encoder(tuple(numbers), tuple(categories), tuple(texts)), left_out)
 
 
 def check_new_levels(old: Encoder, new: Encoder, recipe: Recipe, roles: Mapping[str, Role]) -> None:

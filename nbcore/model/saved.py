@@ -198,7 +198,7 @@ def _pack(value: Any) -> Any:
             return {"integers": value.tolist()}
         if not np.isfinite(value).all():
             return {"floats": value.astype(str).tolist()}
-        return {"floats": (value.astype(np.int64) if are_whole(np.abs(value)) else value).tolist()}
+        return {"floats": (value.astype(np.int64) if are_whole(value) else value).tolist()}
     if isinstance(value, tuple):
         return [_pack(item) for item in value]
     if isinstance(value, float) and not np.isfinite(value):

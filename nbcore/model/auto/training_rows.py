@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from nbcore.arrays import Floats, Integers, Rows, are_whole, sample_units
+from nbcore.arrays import Floats, Integers, Rows, could_count_rows, sample_units
 from nbcore.duplicates import Compared, first_copies, first_twins
 from nbcore.encoding.encoder import Encoded
 from nbcore.likelihoods.base import Weights
@@ -41,7 +41,7 @@ class TrainingRows:
         given = cls(rows, labels, class_count, weights, dependence)
         if weights is None and dependence.groups is not None:
             return given
-        is_whole = weights is None or are_whole(weights)
+        is_whole = weights is None or could_count_rows(weights)
         most = max(_FEWEST_UNITS_COMPARED, 4 * len(labels))
         units = sample_units(len(labels), weights if is_whole else None, most)
         first = first_copies(_columns(rows.take(units)), labels[units], _ENOUGH_COPIES)
