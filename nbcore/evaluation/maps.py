@@ -10,7 +10,8 @@ from nbcore.arrays import Floats, Integers
 from nbcore.encoding.encoder import Encoded, Encoder
 from nbcore.encoding.features import Columns
 from nbcore.evaluation import training
-from nbcore.evaluation.problem import Problem, spread_over_classes
+from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.sampling import spread_over_classes
 from nbcore.evaluation.study import Study
 from nbcore.model.columns import MOST_NUMBER_LEVELS
 from nbcore.model.recipe import Recipe

@@ -1,7 +1,7 @@
 """A table turned into a question: which column to predict, from which others, on which rows."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,8 +12,8 @@ from nbcore.errors import InputError
 from nbcore.evaluation.design import choice, times, weights
 from nbcore.evaluation.design.choice import AUTO, ROW_ORDER, Design
 from nbcore.evaluation.design.copies import find_copies
-from nbcore.evaluation.sampling import Cases
-from nbcore.splits import Split
+from nbcore.evaluation.sampling import NO_SPLIT, Cases, divided, spread_over_classes
+from nbcore.splits import Dependence, Split
 from nbcore.tables.schema import Role
 from nbcore.tables.table import Table
 from nbcore.tables.targets import as_classes, cut_into_classes, suggest_class, suggest_cuts
@@ -21,7 +21,6 @@ from nbcore.tables.targets import as_classes, cut_into_classes, suggest_class, s
 MOST_SCORED_ROWS = 50_000
 _MOST_COUNTED_CASES = 2_000_000  # that a frequency table is spelled out to, with `all_rows`
 _ROWS_IN_A_GLIMPSE, _MOST_UNCUT_VALUES = 5_000, 10
-NO_SPLIT = -1
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class Problem:
     usual_positive: int  # the class that most people would ask about
     labels: Integers  # per table row; -1 where it has no target
     folds: Integers  # per table row: the split whose model may score it, or NO_SPLIT
-    labelled: Cases  # every row with a target, which the final model learns from
+    labelled: Cases  # every row with a target and some weight, which the final model learns from
     cases: Cases  # what the splits divide: the same rows, or a sample of them
     splits: tuple[Split, ...]  # positions in `cases`
 
@@ -74,7 +73,8 @@ class Problem:
     @cached_property
     def untested(self) -> Flags:
         """The table rows that have a target, but that no split tests, such as the earliest."""
-        return (self.labels >= 0) & (self.folds == NO_SPLIT)
+        counts = True if self.weights is None else self.weights > 0
+        return (self.labels >= 0) & (self.folds == NO_SPLIT) & counts
 
     @cached_property
     def weights(self) -> Floats | None:
@@ -98,7 +98,7 @@ class Problem:
 
     @property
     def n_unlabelled(self) -> int:
-        return len(self.labels) - len(self.labelled)
+        return int(np.count_nonzero(self.labels < 0))
 
     @property
     def is_sampled(self) -> bool:
@@ -166,8 +166,11 @@ def pose(table: Table, framing: Framing) -> Problem:
             "Choose a target whose values repeat."
         )
     roles = _predictors(table, framing, design, known)
-    cases, splits, folds = _divided(labelled, is_tally, framing.all_rows, len(labels))
-    positive = classes.index(suggest_class(target))
+    most = _MOST_COUNTED_CASES if framing.all_rows else MOST_SCORED_ROWS
+    every = labelled.one_by_one(most) if is_tally else labelled
+    most = len(every) if is_tally or framing.all_rows else most
+    cases, splits, folds = divided(every, most, len(labels))
+    positive = classes.index(suggest_class(target.take(every.rows) if weight else target))
     return Problem(
         table, framing, design, roles, classes, positive, labels, folds, labelled, cases, splits
     )
@@ -189,15 +192,6 @@ def needs_cuts(table: Table, target: str) -> bool:
     except InputError:
         return True
     return False
-
-
-def spread_over_classes(labels: Integers, head_start: int = 1) -> Integers:
-    """Shuffle the rows so that any first few mirror the classes, after a head start for each."""
-    shuffled = np.random.default_rng(0).permutation(len(labels))
-    classes = labels[shuffled]
-    place = pd.Series(classes).groupby(classes).cumcount().to_numpy()
-    turn = np.where(place < head_start, place - head_start, place / np.bincount(classes)[classes])
-    return shuffled[np.argsort(turn, kind="stable")]
 
 
 def _take(frame: pd.DataFrame, rows: Integers) -> pd.DataFrame:
@@ -251,21 +245,24 @@ def _labelled(
     weight: str | None,
     sizes: Floats | None,
 ) -> tuple[Design, Cases, bool]:
-    """Return the test that fits, the rows with a target, and whether they are a frequency table."""
-    rows = np.flatnonzero(labels >= 0)
+    """Return the test that fits, the rows that count, and whether they are a frequency table."""
+    rows, is_tally = np.flatnonzero(labels >= 0), False
+    if weight and sizes is not None:
+        columns = [*(name for name, role in known.items() if role.is_evidence), weight]
+        is_tally = weights.holds_frequencies(
+            _take(table.frame[columns], rows), weight, labels[rows]
+        )
+        rows = rows[sizes[rows] > 0]  # a row of no weight neither teaches nor tests
     frame, labels = _take(table.frame, rows), labels[rows]
-    evidence = [name for name, role in known.items() if role.is_evidence]
-    is_tally = bool(
-        weight and weights.holds_frequencies(frame[[*evidence, weight]], weight, labels)
-    )
     copied = find_copies(frame, known, labels)
     originals = np.flatnonzero(copied == np.arange(len(rows)))
     wished = choice.wishes(frame, known, labels, originals, framing.group, framing.time, is_tally)
     group, time, dependence, snags = choice.nearest_honest_test(frame, labels, copied, *wished)
     if sizes is not None:
         sizes = sizes[rows] if is_tally else sizes[rows] / sizes[rows].mean()
-        if not is_tally and dependence.is_independent:  # a heavy row must not vouch for itself
-            dependence = replace(dependence, groups=np.arange(len(rows)))
+        has_two_classes_to_test = np.count_nonzero(np.bincount(labels) > 1) > 1
+        if not is_tally and dependence.is_independent and has_two_classes_to_test:
+            dependence = Dependence(np.arange(len(rows)))  # a heavy row must not vouch for itself
     design = Design(group, time, weight, len(rows) - len(originals), *wished, snags)
     return design, Cases(rows, labels, dependence, sizes), is_tally
 
@@ -286,22 +283,3 @@ def _predictors(
             "switched off. On the Data page, switch one on or change its type."
         )
     return roles
-
-
-def _divided(
-    labelled: Cases, is_tally: bool, all_rows: bool, n_rows: int
-) -> tuple[Cases, tuple[Split, ...], Integers]:
-    """Return the cases that splits divide, the splits, and each table row's split."""
-    if is_tally:
-        labelled = labelled.one_by_one(_MOST_COUNTED_CASES if all_rows else MOST_SCORED_ROWS)
-    whole = choice.usable_splits(labelled.dependence, labelled.labels)
-    sampled = labelled.sample(len(labelled) if all_rows or is_tally else MOST_SCORED_ROWS)
-    place = np.full(len(labelled), -1)
-    place[sampled] = np.arange(len(sampled))
-    folds, splits = np.full(n_rows, NO_SPLIT, np.int8), list[Split]()
-    for split in whole:
-        train, test = (side[side >= 0] for side in (place[split.train], place[split.test]))
-        if len(train) and len(test):
-            folds[labelled.rows[split.test]] = len(splits)
-            splits.append(Split(train, test))
-    return labelled.standing_for_all(sampled), tuple(splits), folds

@@ -3,9 +3,13 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from nbcore.arrays import Floats, Integers
-from nbcore.splits import Dependence
+from nbcore.evaluation.design.choice import usable_splits
+from nbcore.splits import Dependence, Split
+
+NO_SPLIT = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +66,30 @@ class Cases:
         taken = replace(self.take(some), class_scale=None)
         kept = np.bincount(taken.labels, taken.weights, len(sizes))
         return replace(taken, class_scale=_scale(sizes, kept))
+
+
+def spread_over_classes(labels: Integers, head_start: int = 1) -> Integers:
+    """Shuffle the rows so that any first few mirror the classes, after a head start for each."""
+    shuffled = np.random.default_rng(0).permutation(len(labels))
+    classes = labels[shuffled]
+    place = pd.Series(classes).groupby(classes).cumcount().to_numpy()
+    turn = np.where(place < head_start, place - head_start, place / np.bincount(classes)[classes])
+    return shuffled[np.argsort(turn, kind="stable")]
+
+
+def divided(labelled: Cases, most: int, n_rows: int) -> tuple[Cases, tuple[Split, ...], Integers]:
+    """Return about `most` cases, the splits that divide them, and each table row's split."""
+    whole = usable_splits(labelled.dependence, labelled.labels)
+    sampled = labelled.sample(most)
+    place = np.full(len(labelled), -1)
+    place[sampled] = np.arange(len(sampled))
+    folds, splits = np.full(n_rows, NO_SPLIT, np.int8), list[Split]()
+    for split in whole:
+        train, test = (side[side >= 0] for side in (place[split.train], place[split.test]))
+        if len(train) and len(test):
+            folds[labelled.rows[split.test]] = len(splits)
+            splits.append(Split(train, test))
+    return labelled.standing_for_all(sampled), tuple(splits), folds
 
 
 def _quotas(sizes: Floats | Integers, most: int) -> Integers:

@@ -14,7 +14,8 @@ from nbcore.evaluation import training
 from nbcore.evaluation.folds import Folded
 from nbcore.evaluation.metrics import METRICS, Metric, OutOfFold
 from nbcore.evaluation.phrasing import Phrasing
-from nbcore.evaluation.problem import NO_SPLIT, Problem
+from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.sampling import NO_SPLIT
 from nbcore.evaluation.training import Fitted
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model.contributions import Contribution, parts
