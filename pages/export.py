@@ -118,7 +118,7 @@ def use_the_study(plan: Plan, what: str) -> None:
         ranked = files.latest("Scoring", key, lambda: ranking.rank_new(saved, problem.table, rows))
         show_list(ranked, lambda: ranked, source.title, key, plan)
     else:
-        top = top_of_training(plan, PREVIEW_ROWS)
+        top = top_of_training(plan, PREVIEW_ROWS, notices.leak_warning(plan.study))
         show_list(top, lambda: ranking.rank_training(plan), source.title, key, plan)
     notices.left_out(plan.study)
     st.page_link("decide.py", label="Set the costs and the threshold", icon=":material/tune:")

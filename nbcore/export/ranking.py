@@ -27,9 +27,8 @@ _BLOCK_CELLS = 4_000_000
 
 
 def to_saved(plan: Plan, leak: str | None = None) -> Saved:
-    """Return the model with its decision and its test's promise. `leak` saves looking again."""
+    """Return the model with its decision and its test's promise."""
     study, problem = plan.study, plan.study.problem
-    leak = leaks.leak_warning(problem, study.words.column) if leak is None else leak
     return Saved(
         study.model,
         study.recipe,
@@ -40,7 +39,7 @@ def to_saved(plan: Plan, leak: str | None = None) -> Saved:
             {*study.model.counted.encoder.columns, problem.framing.target}
         ),
         decision=plan.policy().to_dict(),
-        baseline=Promise.of(plan, leak).to_dict(),
+        baseline=_promise(plan, leak).to_dict(),
     )
 
 
@@ -89,7 +88,7 @@ def rank_places(plan: Plan, places: Integers) -> Ranking:
     return Ranking(problem.table, rows, scores, plan.policy(), problem.framing.target, tally)
 
 
-def rank_training(plan: Plan, most: int | None = None) -> Ranking:
+def rank_training(plan: Plan, most: int | None = None, leak: str | None = None) -> Ranking:
     """Rank the training file, by models that never saw its rows, and keep the top `most`."""
     problem, policy = plan.study.problem, plan.policy()
     with part(0.8 if most else 0.2):
@@ -107,7 +106,7 @@ def rank_training(plan: Plan, most: int | None = None) -> Ranking:
         cases = problem.n_labelled, round(counts[acts].sum())
         tally = tally._replace(cases=cases, paying=tally.marked)
     target = problem.framing.target
-    promise = Promise.of(plan, leaks.leak_warning(problem, plan.study.words.column))
+    promise = _promise(plan, leak)
     return Ranking(problem.table, rows, scores, policy, target, tally, (), True, promise)
 
 
@@ -147,6 +146,13 @@ def rank_new(saved: Saved, table: Table, rows: Integers | None = None) -> Rankin
         promise=promise,
         grade=grade,
     )
+
+
+def _promise(plan: Plan, leak: str | None) -> Promise:
+    """Look for a leak, unless the caller already has the warning."""
+    study = plan.study
+    leak = leaks.leak_warning(study.problem, study.words.column) if leak is None else leak
+    return Promise.of(plan, leak)
 
 
 def _tally(priority: Floats, acts: Flags, settled: Flags, policy: Policy) -> Tally:

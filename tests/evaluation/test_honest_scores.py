@@ -139,6 +139,12 @@ def test_a_column_whose_rows_share_a_signature_is_a_group_in_any_language():
     assert posed(frame).design.group == "puhuja"
 
 
+def test_customers_with_no_id_are_known_by_measurements_that_recur_together():
+    result = nbcore.evaluate(visits(300, each=12).drop(columns="Customer ID"), "y")
+    assert result.group == "height"
+    assert result.scores["auc"] < 0.62
+
+
 def test_a_customer_cannot_vouch_for_itself():
     frame = visits(300, each=12)
     honest = nbcore.evaluate(frame, "y")

@@ -23,7 +23,8 @@ def find_group(
     """Return the column that names individuals, given a share of the table's distinct rows.
 
     A name such as "Patient" comes first, then any identifier, then behaviour. Among equals the
-    coarsest wins, since a customer holds their orders.
+    coarsest wins, since a customer holds their orders. Where no column names them, a measurement
+    that recurs with another may still tell them apart.
     """
     others = [n for n, role in roles.items() if role.is_evidence and role is not Role.TEXT]
     traits = {name: pd.factorize(frame[name])[0] for name in others[:_MOST_TRAITS_TRIED]}
@@ -50,7 +51,11 @@ def find_group(
                 not is_amount and _has_a_signature(codes, measurements)
             ):
                 found.append((2 + is_amount, len(sizes), name))
-    return min(found)[2] if found else None
+    if found:
+        return min(found)[2]
+    coded = {name: traits[name] for name in measurements if traits[name].max() >= _MANY_LEVELS}
+    finest_first = sorted(coded, key=lambda name: -coded[name].max())
+    return next((n for n in finest_first if _is_a_fingerprint(frame[n], coded, labels)), None)
 
 
 def is_trait(values: Integers, pairs: tuple[Integers, Integers]) -> bool:
@@ -112,6 +117,24 @@ def _behaves_as_individuals(
     if len(sizes) < _MANY_LEVELS:
         return bool(is_panel and (n_traits or is_own(labels)))
     return is_own(labels) or n_traits >= (1 if is_panel else max(2, 0.25 * len(others)))
+
+
+def _is_a_fingerprint(column: pd.Series, coded: Mapping[str, Integers], labels: Integers) -> bool:
+    """Whether equal values mostly bring the same unrelated measurement, and then one outcome."""
+    codes = coded[str(column.name)]
+    sizes = np.bincount(codes + 1)
+    if len(sizes) > (1 - _MOSTLY_REPEATED) * len(codes) or sizes.max() > 0.1 * len(codes):
+        return False
+    one, other = neighbours(codes)
+    for values in coded.values():
+        agree = (values[one] == values[other]) & (values[one] >= 0)
+        if (
+            values is not codes
+            and agree.mean() > 0.5
+            and is_trait(labels, (one[agree], other[agree]))
+        ):
+            return _varies(labels, _next_larger(column, codes))
+    return False
 
 
 def _numbers_blocks(column: pd.Series, codes: Integers) -> bool:
