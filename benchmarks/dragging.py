@@ -13,7 +13,7 @@ from websockets.asyncio.client import connect
 
 import driver
 from benchmarks.tabs import tab
-from nbcore.playground.layout import Layout
+from nbcore.playground.layout import StagePlan
 from nbcore.playground.scenes import SCENES
 
 POINTS, VISITORS, SECONDS = 500, 30, 3
@@ -39,7 +39,7 @@ WAVE = """async (canvas, [x, y, reach, seconds]) => {
 
 
 def centre_of_a_class(size: tuple[int, int]) -> list[float]:
-    return list(Layout(DRAWING.sheet, size, 16).pixels(DRAWING.moments[0][0]).tolist())
+    return list(StagePlan(DRAWING.sheet, size, 16).pixels(DRAWING.moments[0][0]).tolist())
 
 
 def frame_rate(page: Page, url: str) -> float:
@@ -83,14 +83,15 @@ async def student(url: str, everyone: asyncio.Barrier) -> float:
             return frame / took
 
 
-async def classroom(server: driver.Server) -> tuple[list[float], float]:
-    """Return each visitor's rate, and the server's processor time for a frame."""
+async def classroom(server: driver.Server) -> tuple[list[float], float, float]:
+    """Return each visitor's rate, and a frame's processor time in the server and in this script."""
     everyone, process = asyncio.Barrier(VISITORS + 1), psutil.Process(server.process.pid)
     rates = asyncio.gather(*(student(server.url, everyone) for _ in range(VISITORS)))
     await asyncio.wait_for(everyone.wait(), driver.PATIENCE_SECONDS)
-    before = sum(process.cpu_times()[:2])
+    before, own = sum(process.cpu_times()[:2]), time.process_time()
     frames = sum(await rates) * 2 * SECONDS
-    return rates.result(), (sum(process.cpu_times()[:2]) - before) / frames
+    served = sum(process.cpu_times()[:2]) - before
+    return rates.result(), served / frames, (time.process_time() - own) / frames
 
 
 def report(name: str, rate: float, required: int) -> None:
@@ -106,8 +107,8 @@ def main() -> None:
             report("with the rivals", frame_rate(page, f"{playground}&rivals=true"), ALONE)
             for path in DIALS:
                 report(f"/{path}", frame_rate(page, f"{server.url}/{path}"), ALONE)
-        rates, seconds = asyncio.run(classroom(server))
+        rates, served, own = asyncio.run(classroom(server))
         print(f"{VISITORS} visitors at once, each with {POINTS} points:")
         report("the median visitor", median(rates), IN_A_CLASS)
         report("the slowest", min(rates), IN_A_CLASS)
-        print(f"  {1e3 * seconds:.1f} ms of the server's processor time for a frame")
+        print(f"  Processor time a frame: server {1e3 * served:.1f} ms, clients {1e3 * own:.1f} ms")

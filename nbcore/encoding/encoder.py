@@ -19,6 +19,12 @@ class Encoded:
     codes: Integers  # -1 for a blank or an unknown level
     words: tuple[Matrix, ...]  # sparse counts, one matrix per text column
 
+    @classmethod
+    def of_numbers(cls, values: Matrix) -> "Encoded":
+        """Return rows that hold numbers alone."""
+        values = np.asarray(values, np.float64)
+        return cls(values, np.zeros((len(values), 0), np.int8), ())
+
     def __len__(self) -> int:
         return len(self.codes)
 

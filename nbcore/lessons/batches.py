@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from nbcore.evaluation import densities, training
 from nbcore.evaluation.histograms import histogram
@@ -21,6 +22,11 @@ _COLUMN = "Satisfaction (0-10)"
 class LearnedSoFar:
     drawn: Drawn  # the bells so far, over the histogram of all customers
     gap: float  # the most that any probability differs from a model trained in one go
+
+
+def pictured_column() -> pd.DataFrame:
+    problem = sample_problem("customers")
+    return problem.table.frame[[_COLUMN]].assign(Class=problem.labels).dropna()
 
 
 def learn() -> list[LearnedSoFar]:

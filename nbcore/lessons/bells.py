@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Floats, Integers
+from nbcore.encoding.encoder import Encoded
 from nbcore.errors import InputError
 from nbcore.evaluation import densities, training
 from nbcore.evaluation.histograms import Histogram, histogram
 from nbcore.evaluation.problem import Problem
 from nbcore.lessons import formulas
-from nbcore.lessons.material import number_rows, numbers_problem
+from nbcore.lessons.material import numbers_problem
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model import labelled
 from nbcore.model.contributions import parts
@@ -63,20 +65,36 @@ class Measurement:
         model = _model(_only(problem, [name]), Recipe("gaussian", ((name, kind),)))
         return cls(model, Drawn.of(problem, model, name))
 
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        problem = self.drawn.problem
+        values = problem.table.frame[self.drawn.name].to_numpy()
+        return pd.DataFrame({"Value": values, "Class": problem.labels})[problem.labels >= 0]
+
+    @cached_property
+    def is_textbook(self) -> bool:
+        """Whether each bell is just its rows' mean and variance, with no weight and no floor."""
+        by_class = self.rows.groupby("Class")["Value"]
+        plain = by_class.mean(), by_class.var(ddof=0)
+        ours = [t.iloc[:, 0] for t in labelled.bells(self.model, self.drawn.problem.classes)]
+        return len(by_class) == len(ours[0]) and np.allclose(plain, ours, atol=0)
+
     def usual(self, stops: Sequence[float]) -> float:
         """Return the stop to start from, which is a little above the middle."""
         typical = self.drawn.problem.table.frame[self.drawn.name].quantile(0.6)
         return min(stops, key=lambda stop: abs(stop - typical))
 
     def chances(self, value: float) -> Floats:
-        return self.model.proba(number_rows([[value]]))[0]
+        return self.model.proba(Encoded.of_numbers([[value]]))[0]
 
     def formula(self, value: float, c: int) -> str:
         """Typeset the height of one class's bell at this value."""
         mean, variance = (
             t.to_numpy()[c, 0] for t in labelled.bells(self.model, self.drawn.problem.classes)
         )
-        log_height = self.model.scores(number_rows([[value]]))[c, 0] - self.model.log_prior[c]
+        log_height = (
+            self.model.scores(Encoded.of_numbers([[value]]))[c, 0] - self.model.log_prior[c]
+        )
         return formulas.bell(self.drawn.problem.classes[c], value, mean, variance, log_height)
 
 
@@ -89,7 +107,7 @@ class Iris:
     def log_proba(self, measures: Sequence[str] = MEASURES) -> Floats:
         """Classify the unseen flowers from these measurements."""
         values = self.unseen[list(measures)].reindex(columns=MEASURES)
-        return self.model.log_proba(number_rows(values))
+        return self.model.log_proba(Encoded.of_numbers(values))
 
     def confusion(self, measures: Sequence[str] = MEASURES) -> Integers:
         labels = pd.Index(self.problem.classes).get_indexer(pd.Index(self.unseen.iloc[:, -1]))

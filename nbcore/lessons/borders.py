@@ -6,9 +6,10 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from nbcore.arrays import Floats
+from nbcore.encoding.encoder import Encoded
 from nbcore.evaluation import training
 from nbcore.evaluation.problem import Problem
-from nbcore.lessons.material import TEXTBOOK, number_rows, numbers_problem, sample_problem
+from nbcore.lessons.material import TEXTBOOK, numbers_problem, sample_problem
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model.model import Model
 
@@ -33,10 +34,10 @@ def plane() -> Petals:
     x, y = np.linspace(values.min(axis=0) - _MARGIN, values.max(axis=0) + _MARGIN, _GRID).T
     grid = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
     chances = {
-        True: model.proba(number_rows(grid)),
+        True: model.proba(Encoded.of_numbers(grid)),
         False: LogisticRegression().fit(values, fitted.labels).predict_proba(grid),
     }
-    scores = np.exp(model.scores(number_rows(grid))).reshape(-1, _GRID, _GRID)
+    scores = np.exp(model.scores(Encoded.of_numbers(grid))).reshape(-1, _GRID, _GRID)
     return Petals(
         problem, x, y, scores, {k: p[:, 0].reshape(_GRID, -1) for k, p in chances.items()}
     )

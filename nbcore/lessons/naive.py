@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Floats, Integers
-from nbcore.encoding.encoder import Encoder
+from nbcore.encoding.encoder import Encoded, Encoder
 from nbcore.evaluation.metrics import log_odds, roc_auc
 from nbcore.lessons import signals
-from nbcore.lessons.material import number_rows
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model import variants
 from nbcore.model.model import Model
@@ -80,7 +79,11 @@ def correlated(correlation: float) -> Echo:
     orders = correlated_orders(correlation)
     labels = np.where(orders.pop("Fraud"), 0, 1)
     encoder, values = Encoder(tuple(orders.columns)), orders.to_numpy()
-    train, test, truth = number_rows(values[:ROWS]), number_rows(values[ROWS:]), labels[ROWS:]
+    train, test, truth = (
+        Encoded.of_numbers(values[:ROWS]),
+        Encoded.of_numbers(values[ROWS:]),
+        labels[ROWS:],
+    )
     counted = variants.count(encoder, train, labels[:ROWS], 2, Recipe("gaussian"))
     log_proba = Model(counted, Smoothing()).log_proba(test)
     proba = np.exp(log_proba)

@@ -76,6 +76,6 @@ class Corpus:
                 "negative. A word is there or not, so k is 2."
             )
         return (
-            f"Each fraction counts words, out of {positive} positive and {negative} negative. "
-            f"{self.outcomes} different words are known, so k is {self.outcomes}."
+            f"The positive reviews hold {positive} words, and the negative ones {negative}. "
+            f"Together they have {self.outcomes} different words: that is k."
         )

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from nbcore.arrays import Floats, Integers, one_blas_thread
-from nbcore.comparison.rivals import KNN, LOGISTIC, TREE
-from nbcore.encoding.encoder import Encoder
-from nbcore.lessons.material import number_rows
+from nbcore.comparison.rivals import KNN, LOGISTIC, TREE, logistic_regression
+from nbcore.encoding.encoder import Encoded, Encoder
 from nbcore.lessons.race import AUTO, BAYES
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model import variants
@@ -69,10 +67,13 @@ def _answers(
     encoder = Encoder(tuple(map(str, range(X.shape[1]))))
     for name, variant in (AUTO, "auto"), (BAYES, "gaussian"):
         counted = variants.count(
-            encoder, number_rows(X), y, y.max() + 1, Recipe(variant, pairs=False)
+            encoder, Encoded.of_numbers(X), y, y.max() + 1, Recipe(variant, pairs=False)
         )
-        yield (name, 0), Model(counted, Smoothing()).proba(number_rows(unseen)).argmax(axis=1)
-    rivals = {(LOGISTIC, c): LogisticRegression(C=c) for c in FREEDOMS}
+        yield (
+            (name, 0),
+            Model(counted, Smoothing()).proba(Encoded.of_numbers(unseen)).argmax(axis=1),
+        )
+    rivals = {(LOGISTIC, c): logistic_regression(c) for c in FREEDOMS}
     rivals[TREE, 0] = DecisionTreeClassifier(random_state=0)
     rivals |= {(KNN, k): KNeighborsClassifier(k) for k in NEIGHBOURS}
     for entrant, model in rivals.items():

@@ -1,13 +1,16 @@
 """Each lesson as a few lines of Python, with its current settings. They print what it shows."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
+import sklearn
 
+from nbcore.comparison.rivals import logistic_regression
 from nbcore.evaluation.study import Study
-from nbcore.lessons import naive, reviews, scarce, signals, words
-from nbcore.lessons.bells import MEASURES, PER_CENTIMETRE
+from nbcore.lessons import batches, naive, reviews, scarce, signals, words
+from nbcore.lessons.bells import MEASURES, PER_CENTIMETRE, Measurement
 
 DATA_FILE = "lesson.csv"
 _IRIS = """X, y = load_iris(return_X_y=True)
@@ -77,6 +80,20 @@ from sklearn.naive_bayes import GaussianNB
 column = X[:, [{MEASURES.index(measure)}]]{scale}  # {measure.lower()}, in {unit}
 model = GaussianNB().fit(column, y)
 print(f"{{model.predict_proba([[{value:.9g}]]).max():.1%}}")""")
+
+
+def own_bells(column: Measurement, value: float) -> Snippet:
+    return Snippet(
+        f"""import pandas as pd
+from sklearn.naive_bayes import GaussianNB
+
+rows = pd.read_csv("{DATA_FILE}")  # the measurement, and the number of each row's class
+priors = rows["Class"].value_counts(normalize=True).sort_index()
+rows = rows.dropna()  # a blank counts in the priors only
+model = GaussianNB(priors=priors).fit(rows[["Value"]].to_numpy(), rows["Class"])
+print(f"{{model.predict_proba([[{value:.14g}]]).max():.1%}}")""",
+        column.rows,
+    )
 
 
 def flowers(used: list[str]) -> Snippet:
@@ -178,7 +195,43 @@ print(f"{{model.predict_proba([new])[0, 1]:.1%}}")""",
     )
 
 
+def logarithms(message: Sequence[str]) -> Snippet:
+    return Snippet(
+        f"""import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.naive_bayes import MultinomialNB
+
+inbox, counter = pd.read_csv("{DATA_FILE}"), CountVectorizer()
+model = MultinomialNB().fit(counter.fit_transform(inbox["Message"]), inbox["Kind"] != "Spam")
+new = {" ".join(message)!r}
+places = [counter.vocabulary_[word] for word in new.split()]
+for prior, each_word in zip(model.class_log_prior_, model.feature_log_prob_):
+    factors = np.exp([prior, *each_word[places]])
+    print(f"{{factors.prod():.2g}}\\n{{np.log10(factors).sum():.1f}}")""",
+        words.inbox(),
+    )
+
+
+def in_batches(n_batches: int) -> Snippet:
+    size = batches.BATCH_ROWS
+    return Snippet(
+        f"""import numpy as np
+import pandas as pd
+from sklearn.naive_bayes import GaussianNB
+
+X = pd.read_csv("{DATA_FILE}")[:{n_batches * size}]  # the column in the picture
+y, model = X.pop("Class"), GaussianNB()
+for start in range(0, len(X), {size}):
+    model.partial_fit(X[start : start + {size}], y[start : start + {size}], classes=np.unique(y))
+in_one_go = GaussianNB().fit(X, y)
+print("match" if np.allclose(model.predict_proba(X), in_one_go.predict_proba(X)) else "differ")""",
+        batches.pictured_column(),
+    )
+
+
 def few_rows(key: str, per_class: int) -> Snippet:
+    rivals = [logistic_regression(c) for c in scarce.FREEDOMS]  # spelled as this version takes them
     return Snippet(f"""import numpy as np
 from sklearn.datasets import load_{key.replace("-", "_")}
 from sklearn.linear_model import LogisticRegression
@@ -187,7 +240,8 @@ from sklearn.preprocessing import StandardScaler
 
 # The race under “Few rows”: Naive Bayes, then logistic regression at its best setting.
 X, y = load_{key.replace("-", "_")}(return_X_y=True)
-models = [GaussianNB(), *(LogisticRegression(C=c) for c in {scarce.FREEDOMS})]
+models = [GaussianNB()]
+models += {rivals}  # for scikit-learn {sklearn.__version__}
 rng, right = np.random.default_rng(0), []
 for draw in range({scarce.DRAWS}):
     drawn = [rng.permutation(np.flatnonzero(y == c))[:{per_class}] for c in np.unique(y)]

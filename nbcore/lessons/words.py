@@ -116,6 +116,7 @@ class SpamFilter:
 class LongMessage:
     """Each class's score after each word of a long spam message, classes by words."""
 
+    words: list[str]
     multiplied: Floats
     added: Floats  # the sum of the logarithms, to base 10
 
@@ -139,8 +140,8 @@ class LongMessage:
 def long_message() -> LongMessage:
     trained, messages = SpamFilter.train(False, False), inbox()
     spam = " ".join(messages[_MESSAGE][messages["Kind"] == "Spam"].head(LONGEST_MESSAGE // 5))
-    one_by_one = trained.encode(split_words([spam])[0][:LONGEST_MESSAGE])
-    evidence = parts(trained.model)[_MESSAGE].evidence(one_by_one)
+    words = split_words([spam])[0][:LONGEST_MESSAGE]
+    evidence = parts(trained.model)[_MESSAGE].evidence(trained.encode(words))
     logs = np.column_stack([trained.model.log_prior, evidence])
     multiplied, added = np.exp(logs).cumprod(axis=1), logs.cumsum(axis=1) / np.log(10)
-    return LongMessage(multiplied[:, 1:], added[:, 1:])
+    return LongMessage(words, multiplied[:, 1:], added[:, 1:])

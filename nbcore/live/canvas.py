@@ -125,10 +125,8 @@ def fitted(text: str, size: float, room: float) -> str:
 
 
 def _points(x: ArrayLike, y: ArrayLike) -> str:
-    pairs = np.empty((np.size(x), 2))
-    pairs[:, 0], pairs[:, 1] = np.ravel(x), np.ravel(y)
-    np.minimum(np.maximum(pairs, -_FAR, out=pairs), _FAR, out=pairs)
-    return _packed(pairs.astype("<f4"))
+    pairs = np.minimum(np.maximum(np.concatenate((x, y), axis=None, dtype=float), -_FAR), _FAR)
+    return _packed(pairs.reshape(2, -1).T.astype("<f4", order="C"))
 
 
 def _packed(array: NDArray[Any]) -> str:

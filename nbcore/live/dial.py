@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 
 from nbcore.arrays import Floats
 from nbcore.live.figures import Plot
-from nbcore.live.picture import Event, Node, Screen, node, slider
+from nbcore.live.picture import Event, Node, Viewport, node, slider
 from nbcore.wording import number
 
 SLIDER = node("slot")  # where a view wants its slider
@@ -55,7 +55,7 @@ class Dial:
             self.value = setting
         self.face, self.saved = face, setting
 
-    def handle(self, event: Event, screen: Screen) -> None:
+    def handle(self, event: Event, screen: Viewport) -> None:
         stops, pixels = self.face.stops, self._pixels.get(event.name)
         place = event.pick(len(stops))
         if event.kind == "cancel":  # the finger was only scrolling the page
@@ -69,7 +69,7 @@ class Dial:
             self.value = stops[place]
         self._is_held = event.kind in ("press", "drag", "slide")
 
-    def picture(self, screen: Screen) -> Node:
+    def picture(self, screen: Viewport) -> Node:
         face, charts = self.face, []
 
         def drawn(part: Any) -> Any:
@@ -83,12 +83,13 @@ class Dial:
                 return part._replace(children=tuple(map(drawn, part.children)))
             return part
 
-        return node("div", "dial", drawn(face.view(self.value)))
+        look = "dial" if self.value == self.saved else "dial ahead"  # of the rest of the page
+        return node("div", look, drawn(face.view(self.value)))
 
     def _place(self) -> int:
         return int(np.abs(np.subtract(self.face.stops, self.value)).argmin())
 
-    def _chart(self, chart: Chart, name: str, screen: Screen) -> Node:
+    def _chart(self, chart: Chart, name: str, screen: Viewport) -> Node:
         height = chart.figure._layout["height"] - 40  # the legend stands above the canvas
         plot = Plot(chart.figure, screen.sizes.get(name, (600, height)), screen.font)
         if chart.cursor:

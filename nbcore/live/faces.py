@@ -63,7 +63,7 @@ def value_on_bells(
         likeliest = np.argsort(-shares, kind="stable")[:_MOST_METERS].tolist()
         meters = (
             meter(palette.classes[c], palette.colour(c), shares[c], percent(shares[c], 1))
-            for c in sorted(likeliest, key=palette.order.index)
+            for c in sorted(likeliest)
         )
         winner = palette.classes[likeliest[0]]
         return stack(

@@ -175,8 +175,10 @@ def _ticks(axis: Spec, scale: Scale, apart: float) -> list[tuple[float, str]]:
         low, high = sorted((scale.low, scale.high))
         named = zip(axis["tickvals"], map(plain, axis["ticktext"]), strict=True)
         return [(float(value), text) for value, text in named if low <= value <= high]
-    is_share = axis.get("tickformat", "").endswith("%")
-    return [(v, f"{number(100 * v, 6)}%" if is_share else number(v, 9)) for v in scale.ticks(apart)]
+    form, values = axis.get("tickformat", ""), scale.ticks(apart)
+    if form.endswith("%"):
+        return [(v, f"{number(100 * v, 6)}%") for v in values]
+    return [(v, f"{v:,.15g}" if form == "," else number(v, 9)) for v in values]
 
 
 def _is_ticked(axis: Spec) -> bool:

@@ -29,7 +29,7 @@ class Event(BaseModel, frozen=True):
         return int(self.value) if self.value.isdecimal() and int(self.value) < count else None
 
 
-class Screen(BaseModel, frozen=True):
+class Viewport(BaseModel, frozen=True):
     """The size of each canvas, and of the page's type, in pixels."""
 
     sizes: Annotated[dict[_Short, tuple[_Length, _Length]], Field(max_length=16)] = {}
@@ -45,9 +45,9 @@ class Node(NamedTuple):
 
 
 class Live(Protocol):
-    def handle(self, event: Event, screen: Screen) -> None: ...
+    def handle(self, event: Event, screen: Viewport) -> None: ...
 
-    def picture(self, screen: Screen) -> Node: ...
+    def picture(self, screen: Viewport) -> Node: ...
 
     @property
     def is_behind(self) -> bool:

@@ -10,12 +10,12 @@ import numpy as np
 
 from nbcore.arrays import Floats
 from nbcore.evaluation.tuning import ALPHAS, VARIANCE_SMOOTHINGS
-from nbcore.live.picture import Event, Node, Screen
+from nbcore.live.picture import Event, Node, Viewport
 from nbcore.live.trailing import Trailing
 from nbcore.playground import rivals, strips, tools
-from nbcore.playground.drawing import MOST_CLASSES, Drawing
-from nbcore.playground.fit import BELLS, VARIANTS, Fit, Setup
-from nbcore.playground.layout import Layout
+from nbcore.playground.drawing import MOST_CLASSES, Drawing, Sheet
+from nbcore.playground.fit import BELLS, VARIANTS, DrawnModel, Setup
+from nbcore.playground.layout import StagePlan
 from nbcore.playground.scenes import SCENES
 
 STAGE = "stage"
@@ -43,6 +43,12 @@ _MOST_UNDONE = 100
 _PROBE_REACH, _EDGE_REACH = 13, 10  # pixels
 
 
+@lru_cache(maxsize=256)
+def _on_lattice(sheet: Sheet, across: float, up: float) -> Floats:
+    cells = np.array([[round(across * sheet.x.steps), round(up * sheet.y.steps)]])
+    return sheet.values(cells).ravel()
+
+
 class Board:
     def __init__(self, setup: Setup, with_rivals: bool = False) -> None:
         self.setup, self.with_rivals = setup, with_rivals
@@ -55,9 +61,9 @@ class Board:
         self.is_held = self.is_pen_down = False
         self._rested = setup  # as it was when the hand last let go
         self._random = np.random.default_rng(0)
-        self._layout = lru_cache(maxsize=1)(Layout)
-        self._fits: dict[Setup, Fit] = {}
-        self._auto: Trailing[Fit] = Trailing()
+        self._layout = lru_cache(maxsize=1)(StagePlan)
+        self._fits: dict[Setup, DrawnModel] = {}
+        self._auto: Trailing[DrawnModel] = Trailing()
         self._contest: Trailing[Node] = Trailing()
         self.is_behind = False
 
@@ -76,7 +82,7 @@ class Board:
         """The uploads that its drawings were made from, those behind Undo included."""
         return {setup.drawing.upload for setup in (self.setup, *self.past, *self.future)} - {""}
 
-    def handle(self, event: Event, screen: Screen) -> None:
+    def handle(self, event: Event, screen: Viewport) -> None:
         if event.kind == "key" and event.value in SHORTCUTS:
             name, value = SHORTCUTS[event.value]
             self._choose(Event(kind="choose", name=name, value=value))
@@ -87,7 +93,7 @@ class Board:
         else:
             self._point(event.kind, np.array([event.x, event.y]), self.layout(screen))
 
-    def layout(self, screen: Screen) -> Layout:
+    def layout(self, screen: Viewport) -> StagePlan:
         return self._layout(
             self.setup.drawing.sheet, screen.sizes.get(STAGE, (700, 500)), screen.font
         )
@@ -95,21 +101,19 @@ class Board:
     @property
     def probe_values(self) -> Floats:
         """Where the probe stands. It keeps to the lattice, so that its place can be written out."""
-        sheet = self.setup.drawing.sheet
-        cells = np.rint(self.probe * [axis.steps for axis in sheet.axes]).astype(np.int64)
-        return sheet.values(cells[None])[0]
+        return _on_lattice(self.setup.drawing.sheet, *self.probe)
 
-    def fits(self) -> tuple[Fit, Fit] | None:
+    def fits(self) -> tuple[DrawnModel, DrawnModel] | None:
         """Return the model, and the same with no bell pulled. Auto may trail the drawing."""
         setup, self.is_behind = self.setup, False
         if len(setup.drawing.present) < (2 if setup.variant == "auto" else 1):
             return None
         if setup.variant == "auto":
-            fit = self._auto.latest(setup, lambda: Fit(setup))
+            fit = self._auto.latest(setup, lambda: DrawnModel(setup))
             self.is_behind = self._auto.is_behind
             return (fit, fit) if fit and fit.sheet == setup.drawing.sheet else None
         wanted = setup, replace(setup, pulls=())
-        self._fits = {s: self._fits.get(s) or Fit(s) for s in set(wanted)}
+        self._fits = {s: self._fits.get(s) or DrawnModel(s) for s in set(wanted)}
         return self._fits[wanted[0]], self._fits[wanted[1]]
 
     def contest(self) -> Node | None:
@@ -119,7 +123,7 @@ class Board:
         self.is_behind |= self._contest.is_behind
         return tiles
 
-    def _point(self, kind: str, pixel: Floats, layout: Layout) -> None:
+    def _point(self, kind: str, pixel: Floats, layout: StagePlan) -> None:
         if kind == "press":
             self._let_go()
             self._press(pixel, layout)
@@ -133,7 +137,7 @@ class Board:
         if kind in ("release", "cancel"):
             self._let_go()
 
-    def _press(self, pixel: Floats, layout: Layout) -> None:
+    def _press(self, pixel: Floats, layout: StagePlan) -> None:
         if (axis := layout.strip_at(*pixel)) is None:
             self.is_held = bool(np.abs(layout.on_sheet(pixel) - pixel).max() < _EDGE_REACH)
             is_on_probe = np.hypot(*(layout.pixels(self.probe_values) - pixel)) < _PROBE_REACH
@@ -145,14 +149,14 @@ class Board:
                 self.is_held, self.bell = True, bell[:2]
                 self.stroke = tools.PullBell(bell, side, pixel)
 
-    def _tool_at(self, pixel: Floats, layout: Layout) -> tools.Stroke | None:
+    def _tool_at(self, pixel: Floats, layout: StagePlan) -> tools.Stroke | None:
         if self.tool == PAINT:
             return tools.Paint(self.label, self._random)
         if self.tool == MOVE:
             return tools.Move(self.setup, layout, pixel)
         return tools.Erase(pixel) if self.tool == ERASE else None
 
-    def _key(self, key: str, layout: Layout) -> None:
+    def _key(self, key: str, layout: StagePlan) -> None:
         """The probe is the keyboard's pointer: Enter clicks there, and Space holds the button."""
         bells = {b[:2]: b for axis in (0, 1) for b in strips.bells(self.setup, axis)}
         if way := _ARROWS.get(key.removeprefix("shift+")):

@@ -1,7 +1,7 @@
 """The Playground's buttons and sliders. Each reports its name, and the place of its option."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from nbcore.live.picture import Node, node, slider
 from nbcore.model import recipe
 from nbcore.playground import regions
 from nbcore.playground.board import PAINT, PRIORS, TOOLS, Board
-from nbcore.playground.fit import BELLS, VARIANTS, Fit
+from nbcore.playground.fit import BELLS, VARIANTS, DrawnModel
 from nbcore.playground.scenes import SCENES
 from nbcore.wording import number, percent
 
@@ -33,6 +33,7 @@ def button(
     return node("button", look, *label, data_name=name, aria_pressed=pressed, **more)
 
 
+@lru_cache(maxsize=256)
 def class_name(label: int, name: str) -> Node:
     glyph = node(
         "span", "glyph", _GLYPHS[label], style=f"color:{COLOURS[label]}", aria_hidden="true"
@@ -52,23 +53,28 @@ def scenes(chosen: str | None) -> Node:
 
 
 def toolbar(board: Board) -> Node:
-    drawing, tool = board.setup.drawing, board.tool
-    can = {"Undo": board.past, "Redo": board.future, "Clear": len(drawing.labels), "Reset": True}
+    drawing = board.setup.drawing
+    possible = bool(board.past), bool(board.future), bool(len(drawing.labels)), True
+    return _toolbar(drawing.sheet.classes, board.tool, board.label, possible)
+
+
+@lru_cache(maxsize=256)
+def _toolbar(classes: tuple[str, ...], tool: str, label: int, possible: tuple[bool, ...]) -> Node:
     paints = (
         button(
             "class",
             class_name(c, name),
-            on=c == board.label and tool == PAINT,
+            on=c == label and tool == PAINT,
             value=c,
             aria_label=f"Paint {name}",
             style=f"--accent:{COLOURS[c]}",
         )
-        for c, name in enumerate(drawing.sheet.classes)
+        for c, name in enumerate(classes)
     )
     others = (button("tool", t, on=t == tool, value=TOOLS.index(t)) for t in TOOLS if t != PAINT)
     steps = (
         button(text.lower(), text, aria_disabled=str(not is_possible).lower())
-        for text, is_possible in can.items()
+        for text, is_possible in zip(("Undo", "Redo", "Clear", "Reset"), possible, strict=True)
     )
     return node(
         "div",
@@ -79,7 +85,7 @@ def toolbar(board: Board) -> Node:
     )
 
 
-def model(board: Board, fit: Fit | None) -> Node:
+def model(board: Board, fit: DrawnModel | None) -> Node:
     setup = board.setup
     if setup.variant == BELLS:
         smoothing = _steps(

@@ -20,7 +20,7 @@ _STEPS = 2**11 - 1  # two places and a class then fit in three bytes
 Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
 
 
-class Axis(BaseModel, frozen=True):
+class Ruler(BaseModel, frozen=True):
     """The values (first + 0, 1, 2 ... steps) × step."""
 
     name: Name
@@ -56,19 +56,19 @@ class Axis(BaseModel, frozen=True):
 class Sheet(BaseModel, frozen=True):
     """What a drawing is drawn on."""
 
-    x: Axis = Axis(name="x", steps=1500)
-    y: Axis = Axis(name="y")
+    x: Ruler = Ruler(name="x", steps=1500)
+    y: Ruler = Ruler(name="y")
     classes: tuple[Name, Name, Name, Name] = ("A", "B", "C", "D")
 
     @property
-    def axes(self) -> tuple[Axis, Axis]:
+    def axes(self) -> tuple[Ruler, Ruler]:
         return self.x, self.y
 
     def cells(self, values: Floats) -> Integers:
         return np.c_[self.x.cells(values[:, 0]), self.y.cells(values[:, 1])]
 
     def values(self, cells: Integers) -> Floats:
-        return np.c_[self.x.values(cells[:, 0]), self.y.values(cells[:, 1])]
+        return np.array([self.x.values(cells[:, 0]), self.y.values(cells[:, 1])]).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,8 +90,8 @@ class Drawing:
     @cached_property
     def moments(self) -> dict[int, tuple[Floats, Floats]]:
         """Each class's means and standard deviations."""
-        members = {int(c): self.values[self.labels == c] for c in self.present}
-        return {c: (own.mean(axis=0), own.std(axis=0)) for c, own in members.items()}
+        members = {int(c): self.values.T.compress(self.labels == c, axis=1) for c in self.present}
+        return {c: (own.mean(axis=1), own.std(axis=1)) for c, own in members.items()}
 
     def plus(self, values: Floats, label: int) -> Self:
         """Add as many of these points as there is room for."""

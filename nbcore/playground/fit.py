@@ -53,7 +53,7 @@ class Working(NamedTuple):
     chance: Floats  # not a logarithm
 
 
-class Fit:
+class DrawnModel:
     """Arrays have an entry for each class in `classes`, which are those that have points."""
 
     def __init__(self, setup: Setup) -> None:
@@ -62,7 +62,7 @@ class Fit:
         encoder = Encoder(tuple(axis.name for axis in self.sheet.axes))
         recipe = Recipe(setup.variant, binarize="auto")
         counted = variants.count(
-            encoder, rows(_as_pulled(setup)), self.labels, len(self.classes), recipe
+            encoder, Encoded.of_numbers(_as_pulled(setup)), self.labels, len(self.classes), recipe
         )
         self.model = Model(counted, Smoothing(setup.alpha, setup.var_smoothing, self._priors()))
 
@@ -74,13 +74,13 @@ class Fit:
     @cached_property
     def curves(self) -> list[tuple[Floats, Floats]]:
         """For each axis, values along it and each class's factor at them."""
-        x, y = (np.linspace(*axis.ends, _CURVE) for axis in self.sheet.axes)
+        x, y = (spaced(axis.ends, _CURVE) for axis in self.sheet.axes)
         return list(zip((x, y), np.exp(self._heights(x, y)), strict=True))
 
     @cached_property
     def log_likelihood(self) -> float:
         """How probable the points are, each under its own class's curves."""
-        scores = self.model.scores(rows(self.setup.drawing.values))
+        scores = self.model.scores(Encoded.of_numbers(self.setup.drawing.values))
         return float(scores[self.labels, np.arange(len(self.labels))].sum())
 
     def log_proba(self, values: Floats) -> Floats:
@@ -99,7 +99,9 @@ class Fit:
 
     def _asked(self, values: Floats) -> Encoded:
         """A sheet may reach below 0, where a count cannot be. Such a place is read as 0."""
-        return rows(np.maximum(values, 0) if self.setup.variant == "multinomial" else values)
+        return Encoded.of_numbers(
+            np.maximum(values, 0) if self.setup.variant == "multinomial" else values
+        )
 
     def _heights(self, x: Floats, y: Floats) -> Floats:
         """Score each column with the other left blank, which is no evidence."""
@@ -118,8 +120,9 @@ class Fit:
         return tuple(np.where(others, (1 - share) * others / others.sum(), share).tolist())
 
 
-def rows(values: Floats) -> Encoded:
-    return Encoded(values, np.zeros((len(values), 0), np.int8), ())
+@lru_cache(maxsize=128)
+def spaced(ends: tuple[float, float], count: int) -> Floats:
+    return np.linspace(*ends, count)
 
 
 def grid(sheet: Sheet, across: int, down: int) -> Floats:

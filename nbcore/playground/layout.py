@@ -6,13 +6,13 @@ import numpy as np
 
 from nbcore.arrays import Floats
 from nbcore.live.canvas import Box, Scale, text_width
-from nbcore.playground.drawing import Axis, Sheet
+from nbcore.playground.drawing import Ruler, Sheet
 from nbcore.wording import number
 
 _GAP = 8  # between the sheet and its bells
 
 
-class Layout:
+class StagePlan:
     def __init__(self, sheet: Sheet, size: tuple[int, int], font: float) -> None:
         self.sheet, self.em = sheet, 0.8 * font
         self.width, self.height = width, height = max(size[0], 12 * font), max(size[1], 12 * font)
@@ -52,7 +52,7 @@ class Layout:
         return 1 if x > self.box.right + _GAP / 2 else None
 
 
-def _ticks(axis: Axis, scale: Scale, apart: float) -> list[tuple[float, str]]:
+def _ticks(axis: Ruler, scale: Scale, apart: float) -> list[tuple[float, str]]:
     if axis.levels:
         return [(float(place), name) for place, name in enumerate(axis.levels)]
     return [(value, number(value, 13)) for value in scale.ticks(apart)]

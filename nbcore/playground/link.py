@@ -14,7 +14,7 @@ from nbcore.playground.scenes import FIRST, SCENES
 Label = Annotated[int, Field(ge=0, lt=MOST_CLASSES)]
 
 
-class Link(BaseModel, frozen=True):
+class DrawingLink(BaseModel, frozen=True):
     scene: Literal[tuple(SCENES)] | None = None  # type: ignore[valid-type]
     drawing: str | None = None
     # An upload's key and a drawing made from it. A name that starts with "_" is in no address.
@@ -54,8 +54,8 @@ class Link(BaseModel, frozen=True):
         return dict.fromkeys(NAMES) | given
 
 
-NAMES = tuple(field.alias or name for name, field in Link.model_fields.items())
+NAMES = tuple(field.alias or name for name, field in DrawingLink.model_fields.items())
 
 
-def _model_settings(source: Setup | Link) -> dict[str, Any]:
+def _model_settings(source: Setup | DrawingLink) -> dict[str, Any]:
     return {name: getattr(source, name) for name in ("variant", "alpha", "var_smoothing", "prior")}

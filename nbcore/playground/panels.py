@@ -8,7 +8,7 @@ from nbcore.live.picture import Node, meter, node
 from nbcore.playground.board import Board
 from nbcore.playground.controls import button, class_name
 from nbcore.playground.drawing import Drawing
-from nbcore.playground.fit import BELLS, Fit, Working
+from nbcore.playground.fit import BELLS, DrawnModel, Working
 from nbcore.playground.wording import factor
 from nbcore.wording import counted, number, percent
 
@@ -28,12 +28,12 @@ def score(drawing: Drawing, wrong: Flags) -> Node:
         )
         for c in drawing.present.tolist()
     )
-    lead = f"of these {counted(total, 'point')} are right. The wrong ones are ringed."
+    lead = f"of these {counted(total, 'point')} are right. Rings mark the rest."
     headline = node("p", "headline", node("b", "figure", percent(right / total, 1)), " ", lead)
     return node("div", "card score", headline, node("div", "meters", *bars))
 
 
-def working(board: Board, fit: Fit, at: Working) -> Node:
+def working(board: Board, fit: DrawnModel, at: Working) -> Node:
     def row(label: str, cells: list[str], look: str = "") -> Node:
         head = node("th", "", label, scope="row")
         return node("tr", look, head, *(node("td", "", cell) for cell in cells))

@@ -8,12 +8,13 @@ import numpy as np
 
 from nbcore.arrays import Floats
 from nbcore.comparison.rivals import KNN, LOGISTIC, TREE, Rival, Trained
+from nbcore.encoding.encoder import Encoded
 from nbcore.evaluation.sampling import Cases
 from nbcore.live.canvas import Box, Canvas
 from nbcore.live.picture import Node, node
 from nbcore.playground import regions
 from nbcore.playground.drawing import Drawing
-from nbcore.playground.fit import Fit, Setup, grid, rows
+from nbcore.playground.fit import DrawnModel, Setup, grid
 from nbcore.splits import Dependence
 from nbcore.wording import percent
 
@@ -26,7 +27,7 @@ def contest(setup: Setup, with_scores: bool) -> Node:
     """Return each model's small map and its score."""
 
     def naive_bayes(seen: Drawing) -> Callable[[Floats], Floats]:
-        return Fit(replace(setup, drawing=seen)).log_proba
+        return DrawnModel(replace(setup, drawing=seen)).log_proba
 
     ours = "Auto" if setup.variant == "auto" else "Naive Bayes"  # with pairs, it is not naive
     models = {ours: naive_bayes} | {r.name: partial(_trained, r) for r in RIVALS}
@@ -37,8 +38,8 @@ def contest(setup: Setup, with_scores: bool) -> Node:
 def _trained(rival: Rival, seen: Drawing) -> Callable[[Floats], Floats]:
     labels = np.searchsorted(seen.present, seen.labels)
     cases = Cases(np.arange(len(labels)), labels, Dependence())
-    trained = Trained(rival, rows(seen.values), cases, len(seen.present))
-    return lambda values: trained.log_proba(rows(values))
+    trained = Trained(rival, Encoded.of_numbers(seen.values), cases, len(seen.present))
+    return lambda values: trained.log_proba(Encoded.of_numbers(values))
 
 
 def _unseen_accuracy(train: Train, drawing: Drawing) -> float:

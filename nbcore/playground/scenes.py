@@ -12,7 +12,7 @@ from nbcore.arrays import Floats
 from nbcore.charts.base import Palette
 from nbcore.errors import InputError
 from nbcore.evaluation.problem import Problem
-from nbcore.playground.drawing import LONGEST_NAME, MOST_CLASSES, MOST_LEVELS, Axis, Drawing, Sheet
+from nbcore.playground.drawing import LONGEST_NAME, MOST_CLASSES, MOST_LEVELS, Drawing, Ruler, Sheet
 from nbcore.tables.schema import Role
 
 MOST_ROWS = 600  # which leaves room to paint
@@ -124,8 +124,8 @@ def from_columns(problem: Problem, x: str, y: str, upload: str = "") -> Drawing:
     names = _short([x, y])
     spare = [name for name in "ABCDEFGH" if name not in problem.classes]
     sheet = Sheet(
-        x=Axis.around(names[0], across[rows], x_levels),
-        y=Axis.around(names[1], up[rows], y_levels),
+        x=Ruler.around(names[0], across[rows], x_levels),
+        y=Ruler.around(names[1], up[rows], y_levels),
         classes=_short([*(problem.classes[c] for c in classes), *spare][:MOST_CLASSES]),  # type: ignore[arg-type]
     )
     return Drawing(sheet, sheet.cells(np.c_[across[rows], up[rows]]), labels[rows], upload)

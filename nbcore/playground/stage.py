@@ -7,17 +7,22 @@ from nbcore.charts.base import COLOURS
 from nbcore.live.canvas import Canvas, fitted
 from nbcore.playground import regions, strips, tools
 from nbcore.playground.board import MOVE, Board
-from nbcore.playground.fit import BELLS, Fit, Working
-from nbcore.playground.layout import Layout
+from nbcore.playground.fit import BELLS, DrawnModel, Working
+from nbcore.playground.layout import StagePlan
 from nbcore.wording import percent
 
 _CORNER, _PHONE = 10, 480  # pixels
 _TURN = np.linspace(0, 2 * np.pi, 65)
-_CIRCLE = np.c_[np.cos(_TURN), np.sin(_TURN)]
+_COSINES, _SINES = np.cos(_TURN), np.sin(_TURN)
+_ALONG_ARC = np.linspace(0, 1, 24)
 
 
 def draw(
-    board: Board, layout: Layout, fits: tuple[Fit, Fit] | None, wrong: Flags, at: Working | None
+    board: Board,
+    layout: StagePlan,
+    fits: tuple[DrawnModel, DrawnModel] | None,
+    wrong: Flags,
+    at: Working | None,
 ) -> Canvas:
     canvas, drawing, box = Canvas(layout.width, layout.height), board.setup.drawing, layout.box
     _axes(canvas, layout)
@@ -31,8 +36,8 @@ def draw(
 
     x, y = layout.pixels(drawing.values).T
     crowding = np.sqrt((box.right - box.left) * (box.bottom - box.top) / (len(x) + 1))
-    radius = float(np.clip(0.11 * crowding, 0.25 * layout.em, 0.55 * layout.em))
-    ink = float(np.clip(25 / (wrong.sum() + 1), 0.25, 0.85))  # many dark rings would make a blot
+    radius = min(max(0.11 * float(crowding), 0.25 * layout.em), 0.55 * layout.em)
+    ink = min(max(25 / int(wrong.sum() + 1), 0.25), 0.85)  # many dark rings would make a blot
     canvas.marks(x[wrong], y[wrong], "circle", radius + 2.6, stroke="ink", width=1.2, alpha=ink)
     regions.dots(canvas, x, y, drawing.labels, radius)
     if not len(x):
@@ -60,7 +65,7 @@ def draw(
     return canvas
 
 
-def _axes(canvas: Canvas, layout: Layout) -> None:
+def _axes(canvas: Canvas, layout: StagePlan) -> None:
     box, em, sheet = layout.box, layout.em, layout.sheet
     room = (box.right - box.left) / max(len(layout.x_ticks), 1)
     for value, text in layout.x_ticks:
@@ -75,17 +80,22 @@ def _axes(canvas: Canvas, layout: Layout) -> None:
     canvas.text(0.6 * em, up, name, em, weight=600, angle=-90 * (len(name) > 1))
 
 
-def _ovals(canvas: Canvas, board: Board, layout: Layout) -> None:
+def _ovals(canvas: Canvas, board: Board, layout: StagePlan) -> None:
     """Draw where each class's two bells put it: one and two standard deviations out."""
     for across, up in zip(*(strips.bells(board.setup, axis) for axis in (0, 1)), strict=True):
+        x, y = layout.x(across.mean), layout.y(up.mean)
+        wide, high = layout.x(across.mean + across.spread) - x, layout.y(up.mean + up.spread) - y
         for reach, alpha in (1, 0.9), (2, 0.5):
-            oval = _CIRCLE * (reach * across.spread, reach * up.spread) + (across.mean, up.mean)
-            colour = COLOURS[across.label]
-            canvas.line(*layout.pixels(oval).T, stroke=colour, width=1.3, alpha=alpha)
+            oval = x + reach * wide * _COSINES, y + reach * high * _SINES
+            canvas.line(*oval, stroke=COLOURS[across.label], width=1.3, alpha=alpha)
 
 
 def _probe(
-    canvas: Canvas, board: Board, layout: Layout, fits: tuple[Fit, Fit], at: Working
+    canvas: Canvas,
+    board: Board,
+    layout: StagePlan,
+    fits: tuple[DrawnModel, DrawnModel],
+    at: Working,
 ) -> None:
     box, values = layout.box, board.probe_values
     x, y = layout.pixels(values)
@@ -99,7 +109,7 @@ def _probe(
     canvas.marks(x, y, "circle", 13, fill="paper", stroke="ink", width=1.5)
     ends = np.cumsum(at.chance)
     for c, start, end in zip(fits[0].classes, ends - at.chance, ends, strict=True):
-        turn = 2 * np.pi * np.linspace(start, end, 24)
+        turn = 2 * np.pi * (start + (end - start) * _ALONG_ARC)
         slice_ = np.append(x + 10.5 * np.sin(turn), x), np.append(y - 10.5 * np.cos(turn), y)
         canvas.line(*slice_, fill=COLOURS[c])
     canvas.marks(x, y, "circle", 4.5, fill="ink" if board.is_pen_down else "paper")

@@ -8,8 +8,8 @@ from nbcore.arrays import Floats
 from nbcore.charts.base import COLOURS
 from nbcore.live.canvas import Box, Canvas, text_width
 from nbcore.playground.drawing import MOST_CLASSES, Drawing
-from nbcore.playground.fit import BELLS, Fit, Pull, Setup
-from nbcore.playground.layout import Layout
+from nbcore.playground.fit import BELLS, DrawnModel, Pull, Setup, spaced
+from nbcore.playground.layout import StagePlan
 from nbcore.playground.regions import SYMBOLS
 from nbcore.playground.wording import factor
 
@@ -37,21 +37,23 @@ def bells(setup: Setup, axis: int) -> list[Pull]:
 
 
 class Strip:
-    def __init__(self, layout: Layout, axis: int, drawing: Drawing, fit: Fit, fitted: Fit) -> None:
+    def __init__(
+        self, layout: StagePlan, axis: int, drawing: Drawing, fit: DrawnModel, fitted: DrawnModel
+    ) -> None:
         """`fitted` is the model with no bell pulled. It sets the scale, which a pull must keep."""
         self.layout, self.axis, self.fit, self.fitted = layout, axis, fit, fitted
         side, n_bars = drawing.sheet.axes[axis], _BARS[axis]
         bars = np.minimum(drawing.cells[:, axis] * n_bars // side.steps, n_bars - 1)
         counts = np.bincount(drawing.labels * n_bars + bars, minlength=MOST_CLASSES * n_bars)
         counts = counts.reshape(MOST_CLASSES, n_bars)[drawing.present]
-        self.edges, self.present = np.linspace(*side.ends, n_bars + 1), drawing.present
+        self.edges, self.present = spaced(side.ends, n_bars + 1), drawing.present
         density = counts / counts.sum(axis=1, keepdims=True) / (self.edges[1] - self.edges[0])
         # A class of a few points has a needle for a bell, which must not flatten the rest.
         sizes = counts.sum(axis=1)
         tallest_bar = density[sizes >= min(_FEWEST_TO_SCALE, sizes.max())].max()
         tallest = float(fitted.curves[axis][1].max())
         if fit.setup.variant == BELLS:
-            tallest = tallest_bar = np.clip(tallest, 0.8 * tallest_bar, 1.3 * tallest_bar)
+            tallest = tallest_bar = min(max(tallest, 0.8 * tallest_bar), 1.3 * tallest_bar)
         self.bars = density * (_TALLEST / tallest_bar)  # other factors are not on its scale
         self.scale = _TALLEST / (tallest or 1)
 
@@ -62,7 +64,9 @@ class Strip:
             curve = curves[np.searchsorted(self.fit.classes, bell.label)]
             at = (bell.mean + bell.spread * np.array([0, 1, -1])).clip(along[0], along[-1])
             x, y = self._pixels(at, np.interp(at, along, curve))
-            found += [Handle(bell, *handle) for handle in zip((0, 1, -1), x, y, strict=True)]
+            found += [
+                Handle(bell, *h) for h in zip((0, 1, -1), x.tolist(), y.tolist(), strict=True)
+            ]
         return found
 
     def draw(self, canvas: Canvas, held: tuple[int, int] | None) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from nbcore.arrays import Floats
 from nbcore.playground.drawing import MOST_POINTS
 from nbcore.playground.fit import Pull, Setup
-from nbcore.playground.layout import Layout
+from nbcore.playground.layout import StagePlan
 
 ERASER = 22  # pixels, as are the rest
 _SPRAY, _SPACING, _REACH, _CENTRE_REACH = 11, 9, 36, 14
@@ -16,7 +16,7 @@ _NARROWEST = 0.01  # a pulled bell's spread, as a share of its axis
 
 
 class Stroke(Protocol):
-    def to(self, setup: Setup, layout: Layout, pixel: Floats) -> Setup: ...
+    def to(self, setup: Setup, layout: StagePlan, pixel: Floats) -> Setup: ...
 
 
 class Paint:
@@ -26,7 +26,7 @@ class Paint:
         self.label, self.random = label, random
         self.last: Floats | None = None
 
-    def to(self, setup: Setup, layout: Layout, pixel: Floats) -> Setup:
+    def to(self, setup: Setup, layout: StagePlan, pixel: Floats) -> Setup:
         pixel = layout.on_sheet(pixel)
         if self.last is None:
             self.last, spray = pixel, pixel[None]
@@ -43,7 +43,7 @@ class Erase:
     def __init__(self, pixel: Floats) -> None:
         self.last = pixel
 
-    def to(self, setup: Setup, layout: Layout, pixel: Floats) -> Setup:
+    def to(self, setup: Setup, layout: StagePlan, pixel: Floats) -> Setup:
         way, apart = pixel - self.last, layout.pixels(setup.drawing.values) - self.last
         nearest = (apart @ way / (way @ way or 1)).clip(0, 1)[:, None] * way
         self.last = pixel
@@ -55,7 +55,7 @@ class Erase:
 class Move:
     """Takes a whole class by its centre, or else the nearest point."""
 
-    def __init__(self, setup: Setup, layout: Layout, pixel: Floats) -> None:
+    def __init__(self, setup: Setup, layout: StagePlan, pixel: Floats) -> None:
         self.drawing, self.start = setup.drawing, layout.values(pixel)
         apart = np.hypot(*(layout.pixels(self.drawing.values) - pixel).T)
         self.moved = apart < 0
@@ -65,7 +65,7 @@ class Move:
             if np.hypot(*(layout.pixels(mean) - pixel)) < _CENTRE_REACH:
                 self.moved = self.drawing.labels == c
 
-    def to(self, setup: Setup, layout: Layout, pixel: Floats) -> Setup:
+    def to(self, setup: Setup, layout: StagePlan, pixel: Floats) -> Setup:
         by = layout.values(pixel) - self.start
         if not self.moved.any():
             return setup
@@ -80,7 +80,7 @@ class PullBell:
     def __init__(self, bell: Pull, side: int, pixel: Floats) -> None:
         self.bell, self.side, self.start = bell, side, pixel
 
-    def to(self, setup: Setup, layout: Layout, pixel: Floats) -> Setup:
+    def to(self, setup: Setup, layout: StagePlan, pixel: Floats) -> Setup:
         by = float((layout.values(pixel) - layout.values(self.start))[self.bell.axis])
         if not by:
             return setup

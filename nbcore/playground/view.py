@@ -3,12 +3,12 @@
 import numpy as np
 
 from nbcore.errors import InputError
-from nbcore.live.picture import Event, Node, Screen, node
+from nbcore.live.picture import Event, Node, Viewport, node
 from nbcore.playground import controls, panels, stage
 from nbcore.playground.board import ERASE, MOVE, PAINT, PROBE, SHORTCUTS, STAGE, STAGE_KEYS, Board
 from nbcore.playground.drawing import MOST_POINTS
-from nbcore.playground.fit import BELLS, Fit
-from nbcore.playground.link import Link
+from nbcore.playground.fit import BELLS, DrawnModel
+from nbcore.playground.link import DrawingLink
 from nbcore.playground.scenes import SCENES
 from nbcore.playground.wording import about_pulled
 from nbcore.wording import listing
@@ -26,7 +26,7 @@ _KEYS = (
 
 
 class Playground:
-    def __init__(self, board: Board, link: Link) -> None:
+    def __init__(self, board: Board, link: DrawingLink) -> None:
         self.board, self.link = board, link  # the link is what the page last kept
         self._saved = board.setup, board.with_rivals
 
@@ -38,15 +38,15 @@ class Playground:
     def is_unsaved(self) -> bool:
         return not self.board.is_held and self._saved != (self.board.setup, self.board.with_rivals)
 
-    def save(self) -> Link:
+    def save(self) -> DrawingLink:
         self._saved = self.board.setup, self.board.with_rivals
-        self.link = Link.of(*self._saved)
+        self.link = DrawingLink.of(*self._saved)
         return self.link
 
-    def handle(self, event: Event, screen: Screen) -> None:
+    def handle(self, event: Event, screen: Viewport) -> None:
         self.board.handle(event, screen)
 
-    def picture(self, screen: Screen) -> Node:
+    def picture(self, screen: Viewport) -> Node:
         board, drawing = self.board, self.board.setup.drawing
         wrong, at = np.zeros(len(drawing.labels), bool), None
         try:
@@ -99,7 +99,7 @@ class Playground:
             data_keys=" ".join(SHORTCUTS),
         )
 
-    def _lead(self, fits: tuple[Fit, Fit] | None) -> Node:
+    def _lead(self, fits: tuple[DrawnModel, DrawnModel] | None) -> Node:
         setup = self.board.setup
         if fits and fits[0] is not fits[1]:
             sentence = about_pulled(fits[1].log_likelihood - fits[0].log_likelihood)

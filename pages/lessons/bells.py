@@ -105,6 +105,8 @@ def show_curves(own: course.OwnData | None) -> None:
     if not own:
         course.code(snippets.flower, measure, value)
         course.code(snippets.from_scratch, [measure], value, title="From scratch")
+    elif column.is_textbook:
+        course.code(snippets.own_bells, column, value)
 
 
 def show_test(problem: Problem, model: Model, confusion: Integers, rows: str) -> None:

@@ -19,6 +19,7 @@ with lessons:
             with card:
                 st.page_link(lesson.file, label=f"**{lesson.label}**")
                 show.note(lesson.about)
+    st.page_link("playground.py", label="**Playground**: paint points, and watch the model learn")
 for column in beside:
     with column:
         room.invitation("lessons")

@@ -24,8 +24,8 @@ PARTS = {
     "scarce": course.Section(
         "Few rows",
         "A strong assumption leaves little to learn. Each model sees a handful of real rows, and "
-        "is tested on all the others. Auto lets the classes share their spread, which two rows "
-        "cannot tell. No model wins on every data set.",
+        "is tested on all the others. Two rows are too few to measure a class's spread, so Auto "
+        "pools it across the classes. No model wins on every data set.",
     ),
     "rows": course.Section(
         "More rows",
@@ -40,7 +40,8 @@ PARTS = {
     "size": course.Section(
         "Size",
         "Nearest neighbours (KNN) keeps every row, and searches them for each answer. Naive Bayes "
-        "keeps two small tables: the priors, and what each class looks like.",
+        "keeps two small tables, however many rows it has seen: the priors, and what each class "
+        "looks like.",
     ),
     "choose": course.Section(
         "When to choose it",
@@ -79,8 +80,7 @@ def show_race() -> None:
         bars = race_pictures.models(times, "{:.2f} ms", "Time to train")
         show.chart(bars, alt="Times to train")
     show.verdict(
-        f"{times.idxmin()} trains first, in {times.min():.2f} ms against {times.max():.2f} ms for "
-        f"the last. {auc.idxmax()} ranks best."
+        f"{times.idxmin()} trains first, in {times.min():.2f} ms. {auc.idxmax()} ranks best."
     )
     show.chart(race_pictures.models(auc, "{:.3f}", "Ranking (ROC AUC)"), alt="Ranking quality")
     with below:
@@ -141,6 +141,8 @@ def show_batches() -> None:
     seen = n_batches * batches.BATCH_ROWS
     show.verdict(f"After {seen:,} customers, its answers {gap} those of training in one go.")
     show.chart(pictures.bells(batch.drawn), alt="The bells learned so far")
+    with below:
+        course.code(snippets.in_batches, n_batches)
 
 
 def show_size() -> None:

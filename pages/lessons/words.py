@@ -127,3 +127,4 @@ with course.stage(0.44 if part == "reviews" else 0.34) as (knobs, picture):
         with picture:
             show.verdict(long.verdict(length))
             show.chart(pictures.underflow(long, length), alt="The score, word after word")
+        course.code(snippets.logarithms, long.words[:length])

@@ -1,6 +1,6 @@
 """Read and move a page's live picture under AppTest, where no browser does."""
 
-from nbcore.live.picture import Event, Screen, text_of
+from nbcore.live.picture import Event, Viewport, text_of
 
 
 def shown(app):
@@ -11,12 +11,12 @@ def shown(app):
 
 
 def live_words(app):
-    return text_of(shown(app).picture(Screen())) if app.get("bidi_component") else ""
+    return text_of(shown(app).picture(Viewport())) if app.get("bidi_component") else ""
 
 
 def slide(app, value):
     """Hold the slider at a value, and return the picture's words."""
     dial = shown(app)
     place = list(dial.face.stops).index(value)
-    dial.handle(Event(kind="slide", name="value", value=str(place)), Screen())
+    dial.handle(Event(kind="slide", name="value", value=str(place)), Viewport())
     return live_words(app)

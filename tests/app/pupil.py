@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 import dials
 import visitor
-from nbcore.live.picture import Node, Screen
+from nbcore.live.picture import Node, Viewport
 from pages.ui.course import LESSONS
 from pages.ui.workspace import Workspace
 from visitor import ROUTER, plain, visit
@@ -52,7 +52,7 @@ def live_parts(app, wanted):
         if isinstance(node, Node):
             yield from [node] if wanted(node) else chain(*map(within, node.children))
 
-    return list(within(dials.shown(app).picture(Screen()))) if app.get("bidi_component") else []
+    return list(within(dials.shown(app).picture(Viewport()))) if app.get("bidi_component") else []
 
 
 def has_verdict(app):

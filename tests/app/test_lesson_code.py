@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 import pytest
 
 from nbcore.lessons import snippets
-from pupil import attend, words
+from pupil import attend, board, words
 
 SKLEARN, SCRATCH = "In scikit-learn", "From scratch"
 VIEWS = [
@@ -31,7 +31,11 @@ VIEWS = [
     ("words", {"positive": "好电影\nअच्छी फ़िल्म", "review": "好 फ़िल्म", "variant": "bernoulli"}),
     ("words", {"part": "spam", "message": "free delivery today"}),
     ("words", {"part": "spam", "message": "your free order", "tfidf": False, "stop_words": False}),
+    ("words", {"part": "logs", "length": 20}),
+    ("words", {"part": "logs", "length": 300}),
+    ("bells", {"own": True}),
     ("race", {"part": "scarce"}),
+    ("race", {"part": "batches", "batches": 7}),
 ]
 
 
@@ -43,7 +47,8 @@ def test_the_code_prints_what_the_lesson_shows(path, settings, tmp_path, monkeyp
     app = attend(path, unfolded=[SKLEARN, SCRATCH], **settings)
     charts = [json.loads(chart.proto.spec)["data"] for chart in app.get("plotly_chart")]
     screen = f"{words(app)} {[trace.get('text') for chart in charts for trace in chart]}"
-    assert len(app.code) == 1 + (path == "bells" and "unit" not in settings)
+    screen += str(board(app)) if app.table else ""
+    assert len(app.code) == 1 + (path == "bells" and not {"unit", "own"} & set(settings))
     for shown, snippet in zip(app.code, made, strict=True):
         if snippet.data is not None:
             snippet.data.to_csv(snippets.DATA_FILE, index=False)

@@ -3,7 +3,7 @@
 from streamlit.testing.v1 import AppTest
 
 from dials import live_words, shown
-from nbcore.live.picture import Event, Screen
+from nbcore.live.picture import Event, Viewport
 from nbcore.playground.scenes import SCENES
 from visitor import ROUTER, words
 
@@ -31,5 +31,5 @@ def test_a_change_from_another_tab_can_be_undone():
     app = linked(scene="ten")
     app.session_state["workspace"].pages["playground"] = {"scene": "rings"}
     assert "of these 200 points" in live_words(app.run())
-    shown(app).handle(Event(kind="choose", name="undo"), Screen())
+    shown(app).handle(Event(kind="choose", name="undo"), Viewport())
     assert "of these 10 points" in live_words(app)

@@ -22,7 +22,7 @@ def type_size(page):
 def assert_fits_projector(page):
     for part in page.locator(".st-key-stage, .st-key-formula").all():
         box = part.bounding_box()
-        assert box["y"] + box["height"] <= driver.HEIGHT
+        assert box["y"] + box["height"] <= driver.HEIGHT, page.url
 
 
 def switch(page, label):
@@ -71,17 +71,20 @@ def test_previous_and_next_keep_presentation_mode_and_each_lessons_settings(serv
     assert "present=true" in page.url
 
 
-@pytest.mark.parametrize("path", [lesson.path for lesson in LESSONS])
-def test_controls_and_picture_fit_a_projector(server, page, path):
-    driver.visit(page, f"{server.url}/{path}?present=true")
+def test_every_lesson_in_turn_fits_a_projector(server, page):
+    driver.visit(page, f"{server.url}/{LESSONS[0].path}?present=true")
     parts = page.get_by_label("Part", exact=True).locator("button")
-    for nth in range(len(PARTS.get(path, [path]))):
-        if nth:
-            parts.nth(nth).click()
-            driver.settle(page)
-        driver.assert_no_traceback(page)
-        assert_fits_projector(page)
-        expect(page.locator(".katex-error")).to_have_count(0)
+    for lesson in LESSONS:
+        if lesson != LESSONS[0]:
+            follow(page, "Next")
+        assert page.url == f"{server.url}/{lesson.path}?present=true"
+        for nth in range(len(PARTS.get(lesson.path, [""]))):
+            if nth:
+                parts.nth(nth).click()
+                driver.settle(page)
+            driver.assert_no_traceback(page)
+            assert_fits_projector(page)
+            expect(page.locator(".katex-error")).to_have_count(0)
 
 
 def test_nothing_covers_a_lesson_on_a_phone(server, new_page):
@@ -126,12 +129,15 @@ def test_the_keyboard_keeps_its_place_through_a_guess(server, page):
         expect(page.get_by_role("button", name=then)).to_be_focused()
 
 
-@pytest.mark.parametrize("width", [768, 1024])
-def test_a_tablet_shows_every_digit_of_the_counts(server, new_page, width):
-    tablet = new_page(viewport={"width": width, "height": 1024})
+def test_a_tablet_shows_every_digit_of_the_counts_either_way_up(server, new_page):
+    tablet = new_page(viewport={"width": 768, "height": 1024})
     driver.visit(tablet, f"{server.url}/by-hand?present=true&all_legitimate=100000")
     boxes = tablet.get_by_test_id("stNumberInputField")
-    assert boxes.evaluate_all("all => all.map(b => b.scrollWidth <= b.clientWidth)") == [True] * 8
+    are_whole = "all => all.map(box => box.scrollWidth <= box.clientWidth)"
+    assert boxes.evaluate_all(are_whole) == [True] * 8
+    tablet.set_viewport_size({"width": 1024, "height": 768})
+    driver.settle(tablet)
+    assert boxes.evaluate_all(are_whole) == [True] * 8
 
 
 CUT_OFF_TITLES = """titles => titles.filter(title => {

@@ -32,7 +32,10 @@ def test_the_picture_follows_the_drag_and_the_release_is_kept(page, server, path
     expect(slider).not_to_have_attribute("aria-valuetext", start)
     assert hand.pixels(page) != picture
     assert setting not in linked(page)
+    formulas = page.locator(".st-key-formula").filter(visible=True)
+    expect(formulas).to_have_count(0)  # they hold the value from before the drag
     hand.let_go(page)
+    expect(formulas).to_have_count(int(path in ("bells", "zero-veto")))
     assert setting in linked(page)
     if setting == "alpha":
         expect(page.get_by_role("slider", name="Alpha")).to_have_count(1)

@@ -15,11 +15,11 @@ from nbcore.evaluation.problem import Framing, pose
 from nbcore.live import faces
 from nbcore.live.dial import SLIDER, Chart, Dial, Face, say, stack
 from nbcore.live.figures import Plot
-from nbcore.live.picture import Event, Node, Screen, changes, node, text_of
+from nbcore.live.picture import Event, Node, Viewport, changes, node, text_of
 from nbcore.tables.reader import table_from_frame
 from pages.ui.live.channel import Channel, Request
 
-SCREEN = Screen(sizes={"chart1": (500, 300)})
+SCREEN = Viewport(sizes={"chart1": (500, 300)})
 LINE = figure([{"type": "scatter", "x": [0, 4], "y": [1, 3]}], xaxis=axis(range=[0, 4]))
 FACE = Face(
     "Alpha",
@@ -38,7 +38,7 @@ def test_a_drag_moves_the_picture_and_only_the_release_is_to_be_saved():
     dial.handle(at_stop("press", 2.4), SCREEN)
     assert "at 10" in text_of(dial.picture(SCREEN))
     dial.follow(FACE, 1)  # the page runs again meanwhile
-    dial.picture(Screen())
+    dial.picture(Viewport())
     dial.handle(at_stop("drag", 2.6), SCREEN)
     assert (dial.value, dial.is_unsaved) == (100, False)
     dial.handle(at_stop("release", 9), SCREEN)

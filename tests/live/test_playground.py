@@ -16,21 +16,21 @@ from sklearn.naive_bayes import GaussianNB
 from nbcore import NaiveBayes
 from nbcore.errors import InputError
 from nbcore.evaluation.problem import Framing, pose
-from nbcore.live.picture import Event, Screen, text_of
+from nbcore.live.picture import Event, Viewport, text_of
 from nbcore.playground import regions, scenes, strips
 from nbcore.playground.board import PRIORS, SHORTCUTS, STAGE, STAGE_KEYS, Board
 from nbcore.playground.drawing import MOST_POINTS, Drawing
-from nbcore.playground.fit import VARIANTS, Fit, Pull, Setup
-from nbcore.playground.link import Link
+from nbcore.playground.fit import VARIANTS, DrawnModel, Pull, Setup
+from nbcore.playground.link import DrawingLink
 from nbcore.playground.scenes import SCENES
 from nbcore.playground.view import Playground
 from nbcore.tables.reader import table_from_frame
 
-SCREEN = Screen(sizes={STAGE: (700, 500)})
+SCREEN = Viewport(sizes={STAGE: (700, 500)})
 
 
 def opened(scene="clouds", **more):
-    return Playground(Board(Link(scene=scene, **more).setup(())), Link())
+    return Playground(Board(DrawingLink(scene=scene, **more).setup(())), DrawingLink())
 
 
 def choose(playground, name, value=""):
@@ -59,14 +59,14 @@ def words(playground):
 
 
 def right(setup):
-    return np.mean(Fit(setup).picks(setup.drawing.values) == setup.drawing.labels)
+    return np.mean(DrawnModel(setup).picks(setup.drawing.values) == setup.drawing.labels)
 
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_the_probe_is_prior_times_height_times_height(scene):
     drawing = SCENES[scene].drawing
     at, peer = (
-        Fit(Setup(drawing)).working(7.3, 4.1),
+        DrawnModel(Setup(drawing)).working(7.3, 4.1),
         GaussianNB().fit(drawing.values, drawing.labels),
     )
     heights = norm.pdf([7.3, 4.1], peer.theta_, np.sqrt(peer.var_))
@@ -78,7 +78,10 @@ def test_the_probe_is_prior_times_height_times_height(scene):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_a_drawing_as_a_table_gives_the_same_chances(variant):
     drawing = SCENES["spreads"].drawing
-    table, at = drawing.table(), Fit(Setup(drawing, variant=variant, alpha=2.0)).working(7.3, 4.1)
+    table, at = (
+        drawing.table(),
+        DrawnModel(Setup(drawing, variant=variant, alpha=2.0)).working(7.3, 4.1),
+    )
     model = NaiveBayes(variant, alpha=2.0, binarize="auto").fit(table[["x", "y"]], table["Class"])
     assert at.chance == pytest.approx(
         model.predict_proba(pd.DataFrame({"x": [7.3], "y": [4.1]}))[0]
@@ -88,7 +91,7 @@ def test_a_drawing_as_a_table_gives_the_same_chances(variant):
 
 
 def test_the_border_lies_where_the_classes_are_equally_likely():
-    fit = Fit(Setup(SCENES["rings"].drawing))
+    fit = DrawnModel(Setup(SCENES["rings"].drawing))
     across, down = regions.border(fit.plane, fit.plane.argmax(axis=0), smooth=True)
     x, y = across[:, 0] * 15 / 89, 10 - down[:, 0] * 10 / 59
     assert len(x) > 100
@@ -103,7 +106,8 @@ def test_the_scenes_pose_the_challenges_that_they_claim():
     assert right(Setup(SCENES["chequerboard"].drawing, variant="auto")) > 0.9
     rare = SCENES["rare"].drawing
     found = [
-        (Fit(Setup(rare, prior=p)).picks(rare.values[:12]) == 0).sum() for p in (None, (0, 0.9))
+        (DrawnModel(Setup(rare, prior=p)).picks(rare.values[:12]) == 0).sum()
+        for p in (None, (0, 0.9))
     ]
     assert found[0] < 4
     assert found[1] == 12
@@ -112,8 +116,8 @@ def test_the_scenes_pose_the_challenges_that_they_claim():
 @settings(max_examples=30, derandomize=True, deadline=None)
 @given(st.integers(0, 1), st.integers(0, 1), st.floats(0, 10), st.floats(0.1, 10))
 def test_a_pulled_bell_is_as_set_and_never_fits_better(label, axis, mean, spread):
-    fitted = Fit(Setup(SCENES["ten"].drawing))
-    pulled = Fit(replace(fitted.setup, pulls=(Pull(label, axis, mean, spread),)))
+    fitted = DrawnModel(Setup(SCENES["ten"].drawing))
+    pulled = DrawnModel(replace(fitted.setup, pulls=(Pull(label, axis, mean, spread),)))
     along, curves = pulled.curves[axis]
     assert curves[label] == pytest.approx(norm.pdf(along, mean, spread), abs=1e-4)
     assert pulled.log_likelihood <= fitted.log_likelihood + 1e-6
@@ -141,7 +145,7 @@ def test_a_fast_stroke_paints_as_many_points_as_a_slow_one_and_is_one_undo():
     choose(slow, "redo")
     assert len(slow.board.setup.drawing.labels) == 44
     choose(slow, "reset")
-    assert slow.board.setup == Link(scene="ten").setup(())
+    assert slow.board.setup == DrawingLink(scene="ten").setup(())
 
 
 def test_moving_and_erasing_touch_only_what_is_under_the_hand():
@@ -208,14 +212,14 @@ EVENTS = st.one_of(
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(st.lists(EVENTS, max_size=14), st.sampled_from([(700, 500), (1, 1)]))
 def test_any_events_leave_a_picture_and_a_link_that_gives_it_back(events, size):
-    playground, screen = opened("ten"), Screen(sizes={STAGE: size})
+    playground, screen = opened("ten"), Viewport(sizes={STAGE: size})
     for event in events:
         playground.handle(event, screen)
         assert b'"shapes"' in to_json(playground.picture(screen))
     values = {
         name: value for name, value in playground.save().values().items() if value is not None
     }
-    again, setup = Link.model_validate(values).setup(()), playground.board.setup
+    again, setup = DrawingLink.model_validate(values).setup(()), playground.board.setup
     assert again.drawing.table().equals(setup.drawing.table())
     assert replace(again, drawing=setup.drawing, pulls=setup.pulls) == setup
 
@@ -242,7 +246,7 @@ def test_two_columns_keep_their_values_and_an_upload_stays_out_of_the_link():
     assert drawing.values[:, 0].tolist() == size[np.arange(40) % 4 != 3].tolist()
     assert drawing.sheet.y.levels == ("Leeds", "York")
     assert sorted(drawing.sheet.classes) == ["<b>", "A", "B", "C"]
-    link = Link.of(Setup(drawing), rivals=False)
+    link = DrawingLink.of(Setup(drawing), rivals=False)
     assert [name for name, value in link.values().items() if value] == ["_drawing"]
     assert link.setup(["key"]).drawing.table().equals(drawing.table())
     with pytest.raises(InputError, match="is gone"):
@@ -254,7 +258,7 @@ def test_columns_of_any_size_can_be_drawn(scale):
     x = np.random.default_rng(0).normal(5, 1, 50) * scale
     drawing = scenes.from_columns(problem_of(x=x, y=-x[::-1], kind=["a", "b"] * 25), "x", "y")
     assert drawing.values[:, 0] == pytest.approx(x, rel=2e-3, abs=0)
-    assert "of these 50 points" in words(Playground(Board(Setup(drawing)), Link()))
+    assert "of these 50 points" in words(Playground(Board(Setup(drawing)), DrawingLink()))
 
 
 def packed(sheet, points):
@@ -282,7 +286,7 @@ def test_a_damaged_link_is_refused(text):
 def test_counts_can_be_drawn_on_a_sheet_that_reaches_below_zero():
     problem = problem_of(x=np.arange(40) * 1.5, y=np.arange(40)[::-1] * 0.5, kind=["a", "b"] * 20)
     setup = Setup(scenes.from_columns(problem, "x", "y"), variant="multinomial")
-    playground = Playground(Board(setup, with_rivals=True), Link())
+    playground = Playground(Board(setup, with_rivals=True), DrawingLink())
     assert "Scored on points left out" in words(playground)
     stroke(playground, pixel(playground, -3, 5))
     assert "cannot be a count" in words(playground)

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from pydantic import BaseModel, Field
 
 from nbcore.errors import InputError
-from nbcore.live.picture import MOST_EVENTS, Event, Live, Node, Screen, node
+from nbcore.live.picture import MOST_EVENTS, Event, Live, Node, Viewport, node
 
 _Name = Annotated[str, Field(max_length=64)]
 
@@ -17,7 +17,7 @@ class Request(BaseModel, frozen=True):
     token: _Name
     batch: _Name  # the same again if a cut connection makes the browser repeat itself
     events: Annotated[list[Event], Field(max_length=MOST_EVENTS)]
-    screen: Screen
+    screen: Viewport
 
 
 class Channel:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from pydantic_core import to_jsonable_python
 
-from nbcore.live.picture import MOST_EVENTS, Live, Screen
+from nbcore.live.picture import MOST_EVENTS, Live, Viewport
 from pages.ui import memory
 from pages.ui.live import route
 from pages.ui.live.channel import Channel
@@ -32,7 +32,7 @@ def show(key: str, update: Callable[[Any], Picture], save: Callable[[Picture], N
     with channel.lock:
         channel.runs += 1
         channel.live = live = update(channel.live)
-        words = live.picture(Screen())  # it holds the place until the first frame comes
+        words = live.picture(Viewport())  # it holds the place until the first frame comes
     data = {
         "path": route.path(),
         "token": channel.token,

@@ -2,9 +2,17 @@
 
 from collections.abc import Callable
 
+import streamlit as st
+
 from nbcore.live.dial import Dial, Face
 from pages.ui import memory
 from pages.ui.live import component
+
+# A formula, and whatever stands below the dial, holds the old value until the hand lets go.
+_FADE_STALE = """<style>
+[data-testid=stMain]:has([data-ahead]) .st-key-formula { visibility: hidden }
+[data-testid=stElementContainer]:has([data-ahead]) ~ * { opacity: 0.33 }
+</style>"""
 
 
 def setting(name: str, face: Face, default: float | None = None) -> float:
@@ -27,4 +35,5 @@ def bound(key: str, face: Face, value: float, keep: Callable[[float], None]) -> 
         shown.saved = shown.value
         keep(shown.value)
 
+    st.html(_FADE_STALE)
     component.show(key, update, save)

@@ -91,6 +91,7 @@ class View {
 
   show(picture) {
     patch(this.root, [picture], this);
+    this.root.getRootNode().host.toggleAttribute("data-ahead", this.root.firstChild.matches(".ahead"));
     for (const canvas of this.canvases()) {
       if (!canvas.isWatched) this.resizing.observe(Object.assign(canvas, { isWatched: true }));
     }

@@ -8,7 +8,7 @@ from nbcore.playground import link
 from nbcore.playground.board import Board
 from nbcore.playground.drawing import Drawing
 from nbcore.playground.fit import Setup
-from nbcore.playground.link import Link
+from nbcore.playground.link import DrawingLink
 from nbcore.playground.view import Playground
 from pages.ui import memory, show, sources
 from pages.ui.live import component
@@ -43,21 +43,21 @@ def _save(playground: Playground) -> None:
     memory.remember_all(playground.save().values())
 
 
-def _setup(kept: Link) -> Setup:
+def _setup(kept: DrawingLink) -> Setup:
     try:
         return kept.setup(sources.titles())
     except InputError as error:
         show.error(error)
-        return Link().setup(())
+        return DrawingLink().setup(())
 
 
-def _kept_link() -> Link:
+def _kept_link() -> DrawingLink:
     values = {name: memory.recall(name, None, lambda _: True) for name in link.NAMES}
     values = {name: value for name, value in values.items() if value is not None}
     try:
-        return Link.model_validate(values)
+        return DrawingLink.model_validate(values)
     except ValidationError as error:
         for name in {str(fault["loc"][0]) for fault in error.errors()}:
             memory.reject(name)
             del values[name]
-        return Link.model_validate(values)
+        return DrawingLink.model_validate(values)
