@@ -138,6 +138,15 @@ def measures(problem: Problem) -> list[str]:
     return names
 
 
+def is_spike(column: pd.Series) -> bool:
+    """Whether one value fills a third of a column, as 0 does in daily rainfall.
+
+    >>> is_spike(pd.Series([0, 0, 0, 1.5, 9])), is_spike(pd.Series([1, 2, 3, 4, None]))
+    (True, False)
+    """
+    return bool(column.value_counts(normalize=True).max() > 1 / 3)
+
+
 def tested(problem: Problem, names: tuple[str, ...]) -> tuple[Model, Integers]:
     """Return the model of these columns, and its confusion matrix on rows that it had not seen."""
     if not names:

@@ -34,7 +34,7 @@ PARTS = {
         "Skew",
         "Money and waiting times have a long tail, which a bell fits badly. The Yeo-Johnson "
         "transform pulls the tail in before the bell is fitted. Here the result is drawn back in "
-        "real units. The example is MercaFresh's synthetic customers.",
+        "real units.",
     ),
     "units": course.Section(
         "Units",
@@ -58,9 +58,10 @@ def of_customers(column: str, kind: str) -> bells.Measurement:
 
 @cached("Looking for measurements")
 def own_measures(problem: Problem) -> list[str]:
-    """Return the number columns, the most telling first."""
+    """Return the number columns, the most telling first. Those that draw as a spike come last."""
     names = set(bells.measures(problem))
-    return [name for name in state.telling_columns(problem).index if name in names]
+    telling: list[str] = [name for name in state.telling_columns(problem).index if name in names]
+    return sorted(telling, key=lambda name: bells.is_spike(problem.table.frame[name]))
 
 
 def own_measure(label: str, own: course.OwnData) -> str:
@@ -69,7 +70,7 @@ def own_measure(label: str, own: course.OwnData) -> str:
 
 def face(column: bells.Measurement, label: str, stops: list[float], unit: str) -> Face:
     drawn = column.drawn
-    subject = f"A {drawn.name.lower()}" if unit else drawn.name
+    subject = f"A {drawn.name.lower()}" if unit else f"“{drawn.name}”"
     return faces.value_on_bells(
         label,
         pictures.bells(drawn, unit),
@@ -123,6 +124,8 @@ def show_test(problem: Problem, model: Model, confusion: Integers, rows: str) ->
             bells.bell_table(model, problem.classes, shown), alt="Each bell's mean and variance"
         )
         show.small_table(called.reset_index(names="Really"), alt="The confusion matrix")
+        if len(shown) < len(problem.classes):
+            show.note(f"The tables show {len(shown)} of the {len(problem.classes)} classes.")
 
 
 def show_model(own: course.OwnData | None) -> None:
@@ -130,7 +133,12 @@ def show_model(own: course.OwnData | None) -> None:
         names = own_measures(own.problem)
         with knobs:
             used = controls.several(
-                "Measurements", f"{own.prefix}own_measures", names, names[:4], max_selections=8
+                "Measurements",
+                f"{own.prefix}own_measures",
+                names,
+                names[:4],
+                max_selections=8,
+                wrap=True,
             )
         tested = cached("Testing the bells")(bells.tested)(own.problem, tuple(used))
         show_test(own.problem, *tested, "unseen rows")
@@ -150,6 +158,7 @@ def show_skew(own: course.OwnData | None) -> None:
             name = own_measure("Column", own)
         else:
             name = controls.select("Column", "column", bells.SKEWED)
+            show.note("From MercaFresh's synthetic customers.")
         straightened = controls.toggle("Yeo-Johnson", "yeo_johnson")
     kind = "yeo-johnson" if straightened else "bell"
     drawn = (own_column(own.problem, name, kind) if own else of_customers(name, kind)).drawn

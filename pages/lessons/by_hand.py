@@ -5,7 +5,7 @@ import streamlit as st
 from nbcore.charts.base import Palette
 from nbcore.lessons import formulas, pictures, signals, snippets, tallies
 from nbcore.lessons.signals import CLASSES, FIRST_ORDER, HIGH, NEW, NIGHT, ORDERS
-from pages.ui import controls, course, exercise, show, state
+from pages.ui import controls, course, exercise, memory, show, state
 from pages.ui.cache import cached
 
 MOST_ORDERS = 100_000
@@ -79,24 +79,26 @@ def show_own(own: course.OwnData) -> None:
     with knobs:
         usual, most = telling[: tallies.MOST_COLUMNS - 1], tallies.MOST_COLUMNS
         chosen = controls.several(
-            "Columns", f"{own.prefix}columns", columns, usual, max_selections=most
+            "Columns", f"{own.prefix}columns", columns, usual, max_selections=most, wrap=True
         )
         with st.container(horizontal=True):
             for name in chosen:
                 if values := tallies.choices(counted := tally(problem, name)):
-                    value = controls.select(name, f"{own.prefix}is {name}", values, width=230)
+                    value = controls.select(name, f"{own.prefix}is {name}", values, width=170)
                     case[name] = counted, value
     working = tallies.work_out(problem, case)
     with picture:
         show.verdict(tallies.verdict(working))
-        show.small_table(
-            working.table(tallies.likeliest(working)), alt="Every factor of each score"
-        )
+        shown = tallies.likeliest(working)
+        show.small_table(working.table(shown), alt="Every factor of each score")
+        if len(shown) < len(problem.classes):
+            show.note(f"These are the likeliest {len(shown)} of {len(problem.classes)} classes.")
         show.chart(
             pictures.class_bars(Palette.of(problem), working.chances), alt="Each class's chance"
         )
     if not working.is_vetoed:
-        course.formula(formulas.share(working, int(working.chances.argmax())))
+        with knobs:
+            course.formula(formulas.share(working, int(working.chances.argmax())))
 
 
 course.begin(
@@ -105,7 +107,8 @@ course.begin(
     "looks like this case. An absent signal is evidence too. Each score's share of the sum is "
     "its probability.",
 )
-with course.stage(0.42) as (knobs, picture):
+is_on_own = any(memory.recall(name, False) for name in course.EXAMPLE)
+with course.stage(0.3 if is_on_own else 0.42) as (knobs, picture):
     with knobs:
         own = course.own_data()
     if own:

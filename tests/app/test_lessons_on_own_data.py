@@ -52,7 +52,7 @@ def test_bells_are_drawn_over_an_upload_and_keep_it_out_of_the_link():
     app = on_own("bells", PUPILS, "Team")
     value, teams = shown(app).value, PUPILS.groupby("Team")["Height"]
     scores = np.array(teams.size() * norm.pdf(value, teams.mean(), teams.std(ddof=0)))
-    assert f"Height of {value:g} points to b: {scores[1] / scores.sum():.1%}" in words(app)
+    assert f"“Height” of {value:g} points to b: {scores[1] / scores.sum():.1%}" in words(app)
     assert f"({value:g} - 176.38)^2" in formula(app)
     assert set(app.query_params) == {"data"}
     for part, said in ("model", "of 9 unseen rows"), ("skew", "of the real shape"):

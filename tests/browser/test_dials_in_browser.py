@@ -32,10 +32,14 @@ def test_the_picture_follows_the_drag_and_the_release_is_kept(page, server, path
     expect(slider).not_to_have_attribute("aria-valuetext", start)
     assert hand.pixels(page) != picture
     assert setting not in linked(page)
-    formulas = page.locator(".st-key-formula").filter(visible=True)
-    expect(formulas).to_have_count(0)  # they hold the value from before the drag
+    expect(slider).to_have_value(slider.get_attribute("value"))  # its thumb follows too
+    formulas = page.locator(".st-key-formula").all()
+    assert len(formulas) == (path in ("bells", "zero-veto"))
+    for stale in formulas:
+        expect(stale).not_to_have_css("opacity", "1")
     hand.let_go(page)
-    expect(formulas).to_have_count(int(path in ("bells", "zero-veto")))
+    for fresh in formulas:
+        expect(fresh).to_have_css("opacity", "1")
     assert setting in linked(page)
     if setting == "alpha":
         expect(page.get_by_role("slider", name="Alpha")).to_have_count(1)

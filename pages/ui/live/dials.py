@@ -10,8 +10,8 @@ from pages.ui.live import component
 
 # A formula, and whatever stands below the dial, holds the old value until the hand lets go.
 _FADE_STALE = """<style>
-[data-testid=stMain]:has([data-ahead]) .st-key-formula { visibility: hidden }
-[data-testid=stElementContainer]:has([data-ahead]) ~ * { opacity: 0.33 }
+[data-testid=stMain]:has([data-ahead]) .st-key-formula,
+[data-testid=stElementContainer]:has([data-ahead]) ~ * { opacity: 0.2 }
 </style>"""
 
 

@@ -81,17 +81,21 @@ class View {
     if (reply.save) this.save();
     clearTimeout(this.timer);
     if (reply.again) this.timer = setTimeout(() => this.ask(), TRAIL_MS);
-    if (this.batch || this.held) return;
-    this.root.setAttribute("aria-busy", reply.again);
-    for (const control of this.root.querySelectorAll("input, select")) {
-      control.value = control.getAttribute("value");
+    const isResting = !this.batch && !this.held;
+    if (isResting || this.held?.target.matches("canvas")) {
+      for (const control of this.root.querySelectorAll("input, select")) {
+        control.value = control.getAttribute("value");
+      }
     }
+    if (!isResting) return;
+    this.root.setAttribute("aria-busy", reply.again);
     this.askIfResized();
   }
 
   show(picture) {
     patch(this.root, [picture], this);
-    this.root.getRootNode().host.toggleAttribute("data-ahead", this.root.firstChild.matches(".ahead"));
+    const isAhead = this.root.firstChild.matches(".ahead"); // the page's styles cannot see in here
+    this.root.getRootNode().host.toggleAttribute("data-ahead", isAhead);
     for (const canvas of this.canvases()) {
       if (!canvas.isWatched) this.resizing.observe(Object.assign(canvas, { isWatched: true }));
     }

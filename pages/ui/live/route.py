@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 MOST_BYTES = 32_768
 GONE = 4404  # the browser then reruns the page, which makes the picture afresh
 _SECONDS_TO_SPEAK, _SECONDS_TO_RETURN = 10, 5
-# Several, so that one visitor's slow frame does not hold up the others'.
-_painters = ThreadPoolExecutor(3, thread_name_prefix="live")
+# Threads waste time on passing the interpreter around, so frames that are always short share one.
+# A dial's frame grows with its data set, and a slow one must not hold up the other visitors.
+_one_painter, _painters = (ThreadPoolExecutor(n, thread_name_prefix="live") for n in (1, 3))
 
 
 def path() -> str:
@@ -52,6 +53,7 @@ async def _serve(browser: WebSocket) -> None:
 async def _converse(browser: WebSocket) -> None:
     """Answer one request at a time, until the picture is gone."""
     # Not at the top, as the server should listen before it loads the core.
+    from nbcore.live.dial import Dial
     from pages.ui.live.channel import OPEN, Request
 
     async def listen() -> Request:
@@ -68,9 +70,8 @@ async def _converse(browser: WebSocket) -> None:
     channel.browser = browser
     try:
         while channel.browser is browser:
-            if not (
-                frame := await loop.run_in_executor(_painters, _frame, channel, request, shown)
-            ):
+            pool = _painters if isinstance(channel.live, Dial) else _one_painter
+            if not (frame := await loop.run_in_executor(pool, _frame, channel, request, shown)):
                 return
             shown, reply = frame
             await browser.send_text(reply)
