@@ -98,11 +98,3 @@ def changes(old: Any, new: Any) -> Any:
     shown = len(old.children)
     kept = map(changes, old.children, new.children)
     return Node(new.tag, new.attributes, (*kept, *new.children[shown:]))
-
-
-def text_of(picture: Node | str) -> str:
-    """Return what a screen reader would find in a picture."""
-    if isinstance(picture, str):
-        return picture
-    found = picture.attributes.get("aria-label", ""), *map(text_of, picture.children)
-    return " ".join(filter(None, found))

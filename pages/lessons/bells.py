@@ -59,9 +59,10 @@ def of_customers(column: str, kind: str) -> bells.Measurement:
 @cached("Looking for measurements")
 def own_measures(problem: Problem) -> list[str]:
     """Return the number columns, the most telling first. Those that draw as a spike come last."""
-    names = set(bells.measures(problem))
-    telling: list[str] = [name for name in state.telling_columns(problem).index if name in names]
-    return sorted(telling, key=lambda name: bells.is_spike(problem.table.frame[name]))
+    names = bells.measures(problem)
+    spikes = {name: bells.is_spike(problem.table.frame[name]) for name in names}
+    telling = (name for name in state.telling_columns(problem).index if name in names)
+    return sorted(telling, key=spikes.__getitem__)
 
 
 def own_measure(label: str, own: course.OwnData) -> str:

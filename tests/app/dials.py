@@ -1,6 +1,6 @@
 """Read and move a page's live picture under AppTest, where no browser does."""
 
-from nbcore.live.picture import Event, Viewport, text_of
+from nbcore.live.picture import Event, Viewport
 
 
 def shown(app):
@@ -20,3 +20,11 @@ def slide(app, value):
     place = list(dial.face.stops).index(value)
     dial.handle(Event(kind="slide", name="value", value=str(place)), Viewport())
     return live_words(app)
+
+
+def text_of(picture):
+    """Return what a screen reader would find in a picture."""
+    if isinstance(picture, str):
+        return picture
+    found = picture.attributes.get("aria-label", ""), *map(text_of, picture.children)
+    return " ".join(filter(None, found))

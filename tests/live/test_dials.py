@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dials import text_of
 from nbcore.charts import distributions
 from nbcore.charts.base import Palette, axis, figure
 from nbcore.evaluation.histograms import histogram
@@ -15,7 +16,7 @@ from nbcore.evaluation.problem import Framing, pose
 from nbcore.live import faces
 from nbcore.live.dial import SLIDER, Chart, Dial, Face, say, stack
 from nbcore.live.figures import Plot
-from nbcore.live.picture import Event, Node, Viewport, changes, node, text_of
+from nbcore.live.picture import Event, Node, Viewport, changes, node
 from nbcore.tables.reader import table_from_frame
 from pages.ui.live.channel import Channel, Request
 

@@ -13,10 +13,11 @@ from pydantic_core import to_json
 from scipy.stats import norm
 from sklearn.naive_bayes import GaussianNB
 
+from dials import text_of
 from nbcore import NaiveBayes
 from nbcore.errors import InputError
 from nbcore.evaluation.problem import Framing, pose
-from nbcore.live.picture import Event, Viewport, text_of
+from nbcore.live.picture import Event, Viewport
 from nbcore.playground import regions, scenes, strips
 from nbcore.playground.board import PRIORS, SHORTCUTS, STAGE, STAGE_KEYS, Board
 from nbcore.playground.drawing import MOST_POINTS, Drawing
