@@ -6,9 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Floats, Integers
+from nbcore.arrays import Flags, Floats, Integers
 
 _UNLIKELY = 0.003  # expected twins, below which a twin is taken for a copy
+_RARE_VALUE = 0.05  # a share of the distinct rows
+_SPARSE = 0.1  # distinct rows expected to have all of a row's rare values
+_FEW_CROSSING = 0.2  # a share of the distinct rows outside the largest class
 _WORD_MATCHES = 0.05  # about the chance that two texts agree on a word
 
 
@@ -57,7 +60,27 @@ def first_copies(columns: Sequence[Compared], labels: Integers, least_share: flo
     expected = np.bincount(labels)[labels[later]].astype(np.float64)
     for column in columns:
         expected *= _match_chance(column, labels, later)
-    return first if (expected < _UNLIKELY).sum() >= max(enough, len(later) / 2) else own
+    are_copies, is_first = expected < _UNLIKELY, first == own
+    # Many copies of a row make its values look common, so judge the distinct rows too.
+    sizes = np.bincount(labels[is_first])
+    if 2 * len(later) > sizes.sum() and crossing < _FEW_CROSSING * (sizes.sum() - sizes.max()):
+        are_copies |= _stand_alone(columns, is_first)[first[later]]
+    return first if are_copies.sum() >= max(enough, len(later) / 2) else own
+
+
+def _stand_alone(columns: Sequence[Compared], is_first: Flags) -> Flags:
+    """Mark the distinct rows whose rare values would seldom meet by chance.
+
+    Chance that repeats such a combination also fills the others, as in a frequency table.
+    """
+    rows, found = np.flatnonzero(is_first), np.zeros(len(is_first), bool)
+    expected = np.full(len(rows), float(len(rows)))
+    for column in columns:
+        codes = pd.factorize(column.values[rows], use_na_sentinel=False)[0]
+        share = np.bincount(codes)[codes] / len(rows)
+        expected *= np.where(share <= _RARE_VALUE, share, 1)
+    found[rows] = expected < _SPARSE
+    return found
 
 
 def _match_chance(column: Compared, labels: Integers, some: Integers) -> Floats:

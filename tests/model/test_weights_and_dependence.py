@@ -6,6 +6,7 @@ import pytest
 from sklearn.metrics import log_loss
 
 from nbcore import InputError, NaiveBayes
+from nbcore.duplicates import Compared, first_copies
 from nbcore.encoding.encoder import Encoded, Encoder
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model import variants
@@ -129,3 +130,21 @@ def test_a_column_that_only_starts_to_vary_in_the_last_period(n_classes, at_firs
 def test_a_sample_with_one_class_still_gives_a_model():
     x = np.random.default_rng(0).normal(size=(100, 1)).repeat(2, axis=1)
     assert auto(x, np.ones(100, int), Dependence()).proba(encoded(x))[:, 1].min() == 1
+
+
+@pytest.mark.parametrize("digits", [1, 6])
+@pytest.mark.parametrize("weight", [5, 1000])
+def test_heavy_rows_of_two_measurements_do_not_vouch_for_themselves(weight, digits):
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, 2, 200)
+    X = np.c_[rng.normal(y), rng.uniform(5, 90, 200)].round(digits)
+    plain, heavy = (NaiveBayes().fit(X, y, w).predict_proba(X) for w in (None, weight))
+    assert np.abs(heavy - plain).max() < 0.1
+
+
+@pytest.mark.parametrize("share", [0.001, 0.4])
+def test_orders_of_the_same_products_are_not_copies(share):
+    rng = np.random.default_rng(0)
+    product, labels = rng.integers(0, 100, 10_000), (rng.random(10_000) < share).astype(int)
+    columns = [Compared(product), Compared(rng.random(100)[product])]
+    assert (first_copies(columns, labels, 0.01) == np.arange(10_000)).all()
