@@ -22,7 +22,7 @@ from nbcore.errors import InputError
 from nbcore.inputs import as_columns, as_labels, by_name, indexed_like, stacked
 from nbcore.likelihoods.base import Smoothing
 from nbcore.model import contributions, labelled, variants
-from nbcore.model.columns import check_new_levels, keeps_sparse, lay_out
+from nbcore.model.columns import as_roles, check_new_levels, keeps_sparse, lay_out
 from nbcore.model.model import Model
 from nbcore.model.recipe import Recipe
 from nbcore.model.saved import HEAD_BYTES, Saved, check_head
@@ -110,9 +110,11 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy on the rows that have a target."""
-        y = np.ravel(np.asarray(y, dtype=object))
+        y, predicted = np.ravel(np.asarray(y, dtype=object)), self.predict(X)
+        if len(y) != len(predicted):
+            raise InputError(f"X has {len(predicted)} rows but y has {len(y)}.")
         known, weights = pd.notna(y), np.ones(len(y)) if sample_weight is None else sample_weight
-        right = self.predict(X)[known].astype(object) == y[known]
+        right = predicted[known].astype(object) == y[known]
         return float(np.average(right, weights=np.asarray(weights)[known]))
 
     def explain(self, X: Any, for_class: Any = None, against: Any = None) -> pd.DataFrame:
@@ -266,7 +268,9 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         priors: Any = self.priors
         if isinstance(priors, Mapping | pd.Series):
             priors = [priors[label] for label in classes.tolist() if label in priors]
-        if priors is not None and len(priors) != len(classes):
+        if priors is not None and (
+            np.shape(priors) != (len(classes),) or np.asarray(priors).dtype.kind in "US"
+        ):
             raise InputError(f"Give one prior for each of the classes {classes.tolist()}.")
         shares = None if priors is None else tuple(map(float, priors))
         return Smoothing(self.alpha, self.var_smoothing, shares)
@@ -274,10 +278,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
     def _roles(self, table: Columns) -> dict[str, Role]:
         noted = table.data.attrs.get("roles", {}) if isinstance(table.data, pd.DataFrame) else {}
         given = {name: noted[name] for name in table.names if name in noted} if noted else {}
-        try:
-            return {name: Role(role) for name, role in (given | by_name(self.roles)).items()}
-        except ValueError as error:
-            raise InputError(f"{error}. The roles are {', '.join(Role)}.") from None
+        return as_roles(given | by_name(self.roles))
 
     def _matched(self, X: Any) -> Columns:
         """Return X under the training columns' names: matched by name, or else by position."""

@@ -1,8 +1,9 @@
 """`evaluate`: what the app runs on a table, as one call."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -23,11 +24,11 @@ from nbcore.evaluation.metrics import METRICS
 from nbcore.evaluation.phrasing import Phrasing
 from nbcore.evaluation.problem import Framing, Problem, pose, usual_cuts
 from nbcore.evaluation.study import Study
-from nbcore.inputs import as_columns, by_name
+from nbcore.inputs import as_columns
+from nbcore.model.columns import as_roles
 from nbcore.own_words import OwnWords
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.reader import table_from_frame
-from nbcore.tables.schema import Role
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +110,10 @@ class Evaluation:
         amount = loss_columns(problem).get(loss) if isinstance(loss, str) else loss
         if amount is None:
             raise InputError(f"“{loss}” is no column of amounts, so it cannot be the loss.")
+        _check_between(0, np.inf, action_cost=action_cost, loss=None if column else amount)
+        _check_between(0, np.inf, capacity=capacity, threshold=threshold)
+        _check_between(1, np.inf, monthly_volume=monthly_volume)
+        _check_between(0, 1, prevented=prevented, base_rate=base_rate)
         volume = monthly_volume or problem.monthly_volume or problem.n_labelled
         costs = Costs(action_cost, amount, prevented, volume, column, **wording)
         costs = replace(costs, capacity=capacity, base_rate=base_rate)
@@ -146,14 +151,19 @@ def evaluate(
     model, data = NaiveBayes() if model is None else model, as_columns(frame)[0].data
     if not (isinstance(model, NaiveBayes) and isinstance(data, pd.DataFrame)):
         raise InputError("evaluate takes a table with named columns, and a NaiveBayes or None.")
-    types = tuple((name, Role(role)) for name, role in by_name(model.roles).items())
+    if not isinstance(target, Hashable):
+        raise InputError("target must be the name of one of the table's columns.")
+    types = tuple(as_roles(model.roles).items())
     table = table_from_frame(data.reset_index(drop=True), "the table", ReadOptions(types=types))
     # The reader tidies names, and the caller knows them as they were.
     tidy: dict[Any, Any] = dict(zip(data.columns, map(str, table.frame.columns), strict=True))
     target = tidy.get(target, target)
     group, time, weight = (tidy.get(name, name) for name in (group, time, weight))
     cuts = usual_cuts(table, target) if target_cuts is None else tuple(target_cuts)
-    left_out = frozenset(tidy.get(name, name) for name in leave_out)
+    unwanted = [leave_out] if isinstance(leave_out, str) else leave_out
+    left_out = frozenset(tidy.get(name, name) for name in unwanted)
+    if unknown := left_out.difference(table.frame):  # a misspelled leak would stay in
+        raise InputError(f"There is no column “{min(map(str, unknown))}” to leave out.")
     framing = Framing(target, cuts, left_out, smallest_class, all_rows, group, time, weight)
     problem = pose(table, framing)
     classes = _as_spelled(problem, data.iloc[:, list(tidy.values()).index(target)])
@@ -180,6 +190,13 @@ def _positive(problem: Problem, classes: list[Any], wanted: Any) -> int:
         if wanted in names:
             return names.index(wanted)
     raise InputError(f"class_of_interest must be among the classes: {classes}.")
+
+
+def _check_between(least: float, most: float, **numbers: float | None) -> None:
+    for name, value in numbers.items():
+        if value is not None and not (isinstance(value, Real) and least <= value <= most):
+            allowed = f"{least} or more" if most == np.inf else f"from {least} to {most}"
+            raise InputError(f"{name} must be a number, {allowed}, not {value!r}.")
 
 
 def _lines(figures: list[tuple[str, str, str]]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -55,6 +56,13 @@ def lay_out(table: Columns, recipe: Recipe, roles: Mapping[str, Role]) -> Column
     if not (numbers or categories or texts):
         raise InputError(_nothing_usable(left_out, variant))
     return ColumnUse(Encoder(tuple(numbers), tuple(categories), tuple(texts)), left_out)
+
+
+def as_roles(given: Mapping[Any, str] | None) -> dict[str, Role]:
+    try:
+        return {str(name): Role(role) for name, role in (given or {}).items()}
+    except ValueError as error:
+        raise InputError(f"{error}. The roles are {', '.join(Role)}.") from None
 
 
 def check_new_levels(old: Encoder, new: Encoder, recipe: Recipe, roles: Mapping[str, Role]) -> None:
