@@ -53,7 +53,7 @@ def find_group(
                 found.append((2 + is_amount, len(sizes), name))
     if found:
         return min(found)[2]
-    coded = {name: traits[name] for name in measurements if traits[name].max() >= _MANY_LEVELS}
+    coded = {n: c for n, c in traits.items() if n in measurements and c.max() >= _MANY_LEVELS}
     finest_first = sorted(coded, key=lambda name: -coded[name].max())
     return next((n for n in finest_first if _is_a_fingerprint(frame[n], coded, labels)), None)
 
