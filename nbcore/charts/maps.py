@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from nbcore.arrays import Floats
 from nbcore.charts.base import MUTED, Palette, axis, faded, figure, named_axis
-from nbcore.evaluation.maps import Plane, Side
+from nbcore.evaluation.maps import MapAxis, Plane
 
 
 def plane(
@@ -56,7 +56,7 @@ def _regions(
     }
 
 
-def _axis(side: Side) -> dict[str, Any]:
+def _axis(side: MapAxis) -> dict[str, Any]:
     if side.has_levels:
         names = [f"{v:g}" if isinstance(v, float) else v for v in side.values]
         return named_axis(names, 16, title=side.name, range=[-0.5, len(names) - 0.5])

@@ -7,13 +7,15 @@ import plotly.graph_objects as go
 
 from nbcore.arrays import Floats
 from nbcore.charts.base import Palette, faded, figure, named_axis
-from nbcore.evaluation.pair_grids import FEWEST_ROWS, Grid
+from nbcore.evaluation.pair_grids import FEWEST_ROWS, PairGrid
 from nbcore.wording import percent
 
 _TILE_HEIGHT, _AXES_HEIGHT = 66, 90
 
 
-def tiles(grid: Grid, shares: Floats, palette: Palette, beside: Floats | None = None) -> go.Figure:
+def tiles(
+    grid: PairGrid, shares: Floats, palette: Palette, beside: Floats | None = None
+) -> go.Figure:
     """Draw one of a grid's tables, on the scale that all share. The worst cell gets a frame.
 
     Where a share clearly differs from the one `beside` it, an arrow says which way.

@@ -26,7 +26,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Misfit:
+class PoorBell:
     column: str
     label: int
     shape: str
@@ -39,7 +39,7 @@ class Survey:
     leaks: list[Leak]
     odd_values: list[OddValues]
     links: list[Link]
-    misfits: list[Misfit]
+    misfits: list[PoorBell]
 
 
 def survey(problem: Problem, telling: pd.Series) -> Survey:
@@ -98,7 +98,7 @@ def _basis(column: pd.Series, is_number: bool, labels: Integers) -> tuple[Floats
     return directions[:, : len(variances)], variances / variances.sum()
 
 
-def misfit(column: pd.Series, labels: Integers) -> Misfit | None:
+def misfit(column: pd.Series, labels: Integers) -> PoorBell | None:
     """Return how the bell fails in the class where it fails most, if it does in any."""
     values, found = column.to_numpy(np.float64, na_value=np.nan), []
     for label in np.flatnonzero(np.bincount(labels) >= _FEWEST_ROWS).tolist():
@@ -108,7 +108,7 @@ def misfit(column: pd.Series, labels: Integers) -> Misfit | None:
         bell = special.ndtr((x - x.mean()) / x.std())
         distance = float(np.abs(bell - (np.arange(len(x)) + 0.5) / len(x)).max())
         if distance > max(0.06, 1.3 / np.sqrt(len(x))) and (shape := _shape(x)):
-            found.append(Misfit(str(column.name), label, shape, distance))
+            found.append(PoorBell(str(column.name), label, shape, distance))
     return max(found, key=lambda each: each.distance, default=None)
 
 

@@ -26,7 +26,7 @@ _FACTORS = np.geomspace(1e-6, 1e6, 481)
 _NEW_UNIT = 2  # times larger or smaller
 
 
-class Change(Enum):
+class Shift(Enum):
     SCALE = auto()  # now: times the training values
     HIGHER = auto()  # now: the share above the training rows' middle
     LOWER = auto()  # now: the share below it
@@ -39,20 +39,20 @@ class Change(Enum):
 @dataclass(frozen=True)
 class Drift:
     column: str
-    change: Change
+    change: Shift
     now: float
     then: float = np.nan
     level: str = ""
 
 
 _SENTENCES = {
-    Change.SCALE: "“{column}” is about {times} times its size in training. Has its unit changed?",
-    Change.HIGHER: "“{column}” has moved up: {now} of its values are above the training middle.",
-    Change.LOWER: "“{column}” has moved down: {now} of its values are below the training middle.",
-    Change.OUT_OF_RANGE: "“{column}” has moved: {now} of its values are beyond the training range.",
-    Change.LEVEL: "“{column}” has moved: {now} are “{level}”, against {then} in training.",
-    Change.BLANKS: "“{column}” is blank in {now} of the rows, against {then} in training.",
-    Change.WORDS: "In “{column}”, {now} of the texts have no word that the model knows.",
+    Shift.SCALE: "“{column}” is about {times} times its size in training. Has its unit changed?",
+    Shift.HIGHER: "“{column}” has moved up: {now} of its values are above the training middle.",
+    Shift.LOWER: "“{column}” has moved down: {now} of its values are below the training middle.",
+    Shift.OUT_OF_RANGE: "“{column}” has moved: {now} of its values are beyond the training range.",
+    Shift.LEVEL: "“{column}” has moved: {now} are “{level}”, against {then} in training.",
+    Shift.BLANKS: "“{column}” is blank in {now} of the rows, against {then} in training.",
+    Shift.WORDS: "In “{column}”, {now} of the texts have no word that the model knows.",
 }
 
 
@@ -84,7 +84,7 @@ def _blanks(part: Contribution, filled: float, n_rows: int, n_trained: float) ->
     if n_trained and (n_values := part.likelihood.n_values) is not None:
         then, now = 1 - n_values / n_trained, 1 - filled
         if now - then > max(_SHARE, _luck(n_rows, n_trained)):
-            yield Drift(part.column, Change.BLANKS, now, then)
+            yield Drift(part.column, Shift.BLANKS, now, then)
 
 
 def _of_numbers(model: Model, part: Contribution, rows: Encoded) -> Iterator[Drift]:
@@ -97,11 +97,11 @@ def _of_numbers(model: Model, part: Contribution, rows: Encoded) -> Iterator[Dri
     has_moved = abs(shift) > max(allowed, _luck(len(x), n_trained) / 3**0.5)
     is_beyond = beyond > max(_SHARE, 6 / n_trained) and beyond * len(x) >= min(len(x), 3)
     if (has_moved or is_beyond) and (factor := _factor(part, x, n_trained)):
-        yield Drift(part.column, Change.SCALE, factor)
+        yield Drift(part.column, Shift.SCALE, factor)
     elif is_beyond:
-        yield Drift(part.column, Change.OUT_OF_RANGE, float(beyond))
+        yield Drift(part.column, Shift.OUT_OF_RANGE, float(beyond))
     elif has_moved:
-        change = Change.HIGHER if shift > 0 else Change.LOWER
+        change = Shift.HIGHER if shift > 0 else Shift.LOWER
         yield Drift(part.column, change, float(np.mean(shift * (standing - 0.5) > 0)))
 
 
@@ -129,13 +129,13 @@ def _of_levels(model: Model, part: Contribution, rows: Encoded) -> Iterator[Drif
     now = sizes.reindex(list(table.outcomes)).to_numpy() / len(codes)
     place = (now - then).argmax()
     if (now - then)[place] > max(_SHARE, _luck(len(codes), table.counts.sum())):
-        yield Drift(part.column, Change.LEVEL, now[place], then[place], str(table.outcomes[place]))
+        yield Drift(part.column, Shift.LEVEL, now[place], then[place], str(table.outcomes[place]))
 
 
 def _of_words(_model: Model, part: Contribution, rows: Encoded) -> Iterator[Drift]:
     unknown = 1 - part.likelihood.known(part.values(rows)).mean()
     if unknown > _SHARE:
-        yield Drift(part.column, Change.WORDS, float(unknown))
+        yield Drift(part.column, Shift.WORDS, float(unknown))
 
 
 _BY_SOURCE = {"numbers": _of_numbers, "codes": _of_levels, "words": _of_words}

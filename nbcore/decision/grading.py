@@ -63,7 +63,7 @@ class Promise:
             raise InputError("The model's test results are damaged. Save it again.") from None
 
 
-class Mark(NamedTuple):
+class Delivery(NamedTuple):
     promised: float | None
     achieved: float
     is_off: bool  # by more than luck explains, and enough to matter
@@ -73,9 +73,9 @@ class Mark(NamedTuple):
 class Grade:
     n_rows: int
     n_real: int
-    ranking: Mark  # ROC AUC
-    cases: Mark  # how many the probabilities add up to, and how many there were
-    saving: Mark
+    ranking: Delivery  # ROC AUC
+    cases: Delivery  # how many the probabilities add up to, and how many there were
+    saving: Delivery
 
     @property
     def is_too_small(self) -> bool:
@@ -156,20 +156,20 @@ def grade(
         n,
         int(real.sum()),
         _ranking(promise.auc, real, chance, weights),
-        Mark(expected, found, is_surprise),
-        Mark(saving, gained, is_short),
+        Delivery(expected, found, is_surprise),
+        Delivery(saving, gained, is_short),
     )
 
 
-def _ranking(promised: float | None, real: Flags, chance: Floats, weights: Floats) -> Mark:
+def _ranking(promised: float | None, real: Flags, chance: Floats, weights: Floats) -> Delivery:
     achieved = roc_auc(chance, real, weights)
     if promised is None or np.isnan(achieved):
-        return Mark(promised, achieved, False)
+        return Delivery(promised, achieved, False)
     auc, labels = METRICS["auc"], real.astype(np.intp)
     # Only the order of the scores counts.
     result = OutOfFold(labels, np.c_[0 * chance, chance], 0 * labels, weights)
     margin = luck.score_margin(auc, luck.credit(result, auc), result, Dependence())
-    return Mark(promised, achieved, promised - achieved > max(margin, _TOLERANCE["ranking"]))
+    return Delivery(promised, achieved, promised - achieved > max(margin, _TOLERANCE["ranking"]))
 
 
 def _stakes(policy: Policy) -> tuple[float, ...]:

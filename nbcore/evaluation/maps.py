@@ -22,7 +22,7 @@ _STEPS, _DOTS = 70, 300
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class MapAxis:
     name: str
     values: pd.Index  # at which the models are asked
     has_levels: bool  # if so, the values stand at 0, 1, 2 ...
@@ -36,8 +36,8 @@ class Side:
 @dataclass(frozen=True, eq=False)
 class Plane:
     problem: Problem  # narrowed to the two columns
-    x: Side
-    y: Side
+    x: MapAxis
+    y: MapAxis
     labels: Integers  # of the dots
 
     @property
@@ -78,13 +78,13 @@ def count(plane: Plane, recipe: Recipe) -> tuple[Counted, Encoded]:
     return counted, plane.grid(encoder)
 
 
-def _side(column: pd.Series, role: Role, dots: Integers, jitter: Floats) -> Side:
+def _side(column: pd.Series, role: Role, dots: Integers, jitter: Floats) -> MapAxis:
     name, sizes = str(column.name), column.value_counts()
     if role.is_amount and len(sizes) > MOST_NUMBER_LEVELS:
         x = column.to_numpy(np.float64, na_value=np.nan)
         low, high = np.nanquantile(x, [0.005, 0.995])
         ends = (low, high) if low < high else (np.nanmin(x), np.nanmax(x))
-        return Side(name, pd.Index(np.linspace(*ends, _STEPS)), False, x[dots])
+        return MapAxis(name, pd.Index(np.linspace(*ends, _STEPS)), False, x[dots])
     levels = sizes[sizes > 0].index[:MOST_NUMBER_LEVELS].sort_values()
     places = levels.get_indexer(pd.Index(column.iloc[dots]))
-    return Side(name, levels, True, np.where(places < 0, np.nan, places + jitter))
+    return MapAxis(name, levels, True, np.where(places < 0, np.nan, places + jitter))

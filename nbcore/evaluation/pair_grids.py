@@ -18,7 +18,7 @@ _NARROWEST = 0.08  # a range's share of the rows
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class PairGrid:
     """One class's share in each cell, on rows that the models had not seen. Down by across."""
 
     columns: tuple[str, str]
@@ -59,7 +59,7 @@ class Grid:
         return study.words.outcome if is_of_interest else f"are “{study.classes[self.label]}”"
 
 
-def grid(study: Study, pair: Pair, naive: OutOfFold) -> Grid:
+def grid(study: Study, pair: Pair, naive: OutOfFold) -> PairGrid:
     """Lay out one of the study's pairs. `naive` is the same test's result without pairs."""
     encoder, result = study.fitted.counted.encoder, study.result
     rows = encode(study.model, study.problem.features(study.problem.scored))
@@ -94,7 +94,7 @@ def grid(study: Study, pair: Pair, naive: OutOfFold) -> Grid:
     shares = (table / np.maximum(merged[0], 1e-12) for table in merged[1:])
     is_number = sides[0].edges is not None, sides[1].edges is not None
     columns = sides[0].name(encoder), sides[1].name(encoder)
-    return Grid(columns, (names[0], names[1]), is_number, label, merged[0], *shares)
+    return PairGrid(columns, (names[0], names[1]), is_number, label, merged[0], *shares)
 
 
 def _bands(sides: list[BinnedColumn], sizes: Floats, surplus: Floats) -> list[Floats]:

@@ -54,7 +54,7 @@ def _without_pairs(study: Study) -> OutOfFold:
 
 
 @cached("Comparing with independence", entries=12)
-def _grid(study: Study, place: int) -> pair_grids.Grid:
+def _grid(study: Study, place: int) -> pair_grids.PairGrid:
     return pair_grids.grid(study, study.fitted.counted.pairs[place], _without_pairs(study))
 
 
@@ -66,7 +66,7 @@ def _switch(study: Study) -> None:
         controls.button("Use Auto, which mends this", {"variant": "auto", "pairs": True})
 
 
-def _pictures(study: Study, grid: pair_grids.Grid) -> None:
+def _pictures(study: Study, grid: pair_grids.PairGrid) -> None:
     palette, (left, right) = Palette.of(study), st.columns(2)
     with left:
         show.heading("What independence predicts")
@@ -84,7 +84,7 @@ def _pictures(study: Study, grid: pair_grids.Grid) -> None:
     )
 
 
-def _gains(study: Study, grid: pair_grids.Grid, share: float, n: int) -> None:
+def _gains(study: Study, grid: pair_grids.PairGrid, share: float, n: int) -> None:
     show.heading("What mending it gains")
     at, metric = grid.worst, "auc" if len(study.classes) == 2 else "accuracy"
     before = (

@@ -116,7 +116,7 @@ def test_data_shows_a_day_without_a_time():
 
 def test_rows_that_weigh_nothing_do_not_stop_a_textbook_model():
     frame = drifting().head(300).assign(**{"Survey weight": np.arange(300) % 7 / 2})
-    app = visit("decide", frame, target="y", variant="gaussian")
+    app = visit("decide", frame, target="y", variant="gaussian", monthly_volume=300)
     assert "would save" in words(app)
     assert "That follows the weights" in words(app.switch_page("export.py").run())
 

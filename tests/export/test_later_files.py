@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 from nbcore import NaiveBayes
 from nbcore.checks import drift
-from nbcore.checks.drift import Change
+from nbcore.checks.drift import Shift
 from nbcore.export import ranking, sheets
 from nbcore.model.recipe import VARIANTS
 from nbcore.model.saved import Saved
@@ -52,7 +52,7 @@ def test_any_model_notices_a_new_unit_and_passes_a_like_file(variant):
     for n in 1, 8, 3000:
         assert drift.drifts(model.saved_.model, month(n, seed=1)) == []
     (found,) = drift.drifts(model.saved_.model, month(seed=1).eval("tenure = tenure * 30"))
-    assert (found.column, found.change) == ("tenure", Change.SCALE)
+    assert (found.column, found.change) == ("tenure", Shift.SCALE)
     assert found.now == pytest.approx(30, rel=0.25)
 
 
