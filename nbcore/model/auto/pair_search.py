@@ -26,6 +26,7 @@ _IMAGINED = 1.0  # added to each cell's sum of p (1 - p), so that a thin cell sa
 _ROUNDS, _ADDED_PER_ROUND, _MOST_PAIRS = 8, 4, 12
 _MOST_CANDIDATES, _SHORTLIST = 120, 40
 _MOST_CELLS = 12_000_000  # that one ranking of the candidates may sweep
+_CELLS_AT_ONCE = 60_000  # that stay in the processor's cache
 _DAMPING, _LONGEST_STEP = 0.7, 2.0
 _LEAST_GAIN = 0.0005  # a share of the loss
 # Standard errors by which a pair must help. In few rows even a real pair barely shows, and the test
@@ -147,23 +148,30 @@ class _Search:
         # Rounded, as single precision is many times slower on numbers very near 0.
         sums = self._membership @ np.concatenate(per_row).round(9).T.astype(np.float32)
         sums = sums.reshape(len(self.first), self._size, self._size, len(per_row), len(surplus))
+        step = 1 + _CELLS_AT_ONCE // (len(_WIDTHS) * len(surplus) * self._size**2)
+        some = (slice(start, start + step) for start in range(0, len(sums), step))
+        z = np.concatenate([self._score_tests(sums[places], places) for places in some])
+        return z.max(axis=1), z.argmax(axis=1)
+
+    def _score_tests(self, sums: Floats, places: slice) -> Floats:
+        """Return some candidates' tests at each width."""
+        left, right = self._blurs[self.first[places]], self._blurs[self.second[places]]
+        shape = len(sums), len(_WIDTHS), -1
+
+        def blurred(tables: Floats) -> Floats:  # candidates by bins by classes by bins
+            down = left @ tables.reshape(len(sums), 1, self._size, -1)
+            return (down.reshape(*shape, self._size) @ right).reshape(shape)
+
         total, spread, squares, *half = sums.transpose(3, 0, 1, 4, 2).copy()
-        weight = self._blurred(spread) + np.float32(_IMAGINED)
-        table = self._blurred(total) / weight
+        weight = blurred(spread) + np.float32(_IMAGINED)
+        table = blurred(total) / weight
         if half:  # one half of the clusters predicts the other
-            agreement = 2 * _cell_sums(self._blurred(half[0]) / weight, total - half[0])
+            agreement = 2 * _cell_sums(blurred(half[0]) / weight, total - half[0])
         else:  # each row is predicted by the others
             own_share = _cell_sums((weight > _IMAGINED) / weight, squares)
             agreement = _cell_sums(table, total) - own_share
         luck = _cell_sums(np.square(table, out=table), np.maximum(spread, squares))
-        z = agreement / np.sqrt(luck + 1e-3)
-        return z.max(axis=1), z.argmax(axis=1)
-
-    def _blurred(self, tables: Floats) -> Floats:
-        """Blur candidates by bins by classes by bins, into candidates by widths by cells."""
-        shape = len(tables), len(_WIDTHS), -1
-        down = self._blurs[self.first] @ tables.reshape(len(tables), 1, self._size, -1)
-        return (down.reshape(*shape, self._size) @ self._blurs[self.second]).reshape(shape)
+        return agreement / np.sqrt(luck + 1e-3)
 
     def correction(self, place: int, width: int, residuals: _Residuals) -> Correction:
         both = int(self.first[place]), int(self.second[place])
