@@ -12,7 +12,8 @@ from nbcore.encoding.encoder import Encoded
 from nbcore.evaluation import training
 from nbcore.evaluation.folds import Folded, train_on_splits
 from nbcore.evaluation.metrics import OutOfFold
-from nbcore.evaluation.problem import Problem, spread_over_classes
+from nbcore.evaluation.problem import Problem
+from nbcore.evaluation.sampling import spread_over_classes
 from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted
 from nbcore.progress import steps

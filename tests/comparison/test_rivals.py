@@ -14,8 +14,7 @@ from nbcore.comparison.rivals import KNN, LOGISTIC, TREE, Rival, Trained
 from nbcore.encoding.encoder import Encoded
 from nbcore.evaluation import maps
 from nbcore.evaluation.metrics import METRICS
-from nbcore.evaluation.problem import spread_over_classes
-from nbcore.evaluation.sampling import Cases
+from nbcore.evaluation.sampling import Cases, spread_over_classes
 from nbcore.model.model import Model
 from nbcore.splits import Dependence
 from studies import study_of
