@@ -12,6 +12,7 @@ from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 from nbcore.threads import Item, Result, on_spare_cores
+from nbcore.whole_numbers import are_whole
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.integer[Any]]
@@ -133,13 +134,6 @@ def sample_units(n_rows: int, weights: Floats | None, most: int) -> Rows:
     total = int(ends[-1])
     units = np.arange(total) if total <= most else np.asarray(sample_rows(total, most))
     return np.searchsorted(ends, units, side="right")
-
-
-def are_whole(values: NDArray[Any]) -> bool:
-    """Whether every number is a whole one that a float holds exactly. NaN is not."""
-    return values.dtype.kind != "f" or bool(
-        ((values == np.floor(values)) & (np.abs(values) < 2**53)).all()
-    )
 
 
 def could_count_rows(weights: Floats) -> bool:

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from nbcore.arrays import are_whole
 from nbcore.encoding.encoder import Encoder
 from nbcore.encoding.features import Category
 from nbcore.encoding.text import Text
@@ -26,6 +25,7 @@ from nbcore.model.recipe import Recipe
 from nbcore.model.terms import Counted, Term
 from nbcore.model.why import Reason
 from nbcore.tables.schema import Column, Role, Schema
+from nbcore.whole_numbers import are_whole
 
 FORMAT, VERSION = "naive-bayes-explorer", 2
 MOST_BYTES = 100_000_000

@@ -117,13 +117,6 @@ def cast_or_none(text: pa.ChunkedArray, to: pa.DataType) -> np.ndarray | None:
         return None
 
 
-def are_whole(values: np.ndarray) -> bool:
-    """Whether every number is a whole one that a float holds exactly. NaN is not."""
-    return values.dtype.kind != "f" or bool(
-        ((values == np.floor(values)) & (np.abs(values) < 2**53)).all()
-    )
-
-
 def as_mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:
     """Return Arrow booleans as a NumPy mask, with null as False."""
     return np.asarray(flags.fill_null(False))

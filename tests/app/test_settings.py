@@ -71,7 +71,7 @@ def test_a_pasted_table_is_read_and_an_ambiguous_date_is_asked_about():
     assert "The figures wait" in plain(app.error[0].value)
     widget(app, "button", "Day first: 31/12").click().run()
     assert "2 columns can help" in words(app)
-    assert app.dataframe[-1].value["joined"].dt.month.eq(2).all()
+    assert {day.month for day in app.dataframe[-1].value["joined"]} == {2}
 
 
 def test_a_guess_about_the_file_can_be_overruled_and_restored():

@@ -14,7 +14,7 @@ def test_a_fix_changes_the_sidebar_and_is_undone_from_a_reloaded_link(server, pa
     driver.visit(page, f"{server.url}/checks?data=orders&variant=gaussian")
     page.get_by_role("button", name="Switch to Auto").click()
     driver.settle(page)
-    expect(page.get_by_text("Weighted Naive Bayes")).to_be_visible()
+    expect(page.get_by_text("The best curve per column, weighted")).to_be_visible()
     driver.visit(page, page.url)
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_text("A bell per number.")).to_be_visible()

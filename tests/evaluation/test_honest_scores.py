@@ -342,3 +342,12 @@ def test_many_classes_pass_through_every_check(n_classes):
     frame = pd.DataFrame({"x": y + np.linspace(0, 3, 900), "y": [f"class {c}" for c in y]})
     result = nbcore.evaluate(frame, "y", NaiveBayes("gaussian"))
     assert "row-order" not in {finding.kind for finding in result.findings}
+
+
+def test_a_sensor_that_rests_on_its_readings_is_no_group():
+    rng = np.random.default_rng(0)
+    humidity = np.repeat(rng.normal(size=600).cumsum() + 100, 4).round(3)
+    frame = pd.DataFrame(
+        {"Humidity": humidity, "Ratio": humidity / 7, "y": np.arange(2400) // 80 % 2}
+    )
+    assert posed(frame.assign(CO2=rng.normal(size=2400))).design.group is None

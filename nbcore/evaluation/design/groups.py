@@ -125,6 +125,8 @@ def _is_a_fingerprint(column: pd.Series, coded: Mapping[str, Integers], labels: 
     sizes = np.bincount(codes + 1)
     if len(sizes) > (1 - _MOSTLY_REPEATED) * len(codes) or sizes.max() > 0.1 * len(codes):
         return False
+    if _creeps(column):
+        return False
     one, other = neighbours(codes)
     for values in coded.values():
         agree = (values[one] == values[other]) & (values[one] >= 0)
@@ -135,6 +137,13 @@ def _is_a_fingerprint(column: pd.Series, coded: Mapping[str, Integers], labels: 
         ):
             return _varies(labels, _next_larger(column, codes))
     return False
+
+
+def _creeps(column: pd.Series) -> bool:
+    """Whether it goes up and down in small steps, as a sensor's readings do from row to row."""
+    steps = np.diff(column.dropna().rank(pct=True))
+    steps = steps[steps != 0]
+    return bool(len(steps) and np.abs(steps).mean() < 0.1 < (steps > 0).mean() < 0.9)
 
 
 def _numbers_blocks(column: pd.Series, codes: Integers) -> bool:

@@ -8,7 +8,7 @@ from nbcore.tables.cells.conventions import TwoWays
 from nbcore.tables.cells.numbers import WrittenNumbers
 from nbcore.tables.cells.reading import Reading, Remark
 from nbcore.tables.cells.units import LONG_TIME, SHORT_TIME, STORED_PERCENT, are_same_unit
-from nbcore.tables.grid import are_whole
+from nbcore.whole_numbers import are_whole
 
 _SAMPLE = 2_000
 

@@ -31,7 +31,7 @@ from nbcore.tables.cells.numbers import WrittenNumbers, find_numbers
 from nbcore.tables.cells.reading import Reading, Remark
 from nbcore.tables.cells.units import is_unit
 from nbcore.tables.changes import Change, Effect
-from nbcore.tables.grid import Cells, are_whole, as_mask, cells_at, sample_of
+from nbcore.tables.grid import Cells, as_mask, cells_at, sample_of
 from nbcore.tables.limits import MAX_LISTED_CHANGES
 from nbcore.tables.options import ReadOptions
 from nbcore.tables.schema import Column, Role
@@ -39,6 +39,7 @@ from nbcore.tables.schema.names import is_named_as_code
 from nbcore.tables.schema.roles import role_of
 from nbcore.tables.table import Doubt
 from nbcore.threads import Result, on_spare_cores
+from nbcore.whole_numbers import are_whole
 
 CHOSEN, DECLARED = "You chose this type.", "The file says so."
 _TICKED = "It is ticked for yes and left blank for no."

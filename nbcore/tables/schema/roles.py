@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from nbcore.tables.grid import are_whole
 from nbcore.tables.schema import Role, names
 from nbcore.tables.schema.names import is_named_as_code, is_named_as_id
+from nbcore.whole_numbers import are_whole
 
 Verdict = tuple[Role, str]
 
