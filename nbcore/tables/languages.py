@@ -70,6 +70,11 @@ def _any_calendar() -> dict[str, int]:
     return found
 
 
+def load() -> None:
+    """Load every language now, for a caller that expects a file and has the time."""
+    _any_calendar()
+
+
 def month_of(word: str, language: str = "") -> int | None:
     """Return a month's number, 0 for another word that dates hold, and otherwise None.
 

@@ -1,5 +1,7 @@
 """Taking a file or a pasted table, and forgetting them."""
 
+import functools
+import threading
 from contextlib import suppress
 from dataclasses import replace
 
@@ -7,6 +9,7 @@ import streamlit as st
 
 from nbcore.errors import InputError
 from nbcore.project import saved
+from nbcore.tables import languages
 from pages.ui import controls, files, memory, show, sources, state, workspace
 from pages.ui.contents import PASTED
 
@@ -14,6 +17,7 @@ _SLOT = "data"
 
 
 def take() -> None:
+    _load_languages()
     drop, paste = st.columns([5, 1], vertical_alignment="center")
     with drop:
         kinds = "Excel, CSV, ODS, Parquet, ARFF, any delimited text"
@@ -33,6 +37,12 @@ def take() -> None:
                 "hours after your last click. Only this browser can reach them, until it closes."
             )
             controls.action("Forget my work", _forget, type="tertiary", icon=":material/delete:")
+
+
+@functools.cache
+def _load_languages() -> None:
+    """Use the time in which the first visitor looks for a file."""
+    threading.Thread(target=languages.load, daemon=True).start()
 
 
 def _open(name: str, data: bytes) -> None:

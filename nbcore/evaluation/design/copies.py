@@ -18,12 +18,12 @@ def find_copies(frame: pd.DataFrame, roles: Mapping[str, Role], labels: Integers
     evidence = [name for name, role in roles.items() if role.is_evidence]
     evidence.sort(key=lambda name: roles[name] is not Role.NUMBER)  # these part most rows at once
     columns = [_compared(frame[name], roles[name]) for name in evidence]
-    own = np.arange(len(labels))
-    if (first_twins(columns, labels) == own).all():
-        return own
+    own, twins = np.arange(len(labels)), first_twins(columns, labels)
     identifiers = [frame[name] for name, role in roles.items() if role is Role.IDENTIFIER]
-    proven = next(filter(len, (_proven(column, columns, labels) for column in identifiers)), own)
+    proven = next(filter(len, (_proven(column, twins) for column in identifiers)), own)
     kept = np.flatnonzero(proven == own)
+    if np.count_nonzero(twins[kept] != kept) < _LEAST_SHARE * len(kept):
+        return proven
     rest = [
         Compared(c.values[kept], None if c.n_words is None else c.n_words[kept]) for c in columns
     ]
@@ -39,12 +39,11 @@ def _compared(column: pd.Series, role: Role) -> Compared:
     return Compared(column.array, -(-letters // _LETTERS_A_WORD))
 
 
-def _proven(identifier: pd.Series, columns: list[Compared], labels: Integers) -> Integers:
-    """Return the first twins if this identifier repeats on whole copies alone; else nothing."""
-    ids, distinct = pd.factorize(identifier)
-    blanks = np.flatnonzero(ids < 0)
-    ids[blanks] = len(distinct) + np.arange(len(blanks))
-    first = first_twins([Compared(ids), *columns], labels)
-    n_originals = np.count_nonzero(first == np.arange(len(first)))
-    is_proof = n_originals < len(first) and len(distinct) + len(blanks) >= 0.98 * n_originals
+def _proven(identifier: pd.Series, twins: Integers) -> Integers:
+    """Return each row's original if this identifier repeats on whole copies alone; else nothing."""
+    alike = np.flatnonzero((np.bincount(twins)[twins] > 1) & identifier.notna().to_numpy())
+    first = np.arange(len(twins))
+    first[alike] = alike[first_twins([Compared(identifier.array[alike])], twins[alike])]
+    n_copies = np.count_nonzero(first[alike] != alike)
+    is_proof = n_copies and identifier.nunique() >= 0.98 * (identifier.count() - n_copies)
     return first if is_proof else first[:0]
