@@ -158,7 +158,7 @@ def uploads() -> None:
                         done.set()
                 driver.go(page, "Data")
                 page.get_by_role("button", name="Forget my work").click()
-                time.sleep(3)
+                time.sleep(10)
             print(
                 f"A {path.stat().st_size / 2**20:.0f} MB CSV: {before:.0f} MB before, "
                 f"{peak.result():.0f} MB at the peak, {megabytes(server):.0f} MB once forgotten"

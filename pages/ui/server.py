@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 # What the core imports only where it is used, so that it stays quick to import from Python.
 _LIBRARIES = ("scipy.optimize", "scipy.signal", "sklearn.datasets", "pyarrow.parquet")
 _imported = threading.Event()
-_has_garbage = threading.Event()
+_releases_due: list[float] = []
+_SECONDS_UPLOAD_LINGERS = 7  # in a live picture that waits for its browser to return
 _SECONDS_BETWEEN_TIDYING, _SECONDS_UNATTENDED = 0.5, 3600
 _SMALL_UPLOAD, _MOST_BYTES_ARRIVING = 10 * 2**20, 250 * 2**20
 
@@ -68,7 +69,7 @@ def note_visit(work: "Workspace", data_set: str) -> None:
         # Streamlit keeps the callbacks of old widgets, and with them their pages' data.
         run.session_state._state._new_widget_state.widget_metadata.clear()
         if last.data_set.startswith("upload-"):
-            _has_garbage.set()
+            _release_soon()
     _screens[run.session_id] = _Screen(work, data_set)
 
 
@@ -135,7 +136,7 @@ def _end_sessions(known: set[Any]) -> set[Any]:
         session.session_state.clear()
         session.session_state._new_widget_state.widget_metadata.clear()
         if (screen := _screens.pop(session.id, None)) and screen.data_set.startswith("upload-"):
-            _has_garbage.set()
+            _release_soon()
     return present
 
 
@@ -148,10 +149,16 @@ def _mark_what_is_on_screen() -> None:
                 source.touch()
 
 
+def _release_soon() -> None:
+    now = time.monotonic()
+    _releases_due.extend((now, now + _SECONDS_UPLOAD_LINGERS))
+
+
 def _keep_to_budget() -> None:
     from pages.ui import budget  # not before, or the server would start late
 
-    if _has_garbage.is_set():
-        _has_garbage.clear()
+    if due := [moment for moment in _releases_due if moment <= time.monotonic()]:
+        for moment in due:
+            _releases_due.remove(moment)
         budget.release()
     budget.enforce()

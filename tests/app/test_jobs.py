@@ -9,7 +9,7 @@ import pytest
 
 from nbcore import progress
 from nbcore.errors import InputError
-from pages.ui import budget, contents, jobs, turns
+from pages.ui import budget, contents, jobs, server, turns
 from pages.ui.results import Results
 
 PATIENCE = 60
@@ -122,3 +122,16 @@ def test_a_page_gives_up_its_turn_while_it_waits_and_when_it_is_ended():
     with pytest.raises(LeftError):
         ended_while_waiting()
     assert turns._places._value == 2
+
+
+def test_memory_is_handed_back_again_once_live_pictures_have_let_go_of_an_upload(monkeypatch):
+    clock, released = SimpleNamespace(now=0), []
+    monkeypatch.setattr(server, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(server, "_releases_due", [])
+    monkeypatch.setattr(budget, "enforce", lambda: None)
+    monkeypatch.setattr(budget, "release", lambda: released.append(clock.now))
+    server._release_soon()
+    for second in range(20):
+        clock.now = second
+        server._keep_to_budget()
+    assert released == [0, 7]
